@@ -1,5 +1,6 @@
 #!/bin/sh
-# Fails where a file includes a header of a layer after its own. docs/architecture.md has the order.
+# Fails where a file includes a header of a layer after its own (docs/architecture.md has the order),
+# and where two headers define one tag, since no file could then include both.
 set -eu
 LAYERS='base scan doc kube input decode history rules audit batch report cli'
 
@@ -24,4 +25,12 @@ grep -rn '^#include "' --include='*.[ch]' analyzer include rules | awk -F '[:"]'
         print $1 ":" $2 ": " complaint
         failed = 1
     }
+    END { exit failed }'
+
+grep -rnE '^(struct|union|enum) [a-z_0-9]+ \{' --include='*.h' analyzer include rules | awk -F '[: ]' '
+    $4 in first {
+        print $1 ":" $2 ": the tag " $4 " is also defined at " first[$4]
+        failed = 1
+    }
+    { first[$4] = $1 ":" $2 }
     END { exit failed }'

@@ -81,9 +81,9 @@ static struct blind_spot blind_spot_of(const struct track *track, const struct s
 }
 
 /* Ends each run that the snapshot shows to be over, and counts the others. */
-static struct level settle_runs(struct sweep *sweep, const struct snapshot *snapshot)
+static struct trend_level settle_runs(struct sweep *sweep, const struct snapshot *snapshot)
 {
-    struct level level = {.snapshot = snapshot};
+    struct trend_level level = {.snapshot = snapshot};
     size_t kept = 0;
     for (size_t i = 0; i < sweep->running.count; i++) {
         struct trail *trail = sweep->running.items[i];
@@ -106,7 +106,7 @@ static void follow_snapshot(struct sweep *sweep, const struct snapshot *snapshot
 {
     for (size_t i = 0; i < snapshot->sightings.count; i++)
         follow_sighting(sweep, snapshot, &snapshot->sightings.items[i]);
-    struct level level = settle_runs(sweep, snapshot);
+    struct trend_level level = settle_runs(sweep, snapshot);
     if (is_in_window(filter_of(sweep), snapshot))
         LIST_PUSH(sweep->arena, sweep->cluster->levels, level);
     for (size_t i = 0; snapshot == sweep->cluster->compared && i < sweep->running.count; i++) {

@@ -152,9 +152,9 @@ static void add_namespace(struct survey *survey, const struct builder *builder, 
             coverage->writes[channel][level] += builder->writes[channel][level];
     }
     for (size_t i = 0; i < builder->snapshots.count; i++) {
-        struct snapshot *snapshot = builder->snapshots.items[i];
+        struct dump_view *snapshot = builder->snapshots.items[i];
         void **latest = table_slot(survey->arena, dumps, TABLE_KEY(snapshot->capture));
-        if (!*latest || ((struct snapshot *)*latest)->at < snapshot->at)
+        if (!*latest || ((struct dump_view *)*latest)->at < snapshot->at)
             *latest = snapshot;
         coverage->dumped_kinds |= snapshot->kinds;
     }
@@ -173,7 +173,7 @@ static void survey_cluster(struct survey *survey, const struct evidence *evidenc
         add_namespace(survey, survey->builders[i], &dumps);
     for (size_t i = 0; i < dumps.entries.count; i++)
         LIST_PUSH(survey->arena, coverage->dumps,
-                  ((struct snapshot *)dumps.entries.items[i].value)->at);
+                  ((struct dump_view *)dumps.entries.items[i].value)->at);
     LIST_SORT(coverage->dumps, by_moment);
 
     /* While the log runs on, its silence about a namespace is knowledge too. */

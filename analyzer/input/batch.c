@@ -8,9 +8,9 @@
 
 enum { WAITING_PER_HELPER = 4, MOST_WAITING = 64 };
 
-struct batch *batch_take(struct reading *reading, struct input_file *file, size_t capacity)
+struct text_batch *batch_take(struct reading *reading, struct input_file *file, size_t capacity)
 {
-    struct batch *batch = NULL;
+    struct text_batch *batch = NULL;
     if (capacity <= BATCH_SIZE) {
         pthread_mutex_lock(&reading->lock);
         batch = reading->spare;
@@ -27,7 +27,7 @@ struct batch *batch_take(struct reading *reading, struct input_file *file, size_
     return batch;
 }
 
-static void batch_free(struct batch *batch)
+static void batch_free(struct text_batch *batch)
 {
     arena_free(&batch->copies);
     free(batch->pieces.items);
@@ -35,7 +35,7 @@ static void batch_free(struct batch *batch)
     free(batch);
 }
 
-static void deliver_and_recycle(struct worker *worker, struct batch *batch)
+static void deliver_and_recycle(struct worker *worker, struct text_batch *batch)
 {
     struct reading *reading = worker->reading;
     deliver_pieces(worker, batch->file, batch->pieces.items, batch->pieces.count);
@@ -52,20 +52,20 @@ static void deliver_and_recycle(struct worker *worker, struct batch *batch)
 }
 
 /* An oversized batch waits only alone, so that huge records do not pile up. */
-static bool may_wait(const struct reading *reading, const struct batch *batch)
+static bool may_wait(const struct reading *reading, const struct text_batch *batch)
 {
     size_t room = LESSER(WAITING_PER_HELPER * (reading->run->jobs - 1), MOST_WAITING);
     return batch->pieces.count && reading->waiting_count < room &&
            (batch->capacity <= BATCH_SIZE || reading->waiting_count == 0);
 }
 
-void batch_submit(struct worker *worker, struct batch *batch)
+void batch_submit(struct worker *worker, struct text_batch *batch)
 {
     struct reading *reading = worker->reading;
     pthread_mutex_lock(&reading->lock);
     bool waits = may_wait(reading, batch);
     if (waits) {
-        struct batch **last = &reading->waiting;
+        struct text_batch **last = &reading->waiting;
         while (*last)
             last = &(*last)->next;
         *last = batch;
@@ -84,7 +84,7 @@ void batch_submit(struct worker *worker, struct batch *batch)
 static void deliver_next_batch(struct worker *worker)
 {
     struct reading *reading = worker->reading;
-    struct batch *batch = reading->waiting;
+    struct text_batch *batch = reading->waiting;
     reading->waiting = batch->next;
     reading->waiting_count--;
     pthread_mutex_unlock(&reading->lock);
@@ -121,7 +121,7 @@ void work_until_done(struct worker *worker)
 void batches_free(struct reading *reading)
 {
     while (reading->spare) {
-        struct batch *batch = reading->spare;
+        struct text_batch *batch = reading->spare;
         reading->spare = batch->next;
         batch_free(batch);
     }

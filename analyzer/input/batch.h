@@ -27,20 +27,20 @@ struct piece {
     struct hints hints;
 };
 
-struct batch {
+struct text_batch {
     struct input_file *file;
     char *bytes;
     size_t capacity;
     LIST(struct piece) pieces; /* in `bytes` or `copies` */
     struct arena copies;
-    struct batch *next;
+    struct text_batch *next;
 };
 
 /* An empty batch with room for at least `capacity` bytes. */
-struct batch *batch_take(struct reading *reading, struct input_file *file, size_t capacity);
+struct text_batch *batch_take(struct reading *reading, struct input_file *file, size_t capacity);
 
 /* Has the pieces delivered, now or by another thread. The batch is no longer the caller's. */
-void batch_submit(struct worker *worker, struct batch *batch);
+void batch_submit(struct worker *worker, struct text_batch *batch);
 
 /* Reads files and delivers batches until none are left. */
 void work_until_done(struct worker *worker);

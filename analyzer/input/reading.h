@@ -89,7 +89,7 @@ struct reading {
 
     pthread_cond_t work_changed; /* batch.c */
     size_t files_begun, files_ended, waiting_count;
-    struct batch *waiting, *spare;
+    struct text_batch *waiting, *spare;
 };
 
 void reading_begin(struct reading *reading, struct run *run, const struct input_request *request,

@@ -4,12 +4,12 @@
 #include "kube/quantity.h"
 #include "template_shape.h"
 
-static const struct field plain = {0};
+static const struct shape_field plain = {0};
 
 static struct node normalize(struct arena *arena, const struct node *node,
-                             const struct field *field);
+                             const struct shape_field *field);
 
-static const struct field *field_named(const struct field *shape, const char *name)
+static const struct shape_field *field_named(const struct shape_field *shape, const char *name)
 {
     if (!shape)
         return &plain;
@@ -18,7 +18,7 @@ static const struct field *field_named(const struct field *shape, const char *na
     return shape;
 }
 
-static bool means_absent(const struct node *node, const struct field *field)
+static bool means_absent(const struct node *node, const struct shape_field *field)
 {
     bool is_value = field->traits & FIELD_VALUE;
     switch (node->type) {
@@ -52,16 +52,16 @@ static int compare_keys(const void *left, const void *right)
     return strcmp(((const struct node *)left)->key, ((const struct node *)right)->key);
 }
 
-static bool has_default(const struct field *field)
+static bool has_default(const struct shape_field *field)
 {
     return field->fallback || field->derive;
 }
 
 /* `normal` has room for the defaults, and stays sorted. */
-static void add_defaults(const struct node *map, const struct field *shape, struct node *members,
-                         struct node *normal)
+static void add_defaults(const struct node *map, const struct shape_field *shape,
+                         struct node *members, struct node *normal)
 {
-    for (const struct field *field = shape; field && field->name; field++) {
+    for (const struct shape_field *field = shape; field && field->name; field++) {
         if (!has_default(field) || node_get(normal, field->name))
             continue;
         const char *text = field->derive ? field->derive(map) : field->fallback;
@@ -79,10 +79,10 @@ static void add_defaults(const struct node *map, const struct field *shape, stru
 }
 
 static struct node normalize_map(struct arena *arena, const struct node *map,
-                                 const struct field *shape)
+                                 const struct shape_field *shape)
 {
     size_t count = map->length, room = count;
-    for (const struct field *field = shape; field && field->name; field++)
+    for (const struct shape_field *field = shape; field && field->name; field++)
         room += has_default(field);
     const struct node **sorted = ARENA_ARRAY(arena, const struct node *, count);
     for (size_t i = 0; i < count; i++)
@@ -94,7 +94,7 @@ static struct node normalize_map(struct arena *arena, const struct node *map,
     normal.children = members;
     normal.length = 0;
     for (size_t i = 0; i < count; i++) {
-        const struct field *field = field_named(shape, sorted[i]->key);
+        const struct shape_field *field = field_named(shape, sorted[i]->key);
         bool is_overridden = i + 1 < count && compare_keys(sorted[i], sorted[i + 1]) == 0;
         if (is_overridden || field->traits & FIELD_IGNORED)
             continue;
@@ -118,7 +118,7 @@ static void respell_quantity(struct arena *arena, struct node *node)
 }
 
 static struct node normalize(struct arena *arena, const struct node *node,
-                             const struct field *field)
+                             const struct shape_field *field)
 {
     if (node->type == NODE_MAP)
         return normalize_map(arena, node, field->shape);

@@ -46,40 +46,41 @@ static const char *sourceless(const struct node *volume)
 #define TEXT(text) .type = NODE_STRING, .fallback = (text)
 #define NUMBER(text) .type = NODE_NUMBER, .fallback = (text)
 
-static const struct field strings[] = {{.traits = FIELD_OTHERS | FIELD_TEXT}};
-static const struct field quantities[] = {{.traits = FIELD_OTHERS | FIELD_QUANTITY}};
+static const struct shape_field strings[] = {{.traits = FIELD_OTHERS | FIELD_TEXT}};
+static const struct shape_field quantities[] = {{.traits = FIELD_OTHERS | FIELD_QUANTITY}};
 
-static const struct field labels[] = {
+static const struct shape_field labels[] = {
     {TEMPLATE_HASH_LABEL, .traits = FIELD_IGNORED},
     {.traits = FIELD_OTHERS | FIELD_TEXT},
 };
 
-static const struct field metadata[] = {
+static const struct shape_field metadata[] = {
     {"labels", FIELD_VALUE, .shape = labels},
     {"annotations", FIELD_VALUE, .shape = strings},
     {0},
 };
 
-static const struct field label_selector[] = {{"matchLabels", FIELD_VALUE, .shape = strings}, {0}};
+static const struct shape_field label_selector[] = {{"matchLabels", FIELD_VALUE, .shape = strings},
+                                                    {0}};
 
 /* Affinities and spread constraints have no defaults, only selectors at several depths. */
-static const struct field placement[] = {
+static const struct shape_field placement[] = {
     {"labelSelector", .shape = label_selector},
     {"namespaceSelector", .shape = label_selector},
     {.traits = FIELD_OTHERS, .shape = placement},
 };
 
-static const struct field resources[] = {
+static const struct shape_field resources[] = {
     {"limits", FIELD_VALUE, .shape = quantities},
     {"requests", FIELD_VALUE, .shape = quantities},
     {0},
 };
 
-static const struct field http_get[] = {{"path", TEXT("/")}, {"scheme", TEXT("HTTP")}, {0}};
-static const struct field handler[] = {{"httpGet", .shape = http_get}, {0}};
-static const struct field lifecycle[] = {{.traits = FIELD_OTHERS, .shape = handler}};
+static const struct shape_field http_get[] = {{"path", TEXT("/")}, {"scheme", TEXT("HTTP")}, {0}};
+static const struct shape_field handler[] = {{"httpGet", .shape = http_get}, {0}};
+static const struct shape_field lifecycle[] = {{.traits = FIELD_OTHERS, .shape = handler}};
 
-static const struct field probe[] = {
+static const struct shape_field probe[] = {
     {"httpGet", .shape = http_get},
     {"initialDelaySeconds", .traits = FIELD_VALUE},
     {"timeoutSeconds", FIELD_VALUE, NUMBER("1")},
@@ -89,25 +90,26 @@ static const struct field probe[] = {
     {0},
 };
 
-static const struct field field_reference[] = {{"apiVersion", TEXT("v1")}, {0}};
-static const struct field resource_reference[] = {{"divisor", FIELD_QUANTITY, TEXT("0")}, {0}};
+static const struct shape_field field_reference[] = {{"apiVersion", TEXT("v1")}, {0}};
+static const struct shape_field resource_reference[] = {{"divisor", FIELD_QUANTITY, TEXT("0")},
+                                                        {0}};
 
-static const struct field value_source[] = {
+static const struct shape_field value_source[] = {
     {"fieldRef", .shape = field_reference},
     {"resourceFieldRef", .shape = resource_reference},
     {0},
 };
 
-static const struct field variable[] = {{"valueFrom", .shape = value_source}, {0}};
-static const struct field read_only[] = {{"readOnly", .traits = FIELD_VALUE}, {0}};
+static const struct shape_field variable[] = {{"valueFrom", .shape = value_source}, {0}};
+static const struct shape_field read_only[] = {{"readOnly", .traits = FIELD_VALUE}, {0}};
 
-static const struct field port[] = {
+static const struct shape_field port[] = {
     {"protocol", TEXT("TCP")},
     {"hostPort", .traits = FIELD_VALUE},
     {0},
 };
 
-static const struct field container[] = {
+static const struct shape_field container[] = {
     {"env", .shape = variable},
     {"ports", .shape = port},
     {"resources", FIELD_VALUE, .shape = resources},
@@ -125,23 +127,23 @@ static const struct field container[] = {
     {0},
 };
 
-static const struct field downward_api[] = {{"items", .shape = value_source}, {0}};
-static const struct field account_token[] = {{"expirationSeconds", NUMBER("3600")}, {0}};
+static const struct shape_field downward_api[] = {{"items", .shape = value_source}, {0}};
+static const struct shape_field account_token[] = {{"expirationSeconds", NUMBER("3600")}, {0}};
 
-static const struct field projection[] = {
+static const struct shape_field projection[] = {
     {"downwardAPI", .shape = downward_api},
     {"serviceAccountToken", .shape = account_token},
     {0},
 };
 
-static const struct field files[] = {
+static const struct shape_field files[] = {
     {"defaultMode", NUMBER("420")},
     {"items", .shape = value_source},
     {"sources", .shape = projection},
     {0},
 };
 
-static const struct field claim_spec[] = {
+static const struct shape_field claim_spec[] = {
     {"resources", FIELD_VALUE, .shape = resources},
     {"selector", .shape = label_selector},
     {"storageClassName", .traits = FIELD_TEXT},
@@ -149,28 +151,28 @@ static const struct field claim_spec[] = {
     {0},
 };
 
-static const struct field claim[] = {
+static const struct shape_field claim[] = {
     {"metadata", FIELD_VALUE, .shape = metadata},
     {"spec", .shape = claim_spec},
     {0},
 };
 
-static const struct field ephemeral[] = {{"volumeClaimTemplate", .shape = claim}, {0}};
-static const struct field empty_dir[] = {{"sizeLimit", .traits = FIELD_QUANTITY}, {0}};
-static const struct field csi[] = {{"volumeAttributes", FIELD_VALUE, .shape = strings}, {0}};
+static const struct shape_field ephemeral[] = {{"volumeClaimTemplate", .shape = claim}, {0}};
+static const struct shape_field empty_dir[] = {{"sizeLimit", .traits = FIELD_QUANTITY}, {0}};
+static const struct shape_field csi[] = {{"volumeAttributes", FIELD_VALUE, .shape = strings}, {0}};
 
-static const struct field image[] = {
+static const struct shape_field image[] = {
     {"pullPolicy", .type = NODE_STRING, .derive = volume_pull_policy},
     {0},
 };
 
-static const struct field iscsi[] = {
+static const struct shape_field iscsi[] = {
     {"iscsiInterface", TEXT("default")},
     {"readOnly", .traits = FIELD_VALUE},
     {0},
 };
 
-static const struct field rbd[] = {
+static const struct shape_field rbd[] = {
     {"pool", TEXT("rbd")},
     {"user", TEXT("admin")},
     {"keyring", TEXT("/etc/ceph/keyring")},
@@ -178,7 +180,7 @@ static const struct field rbd[] = {
     {0},
 };
 
-static const struct field azure_disk[] = {
+static const struct shape_field azure_disk[] = {
     {"cachingMode", TEXT("ReadWrite")},
     {"kind", TEXT("Shared")},
     {"fsType", TEXT("ext4")},
@@ -186,14 +188,14 @@ static const struct field azure_disk[] = {
     {0},
 };
 
-static const struct field scale_io[] = {
+static const struct shape_field scale_io[] = {
     {"storageMode", TEXT("ThinProvisioned")},
     {"fsType", TEXT("xfs")},
     {"readOnly", .traits = FIELD_VALUE},
     {0},
 };
 
-static const struct field volume[] = {
+static const struct shape_field volume[] = {
     {"configMap", .shape = files},
     {"secret", .shape = files},
     {"projected", .shape = files},
@@ -209,7 +211,7 @@ static const struct field volume[] = {
     {.traits = FIELD_OTHERS, .shape = read_only},
 };
 
-static const struct field pod_spec[] = {
+static const struct shape_field pod_spec[] = {
     {"containers", .shape = container},
     {"initContainers", .shape = container},
     {"volumes", .shape = volume},
@@ -231,7 +233,7 @@ static const struct field pod_spec[] = {
     {0},
 };
 
-const struct field template_shape[] = {
+const struct shape_field template_shape[] = {
     {"metadata", FIELD_VALUE, .shape = metadata},
     {"spec", FIELD_VALUE, .shape = pod_spec},
     {0},

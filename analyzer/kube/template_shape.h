@@ -13,10 +13,10 @@ enum field_trait {
     FIELD_OTHERS = 1 << 4, /* the last row, which stands for every other name */
 };
 
-struct field {
+struct shape_field {
     const char *name;
     unsigned traits;
-    const struct field *shape; /* of the map, or of the list's items */
+    const struct shape_field *shape; /* of the map, or of the list's items */
 
     /* The default: a constant, or one that depends on the enclosing map and may be NULL. */
     enum node_type type;
@@ -24,6 +24,6 @@ struct field {
     const char *(*derive)(const struct node *map);
 };
 
-extern const struct field template_shape[];
+extern const struct shape_field template_shape[];
 
 #endif

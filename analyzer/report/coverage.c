@@ -185,7 +185,7 @@ static void add_details(const struct view *view, struct statement *statement)
 static void add_blind_spot(struct arena *arena, struct statement *statement, const char *question,
                            const char *needs)
 {
-    LIST_PUSH(arena, statement->blind_spots, (struct blind_spot){question, needs});
+    LIST_PUSH(arena, statement->blind_spots, (struct open_question){question, needs});
 }
 
 static void add_blind_spots_of_log(struct arena *arena, struct statement *statement)
@@ -266,7 +266,7 @@ text_list statement_lines(struct arena *arena, const struct statement *statement
     for (size_t i = 0; i < statement->details.count; i++)
         LIST_PUSH(arena, lines, statement->details.items[i]);
     for (size_t i = 0; i < statement->blind_spots.count; i++) {
-        const struct blind_spot *spot = &statement->blind_spots.items[i];
+        const struct open_question *spot = &statement->blind_spots.items[i];
         LIST_PUSH(
             arena, lines,
             arena_format(arena, "It cannot show %s: that needs %s.", spot->question, spot->needs));

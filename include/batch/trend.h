@@ -42,7 +42,7 @@ struct tally {
 };
 
 /* How things stood at one snapshot. */
-struct level {
+struct trend_level {
     const struct snapshot *snapshot;
     size_t standing[SEVERITY_COUNT];
     size_t unknown[SEVERITY_COUNT]; /* that stood before, and that it could not have shown */
@@ -52,7 +52,7 @@ struct cluster_trend {
     symbol name;
     const struct snapshot *newest;   /* NULL if all come after the window */
     const struct snapshot *compared; /* the last by the date of --compare-to, or NULL */
-    LIST(struct level) levels;       /* in the window */
+    LIST(struct trend_level) levels; /* in the window */
     struct tally tally;
 };
 

@@ -15,7 +15,7 @@
 #define CLOCK_SLACK (2 * SECOND)
 
 /* One dump's view of the namespace. */
-struct snapshot {
+struct dump_view {
     const struct capture *capture;
     moment newest;      /* the latest time that the capture itself shows */
     moment outdated_at; /* something that it does not show had happened by then */
@@ -28,14 +28,14 @@ struct snapshot {
 };
 
 /* An observation, with its place in time. */
-struct entry {
+struct life_entry {
     const struct observation *observation;
     moment at;
-    uint32_t rank;             /* its place among the namespace's logged writes, from 1; else 0 */
-    struct snapshot *snapshot; /* NULL if it was logged */
+    uint32_t rank;              /* its place among the namespace's logged writes, from 1; else 0 */
+    struct dump_view *snapshot; /* NULL if it was logged */
 };
 
-typedef LIST(struct entry) entry_list;
+typedef LIST(struct life_entry) entry_list;
 
 /* What one ScalingReplicaSet Event says. */
 struct resize {
@@ -61,8 +61,8 @@ struct draft {
     LIST(struct resize) resizes; /* of a ReplicaSet, in order */
     moment resizes_hidden_from;  /* of a Deployment; 0 until it is worked out */
     struct dossier *namesake;    /* the life before it under the same name */
-    struct dossier *presumed_owner;      /* by Events or by name, where no record shows the owner */
-    const struct snapshot *missing_from; /* the first later dump that should have held it */
+    struct dossier *presumed_owner; /* by Events or by name, where no record shows the owner */
+    const struct dump_view *missing_from;    /* the first later dump that should have held it */
     const struct observation *first_witness; /* the record of `first_seen` */
     moment first_seen, last_seen;
     bool is_exact; /* the log shows all of it, so nothing is left to infer */
@@ -89,7 +89,7 @@ struct builder {
     entry_list entries;      /* logged writes, on the heap until their objects are identified */
     entry_list nameless;     /* those among them that name no object */
     observation_list events; /* by `event->last` */
-    LIST(struct snapshot *) snapshots;
+    LIST(struct dump_view *) snapshots;
     LIST(struct dossier *) dossiers;
     interval_list watched[2]; /* for pods and for ReplicaSets; see infer/census.c */
     struct table by_uid, by_name, trees, local_specs;
@@ -169,7 +169,7 @@ struct dossier *dossier_for(struct builder *builder, enum kind kind, symbol name
 void dossier_note_sighting(struct dossier *dossier, const struct observation *witness, moment at);
 
 /* Keeps the entries in order of time. */
-void dossier_insert(struct builder *builder, struct dossier *dossier, struct entry entry);
+void dossier_insert(struct builder *builder, struct dossier *dossier, struct life_entry entry);
 
 /* replay/: records to states. */
 void parse_specs(struct workshop *workshop, struct arena *scratch, const struct evidence *evidence);
@@ -219,7 +219,7 @@ unsigned write_reach(struct builder *builder, const struct observation *write);
 /* Applies a delete or an eviction. `entry` is the write's among the life's entries. False if it
  * changed nothing. */
 bool state_delete(struct builder *builder, const struct dossier *dossier, struct state *state,
-                  const struct entry *entry);
+                  const struct life_entry *entry);
 
 /* infer/: what follows where the records are silent. */
 

@@ -8,7 +8,7 @@
 /* A controller has answered a change within this. */
 #define SETTLING_TIME (2 * SECOND)
 
-enum field { FIELD_ACTIVE, FIELD_READY, FIELD_TERMINATING, FIELD_REPLICAS };
+enum track_field { FIELD_ACTIVE, FIELD_READY, FIELD_TERMINATING, FIELD_REPLICAS };
 
 /* Makes a state begin at `at`, by splitting the one in force, and returns the index of the first
  * that begins then or later. It splits nothing before the first state, after the object has gone,
@@ -18,7 +18,7 @@ size_t track_split(struct builder *builder, struct life *life, moment at,
 
 /* Sets the field where it is unknown in `during`. Truths are given as 0 and 1. */
 void track_fill(struct builder *builder, struct life *life, struct interval during,
-                enum field field, amount value, const struct observation *proof);
+                enum track_field field, amount value, const struct observation *proof);
 
 /* The object is gone by `at`, if nothing shows it later. Where a dump lacks it, that may be after
  * the evidence seems to end: the dump's date is only a lower bound. */
@@ -31,7 +31,7 @@ void end_if_missing(struct builder *builder, struct dossier *dossier);
 /* When the state after the one at `index` begins, or MOMENT_NEVER. */
 moment track_until(const struct life *life, size_t index);
 
-amount field_value(const struct state *state, enum field field);
+amount field_value(const struct state *state, enum track_field field);
 
 /* A moment that inference found, and the record that gave it. MOMENT_NEVER and NULL if none did. */
 struct clue {

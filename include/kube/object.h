@@ -15,7 +15,7 @@ struct owner {
     symbol kind, name, uid;
 };
 
-enum origin {
+enum object_origin {
     ORIGIN_MANIFEST, /* written to be applied: no defaults, no uid, no status */
     ORIGIN_DUMP,     /* read back from a cluster */
     ORIGIN_LOG,      /* rebuilt from an audit log */
@@ -23,7 +23,7 @@ enum origin {
 
 struct object {
     enum kind kind;
-    enum origin origin;
+    enum object_origin origin;
     symbol kind_name, api_version;
     symbol cluster; /* NULL where the evidence names none */
     symbol scope;   /* objects of different scopes are judged apart; NULL without --scope */

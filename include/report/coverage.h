@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-struct blind_spot {
+struct open_question {
     const char *question; /* "who made each change" */
     const char *needs;    /* "an audit log" */
 };
@@ -18,7 +18,7 @@ struct statement {
     bool lacks_writes;   /* versions or generations skip in the log */
     const char *summary; /* "audit log with bodies, 2026-12-25 06:17:52 to 06:19:01 UTC, no gaps" */
     text_list details;   /* each gap; the audit levels, where they differ */
-    LIST(struct blind_spot) blind_spots;
+    LIST(struct open_question) blind_spots;
 };
 
 typedef LIST(struct statement) statement_list;

@@ -64,7 +64,7 @@ static moment taken_with_dump(const struct builder *builder, moment newest)
 {
     moment until = newest;
     for (size_t i = 0; i < builder->snapshots.count && until == newest; i++) {
-        const struct snapshot *snapshot = builder->snapshots.items[i];
+        const struct dump_view *snapshot = builder->snapshots.items[i];
         if (snapshot->at <= newest || snapshot->at > newest + EVENT_LIFETIME)
             continue;
         for (size_t j = 0; j < snapshot->members.count; j++) {

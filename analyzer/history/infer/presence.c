@@ -166,7 +166,7 @@ static void infer_termination(struct builder *builder, struct dossier *pod, stru
     if (has_event(life, "NodeNotReady"))
         end = MOMENT_NEVER;
     /* Had it lasted into the log, the kubelet's last delete would be there. */
-    const struct snapshot *missing_from = pod->draft->missing_from;
+    const struct dump_view *missing_from = pod->draft->missing_from;
     moment logged = logged_around(builder, KIND_POD, builder->history->coverage->log.from).from;
     if (!pod->draft->entries.count && logged > deletion.at && missing_from)
         end = LESSER(end, logged);

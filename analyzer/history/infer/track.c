@@ -31,14 +31,14 @@ size_t track_split(struct builder *builder, struct life *life, moment at,
                                       : split_at(builder, life, at, proof);
 }
 
-static enum truth *truth_in(struct state *state, enum field field)
+static enum truth *truth_in(struct state *state, enum track_field field)
 {
     return field == FIELD_ACTIVE  ? &state->standing.active
            : field == FIELD_READY ? &state->standing.ready
                                   : &state->standing.terminating;
 }
 
-amount field_value(const struct state *state, enum field field)
+amount field_value(const struct state *state, enum track_field field)
 {
     if (field == FIELD_REPLICAS)
         return state->replicas;
@@ -46,14 +46,14 @@ amount field_value(const struct state *state, enum field field)
     return truth == TRUTH_UNKNOWN ? AMOUNT_UNKNOWN : truth == TRUTH_YES;
 }
 
-static bool is_open_at(const struct life *life, moment at, enum field field)
+static bool is_open_at(const struct life *life, moment at, enum track_field field)
 {
     const struct state *state = life_state_at(life, at);
     return state && !amount_known(field_value(state, field));
 }
 
 void track_fill(struct builder *builder, struct life *life, struct interval during,
-                enum field field, amount value, const struct observation *proof)
+                enum track_field field, amount value, const struct observation *proof)
 {
     if (during.from >= during.until || !amount_known(value))
         return;

@@ -74,13 +74,13 @@ static void note_forerunners(struct search *search, const entry_list *sightings)
         void **slot = table_slot(search->arena, &search->forerunners,
                                  TABLE_KEY(sightings->items[i].snapshot));
         struct table *earlier = *slot = *slot ? *slot : ARENA_NEW(search->arena, struct table);
-        struct snapshot *forerunner = sightings->items[i - 1].snapshot;
+        struct dump_view *forerunner = sightings->items[i - 1].snapshot;
         *table_slot(search->arena, earlier, TABLE_KEY(forerunner)) = forerunner;
     }
 }
 
 /* The snapshot would hold these kinds of the group, so it lacks all that were last seen before. */
-static void mark_missing(const struct search *search, const struct snapshot *snapshot,
+static void mark_missing(const struct search *search, const struct dump_view *snapshot,
                          const void *group, kind_set kinds)
 {
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
@@ -96,7 +96,7 @@ static void mark_missing(const struct search *search, const struct snapshot *sna
     }
 }
 
-static void search_snapshot(const struct search *search, const struct snapshot *snapshot)
+static void search_snapshot(const struct search *search, const struct dump_view *snapshot)
 {
     const struct table *earlier = table_get(&search->forerunners, TABLE_KEY(snapshot));
     for (size_t i = 0; earlier && i < earlier->entries.count; i++)
@@ -119,7 +119,7 @@ void find_absences(struct builder *builder)
     for (size_t i = 0; i < builder->dossiers.count; i++)
         note_forerunners(&search, &builder->dossiers.items[i]->draft->sightings);
     for (size_t i = 0; i < builder->snapshots.count; i++) {
-        const struct snapshot *snapshot = builder->snapshots.items[i];
+        const struct dump_view *snapshot = builder->snapshots.items[i];
         if (!snapshot->is_stream && !snapshot->has_repeats)
             search_snapshot(&search, snapshot);
     }

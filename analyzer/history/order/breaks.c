@@ -32,7 +32,7 @@ void find_breaks(struct builder *builder)
         if (dossier->life.kind != KIND_DEPLOYMENT && dossier->life.kind != KIND_REPLICA_SET)
             continue;
         for (size_t j = 1; j < entries->count; j++) {
-            const struct entry *earlier = &entries->items[j - 1], *later = &entries->items[j];
+            const struct life_entry *earlier = &entries->items[j - 1], *later = &entries->items[j];
             if (!earlier->snapshot &&
                 skips_a_write(builder, earlier->observation, later->observation)) {
                 LIST_PUSH(&builder->scratch, builder->breaks,

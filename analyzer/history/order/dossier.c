@@ -78,7 +78,7 @@ void dossier_note_sighting(struct dossier *dossier, const struct observation *wi
     draft->last_seen = GREATER(draft->last_seen, at);
 }
 
-void dossier_insert(struct builder *builder, struct dossier *dossier, struct entry entry)
+void dossier_insert(struct builder *builder, struct dossier *dossier, struct life_entry entry)
 {
     entry_list *entries = &dossier->draft->entries;
     LIST_PUSH(&builder->scratch, *entries, entry);

@@ -54,7 +54,7 @@ static void note_creation_time(struct dossier *dossier, const struct observation
         dossier_note_sighting(dossier, observation, dossier->life.created);
 }
 
-static void file_write(struct builder *builder, struct entry entry)
+static void file_write(struct builder *builder, struct life_entry entry)
 {
     const struct observation *observation = entry.observation;
     struct dossier *dossier = NULL;
@@ -73,15 +73,15 @@ static void file_write(struct builder *builder, struct entry entry)
         LIST_PUSH(builder->arena, dossier->life.records, observation);
 }
 
-static struct snapshot *snapshot_of(struct builder *builder, struct table *snapshots,
-                                    const struct observation *observation)
+static struct dump_view *snapshot_of(struct builder *builder, struct table *snapshots,
+                                     const struct observation *observation)
 {
     const struct capture *capture = observation->details->capture;
     void **slot = table_slot(&builder->scratch, snapshots, TABLE_KEY(capture));
-    struct snapshot *snapshot = *slot;
+    struct dump_view *snapshot = *slot;
     if (!snapshot) {
         const moment *newest = table_get(&builder->workshop->newest_by_capture, TABLE_KEY(capture));
-        *slot = snapshot = ARENA_NEW(&builder->scratch, struct snapshot);
+        *slot = snapshot = ARENA_NEW(&builder->scratch, struct dump_view);
         snapshot->capture = capture;
         snapshot->newest = GREATER(*newest, capture ? capture->taken_at : MOMENT_UNKNOWN);
         snapshot->outdated_at = MOMENT_NEVER;
@@ -110,7 +110,7 @@ static int by_version(const void *left, const void *right)
 static void file_sighting(struct builder *builder, struct table *snapshots,
                           const struct observation *observation)
 {
-    struct snapshot *snapshot = snapshot_of(builder, snapshots, observation);
+    struct dump_view *snapshot = snapshot_of(builder, snapshots, observation);
     moment created = creation_time(observation);
     moment seen = moment_known(created) ? created : GREATER(snapshot->newest, 0);
     struct dossier *dossier = identify(builder, observation, GREATER(snapshot->newest, seen));
@@ -125,7 +125,7 @@ static void file_sighting(struct builder *builder, struct table *snapshots,
         snapshot->has_repeats = true;
         break;
     }
-    LIST_PUSH(&builder->scratch, *sightings, (struct entry){observation, seen, 0, snapshot});
+    LIST_PUSH(&builder->scratch, *sightings, (struct life_entry){observation, seen, 0, snapshot});
     LIST_PUSH(&builder->scratch, snapshot->members, dossier);
     LIST_PUSH(builder->arena, dossier->life.records, observation);
     dossier_note_sighting(dossier, observation, seen);

@@ -65,7 +65,7 @@ static moment earliest_birth(const struct dossier *pod, moment trace)
     return first->subresource == SUBRESOURCE_STATUS ? trace - FIRST_TRACE_LAG : MOMENT_NEVER;
 }
 
-static void give_birth(struct builder *builder, struct dossier *pod, struct entry creation)
+static void give_birth(struct builder *builder, struct dossier *pod, struct life_entry creation)
 {
     observation_list *records = &pod->life.records;
     LIST_PUSH(builder->arena, *records, creation.observation);
@@ -87,7 +87,7 @@ static bool take_creation(struct builder *builder, struct queue *queue, struct c
     if (!queue->waiting.count ||
         LIST_LAST(queue->waiting).at < earliest_birth(candidate.pod, candidate.trace))
         return false;
-    struct entry creation = queue->waiting.items[--queue->waiting.count];
+    struct life_entry creation = queue->waiting.items[--queue->waiting.count];
     const entry_list *entries = &candidate.pod->draft->entries;
     if (entries->count && creation.at >= entries->items[0].at) {
         creation.at = entries->items[0].at;
@@ -98,7 +98,7 @@ static bool take_creation(struct builder *builder, struct queue *queue, struct c
 }
 
 /* A pod that left no other trace still counts, under its prefix. */
-static void keep_unpaired(struct builder *builder, const struct entry *creations, size_t count)
+static void keep_unpaired(struct builder *builder, const struct life_entry *creations, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         const struct facts *facts = creations[i].observation->facts;
@@ -161,7 +161,7 @@ static bool surely_deletes(const struct observation *write)
 void spread_collection_deletes(struct builder *builder)
 {
     for (size_t i = 0; i < builder->nameless.count; i++) {
-        struct entry entry = builder->nameless.items[i];
+        struct life_entry entry = builder->nameless.items[i];
         const struct observation *write = entry.observation;
         if (write->verb != VERB_DELETE_COLLECTION || write->details->is_answer_listed)
             continue;

@@ -41,8 +41,8 @@ static int compare_identities(const struct observation *a, const struct observat
 /* Of repeats, the one that says most comes first. */
 static int by_arrival(const void *left, const void *right)
 {
-    const struct observation *a = ((const struct entry *)left)->observation;
-    const struct observation *b = ((const struct entry *)right)->observation;
+    const struct observation *a = ((const struct life_entry *)left)->observation;
+    const struct observation *b = ((const struct life_entry *)right)->observation;
     if (arrival(a) != arrival(b))
         return COMPARE(arrival(a), arrival(b));
     int order = compare_identities(a, b);
@@ -53,14 +53,15 @@ static int by_arrival(const void *left, const void *right)
 
 static int by_version(const void *left, const void *right)
 {
-    const struct entry *a = *(struct entry *const *)left, *b = *(struct entry *const *)right;
+    const struct life_entry *a = *(struct life_entry *const *)left,
+                            *b = *(struct life_entry *const *)right;
     int order = COMPARE(a->observation->version, b->observation->version);
     return order ? order : COMPARE(a, b);
 }
 
 static int by_storing(const void *left, const void *right)
 {
-    const struct entry *a = left, *b = right;
+    const struct life_entry *a = left, *b = right;
     if (a->at != b->at)
         return COMPARE(a->at, b->at);
     int order = COMPARE(stored_version(a->observation), stored_version(b->observation));
@@ -87,15 +88,15 @@ static void drop_repeats(entry_list *entries)
 
 static void respect_versions(struct builder *builder)
 {
-    LIST(struct entry *) versioned = {0};
+    LIST(struct life_entry *) versioned = {0};
     for (size_t i = 0; i < builder->entries.count; i++) {
         if (stored_version(builder->entries.items[i].observation))
             LIST_PUSH(NULL, versioned, &builder->entries.items[i]);
     }
     LIST_SORT(versioned, by_version);
     for (size_t i = 1; i < versioned.count; i++) {
-        const struct entry *earlier = versioned.items[i - 1];
-        struct entry *entry = versioned.items[i];
+        const struct life_entry *earlier = versioned.items[i - 1];
+        struct life_entry *entry = versioned.items[i];
         if (earlier->at > entry->at &&
             earlier->at <= answer(entry->observation) + VERSION_TOLERANCE)
             entry->at = earlier->at;
@@ -108,7 +109,7 @@ static void rank_and_date(struct builder *builder)
 {
     moment latest = MOMENT_NEVER;
     for (size_t i = builder->entries.count; i-- > 0;) {
-        struct entry *entry = &builder->entries.items[i];
+        struct life_entry *entry = &builder->entries.items[i];
         latest = LESSER(latest, answer(entry->observation));
         entry->at = latest;
         entry->rank = (uint32_t)i + 1;
@@ -139,7 +140,8 @@ void order_records(struct builder *builder)
         const struct observation *observation = builder->observations.items[i];
         if (observation_is_logged(observation) && observation->kind != KIND_EVENT &&
             moment_known(arrival(observation)))
-            LIST_PUSH(NULL, *entries, (struct entry){observation, arrival(observation), 0, NULL});
+            LIST_PUSH(NULL, *entries,
+                      (struct life_entry){observation, arrival(observation), 0, NULL});
     }
     builder->is_logged = entries->count > 0;
     LIST_SORT(*entries, by_arrival);

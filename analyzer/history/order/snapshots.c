@@ -70,7 +70,7 @@ static void note_superseding_writes(const struct draft *draft)
     uint64_t top = draft->sightings.count ? top_logged_version(draft) : 0;
     size_t next = 0;
     for (size_t i = 0; i < draft->sightings.count; i++) {
-        const struct entry *sighting = &draft->sightings.items[i];
+        const struct life_entry *sighting = &draft->sightings.items[i];
         while (next < draft->entries.count &&
                !supersedes(draft->entries.items[next].observation, sighting->observation, top))
             next++;
@@ -87,7 +87,7 @@ static uint64_t top_version(const struct draft *draft)
     return GREATER(dumped, logged);
 }
 
-static bool needs_dating(const struct snapshot *snapshot)
+static bool needs_dating(const struct dump_view *snapshot)
 {
     return !snapshot->capture || !moment_known(snapshot->capture->taken_at);
 }
@@ -100,8 +100,8 @@ static int latest_born_first(const void *left, const void *right)
 
 static int newest_first(const void *left, const void *right)
 {
-    return COMPARE((*(struct snapshot *const *)right)->newest,
-                   (*(struct snapshot *const *)left)->newest);
+    return COMPARE((*(struct dump_view *const *)right)->newest,
+                   (*(struct dump_view *const *)left)->newest);
 }
 
 /* Births come latest first. One hides the later ones of no higher a version, so both fall. */
@@ -137,7 +137,7 @@ static void note_later_births(struct builder *builder)
 
     version_clock births[KIND_COUNT] = {0};
     for (size_t i = 0, next = 0; i < builder->snapshots.count; i++) {
-        struct snapshot *snapshot = builder->snapshots.items[i];
+        struct dump_view *snapshot = builder->snapshots.items[i];
         for (; next < lives.count && lives.items[next]->life.created > snapshot->newest + SECOND;
              next++)
             add_birth(&builder->scratch, &births[lives.items[next]->life.kind], lives.items[next]);
@@ -150,7 +150,7 @@ static void note_later_births(struct builder *builder)
 }
 
 /* The last write to one of its objects that the dump must be taken to show. */
-static moment last_write_shown(const struct snapshot *snapshot)
+static moment last_write_shown(const struct dump_view *snapshot)
 {
     moment limit = snapshot->outdated_at - REACTION_TIME, last = MOMENT_UNKNOWN;
     for (size_t i = 0; i < snapshot->members.count; i++) {
@@ -164,7 +164,7 @@ static moment last_write_shown(const struct snapshot *snapshot)
     return last;
 }
 
-static void date_snapshot(const version_clock *clock, struct snapshot *snapshot)
+static void date_snapshot(const version_clock *clock, struct dump_view *snapshot)
 {
     snapshot->at = snapshot->newest;
     if (needs_dating(snapshot)) {
@@ -176,9 +176,9 @@ static void date_snapshot(const version_clock *clock, struct snapshot *snapshot)
     }
 }
 
-static moment sighting_time(const version_clock *clock, const struct entry *sighting)
+static moment sighting_time(const version_clock *clock, const struct life_entry *sighting)
 {
-    const struct snapshot *snapshot = sighting->snapshot;
+    const struct dump_view *snapshot = sighting->snapshot;
     if (!snapshot->is_stream && !snapshot->has_repeats)
         return snapshot->at;
     moment ticked = clock_at(clock, sighting->observation->version);
@@ -188,7 +188,7 @@ static moment sighting_time(const version_clock *clock, const struct entry *sigh
 
 static int by_version_and_time(const void *left, const void *right)
 {
-    const struct entry *a = left, *b = right;
+    const struct life_entry *a = left, *b = right;
     int order = COMPARE(a->observation->version, b->observation->version);
     if (!order)
         order = COMPARE(a->at, b->at);
@@ -205,7 +205,7 @@ static void merge_sightings(struct builder *builder, struct dossier *dossier)
     uint64_t top = top_logged_version(draft);
     size_t next = 0;
     for (size_t i = 0; i < draft->sightings.count; i++) {
-        struct entry sighting = draft->sightings.items[i];
+        struct life_entry sighting = draft->sightings.items[i];
         size_t shown = next;
         for (size_t j = next; j < logged.count &&
                               !supersedes(logged.items[j].observation, sighting.observation, top);
@@ -234,8 +234,8 @@ static void merge_sightings(struct builder *builder, struct dossier *dossier)
 
 static int by_time(const void *left, const void *right)
 {
-    const struct snapshot *a = *(struct snapshot *const *)left,
-                          *b = *(struct snapshot *const *)right;
+    const struct dump_view *a = *(struct dump_view *const *)left,
+                           *b = *(struct dump_view *const *)right;
     int order = a->at != b->at ? COMPARE(a->at, b->at) : COMPARE(a->top_version, b->top_version);
     return order || !a->capture || !b->capture ? order
                                                : text_compare(a->capture->name, b->capture->name);

@@ -3,16 +3,17 @@
 #include "kube/selector.h"
 #include "kube/termination.h"
 
-static const struct entry *entry_after(const struct dossier *dossier, const struct entry *entry)
+static const struct life_entry *entry_after(const struct dossier *dossier,
+                                            const struct life_entry *entry)
 {
     const entry_list *entries = &dossier->draft->entries;
     return entry + 1 < entries->items + entries->count ? entry + 1 : NULL;
 }
 
 /* At the Metadata level a dry run looks like the real thing, until the object turns up unharmed. */
-static bool is_disproved(const struct dossier *dossier, const struct entry *deletion)
+static bool is_disproved(const struct dossier *dossier, const struct life_entry *deletion)
 {
-    for (const struct entry *later = deletion; (later = entry_after(dossier, later));) {
+    for (const struct life_entry *later = deletion; (later = entry_after(dossier, later));) {
         const struct observation *observation = later->observation;
         const struct facts *facts = observation->facts;
         if (observation->verb >= VERB_DELETE && actor_role(observation->actor) == ROLE_KUBELET)
@@ -50,7 +51,7 @@ static const struct node *selectable_fields(struct arena *arena, const struct li
 
 /* With its labels unknown, a pod was among those taken if its kubelet is the next to remove it. */
 static bool is_collected(struct builder *builder, const struct dossier *dossier,
-                         const struct state *state, const struct entry *entry)
+                         const struct state *state, const struct life_entry *entry)
 {
     const struct details *details = entry->observation->details;
     if (text_is_empty(details->label_selector) && text_is_empty(details->field_selector))
@@ -61,7 +62,7 @@ static bool is_collected(struct builder *builder, const struct dossier *dossier,
                (text_is_empty(details->field_selector) ||
                 matches_text(&builder->scratch, details->field_selector,
                              selectable_fields(&builder->scratch, &dossier->life, state)));
-    for (const struct entry *later = entry; (later = entry_after(dossier, later));) {
+    for (const struct life_entry *later = entry; (later = entry_after(dossier, later));) {
         if (later->observation->verb >= VERB_DELETE ||
             later->observation->subresource == SUBRESOURCE_EVICTION)
             return actor_role(later->observation->actor) == ROLE_KUBELET;
@@ -70,12 +71,12 @@ static bool is_collected(struct builder *builder, const struct dossier *dossier,
 }
 
 static bool was_never_placed(const struct dossier *pod, const struct state *state,
-                             const struct entry *deletion)
+                             const struct life_entry *deletion)
 {
     if (state_knows(state, FACT_NODE))
         return !state->facts->pod || !state->facts->pod->node;
-    const struct entry *first = pod->draft->entries.items;
-    for (const struct entry *entry = first; entry < deletion; entry++) {
+    const struct life_entry *first = pod->draft->entries.items;
+    for (const struct life_entry *entry = first; entry < deletion; entry++) {
         if (entry->observation->subresource == SUBRESOURCE_BINDING ||
             actor_role(entry->observation->actor) == ROLE_KUBELET)
             return false;
@@ -85,7 +86,7 @@ static bool was_never_placed(const struct dossier *pod, const struct state *stat
 
 /* A pod that a later dump lacks, with no last delete by its kubelet, went at once. */
 static bool removes_pod(const struct dossier *pod, const struct state *state,
-                        const struct entry *deletion, amount grace)
+                        const struct life_entry *deletion, amount grace)
 {
     enum role role = actor_role(deletion->observation->actor);
     const struct pod_status *status = state->facts->pod;
@@ -96,10 +97,10 @@ static bool removes_pod(const struct dossier *pod, const struct state *state,
 }
 
 /* Finalizers hold an object back, and then the garbage collector has the last word on it. */
-static bool is_held_back(const struct dossier *dossier, const struct entry *deletion)
+static bool is_held_back(const struct dossier *dossier, const struct life_entry *deletion)
 {
     enum propagation propagation = deletion->observation->details->propagation;
-    const struct entry *later = entry_after(dossier, deletion);
+    const struct life_entry *later = entry_after(dossier, deletion);
     while (later && later->observation->verb >= VERB_DELETE &&
            later->observation->body != BODY_STORED)
         later = entry_after(dossier, later);
@@ -120,7 +121,7 @@ static void mark(struct builder *builder, const struct life *life, struct state 
 }
 
 bool state_delete(struct builder *builder, const struct dossier *dossier, struct state *state,
-                  const struct entry *entry)
+                  const struct life_entry *entry)
 {
     const struct life *life = &dossier->life;
     const struct observation *write = entry->observation;

@@ -6,7 +6,7 @@ struct replay {
     struct builder *builder;
     struct dossier *dossier;
     struct state state;
-    const struct entry *previous;
+    const struct life_entry *previous;
     uint64_t version; /* of `state`, if it is known */
 };
 
@@ -65,22 +65,22 @@ static void lose_sight(struct replay *replay, moment at, const struct observatio
 }
 
 /* Until when the state after `entry` is known to hold. */
-static moment vouched_until(const struct replay *replay, const struct entry *entry)
+static moment vouched_until(const struct replay *replay, const struct life_entry *entry)
 {
     struct interval logged = logged_around(replay->builder, replay->dossier->life.kind, entry->at);
     return GREATER(logged.until, entry->at);
 }
 
-static bool follows_in_stream(const struct entry *previous, const struct entry *next)
+static bool follows_in_stream(const struct life_entry *previous, const struct life_entry *next)
 {
-    const struct snapshot *snapshot = next->snapshot;
+    const struct dump_view *snapshot = next->snapshot;
     return snapshot && snapshot == previous->snapshot &&
            (snapshot->is_stream || snapshot->has_repeats);
 }
 
-static void bridge(struct replay *replay, const struct entry *next)
+static void bridge(struct replay *replay, const struct life_entry *next)
 {
-    const struct entry *previous = replay->previous;
+    const struct life_entry *previous = replay->previous;
     enum kind kind = replay->dossier->life.kind;
     if (!previous || !is_counted(kind) || follows_in_stream(previous, next) ||
         (replay->version && replay->version == next->observation->base_version))
@@ -127,7 +127,7 @@ static bool hides_readiness(const struct replay *replay, const struct state *sta
 }
 
 /* False if the record changes nothing. */
-static bool play(struct replay *replay, const struct entry *entry)
+static bool play(struct replay *replay, const struct life_entry *entry)
 {
     const struct observation *observation = entry->observation;
     struct state state = replay->state;
@@ -149,7 +149,7 @@ static bool play(struct replay *replay, const struct entry *entry)
     state.write = entry->snapshot ? NULL : observation;
 
     /* A watch gives the versions, but not their times. */
-    const struct entry *last = &LIST_LAST(replay->dossier->draft->entries);
+    const struct life_entry *last = &LIST_LAST(replay->dossier->draft->entries);
     state.is_inferred = entry != last && follows_in_stream(entry, entry + 1);
     replay->state = state;
     return true;
@@ -165,8 +165,8 @@ static bool repeats_version(const struct replay *replay, const struct observatio
 
 static void close_life(struct replay *replay)
 {
-    const struct snapshot *missing_from = replay->dossier->draft->missing_from;
-    const struct entry *last = replay->previous;
+    const struct dump_view *missing_from = replay->dossier->draft->missing_from;
+    const struct life_entry *last = replay->previous;
     moment until = vouched_until(replay, last);
     moment end = missing_from ? missing_from->at : replay->builder->history->end - CLOCK_SLACK;
     bool outlives_evidence = !missing_from && last->snapshot && until == last->at;
@@ -189,7 +189,7 @@ void replay_life(struct builder *builder, struct dossier *dossier)
     draft->is_exact = draft->entries.count && is_creation(draft->entries.items[0].observation);
 
     for (size_t i = 0; i < draft->entries.count && !replay.state.is_gone; i++) {
-        const struct entry *entry = &draft->entries.items[i];
+        const struct life_entry *entry = &draft->entries.items[i];
         const struct observation *observation = entry->observation;
         if (!repeats_version(&replay, observation)) {
             bridge(&replay, entry);

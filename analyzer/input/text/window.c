@@ -4,7 +4,7 @@
 
 struct window window_open(struct worker *worker, struct input_file *file, struct stream *stream)
 {
-    struct batch *batch = batch_take(worker->reading, file, BATCH_SIZE);
+    struct text_batch *batch = batch_take(worker->reading, file, BATCH_SIZE);
     struct window window = {.worker = worker,
                             .file = file,
                             .rest.data = batch->bytes,
@@ -36,7 +36,7 @@ struct window window_on_piece(struct worker *worker, struct input_file *file,
 /* Leaves at least as much room as is kept, so that a long record is copied only a few times. */
 static void move_to_new_batch(struct window *window)
 {
-    struct batch *old = window->batch;
+    struct text_batch *old = window->batch;
     size_t kept = window->rest.length;
     size_t capacity = LESSER(2 * kept, RECORD_SIZE_LIMIT + BATCH_SIZE);
     window->batch = batch_take(window->worker->reading, window->file, capacity);

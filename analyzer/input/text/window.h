@@ -18,7 +18,7 @@ struct window {
     bool is_past_limit;
 
     struct stream *stream;
-    struct batch *batch;
+    struct text_batch *batch;
     size_t list_start; /* the first piece of the batch that belongs to the list being read */
 };
 

@@ -72,7 +72,7 @@ static void write_opening(const struct view *view)
 }
 
 /* assets/trend/levels.js says what the numbers are. */
-static json_t *from_level(const struct level *level)
+static json_t *from_level(const struct trend_level *level)
 {
     json_t *list = json_array();
     json_push(list, json_integer(level->snapshot->taken_at / MILLISECOND));
