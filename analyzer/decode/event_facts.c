@@ -1,5 +1,6 @@
 /* An Event's facts. core/v1 and events.k8s.io name the same fields differently. */
 #include "body.h"
+#include "kube/reasons.h"
 
 static void split_about(struct decoder *decoder, struct event_parts *parts)
 {
@@ -45,7 +46,7 @@ bool event_is_wanted(struct decoder *decoder, const struct event_parts *event)
     const kind_set kinds = KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) |
                            KIND_BIT(KIND_POD) | KIND_BIT(KIND_NODE) | KIND_BIT(KIND_AUTOSCALER);
     struct span reason = decode_string(decoder, event->reason);
-    if (span_is(reason, "Pulling") || span_is(reason, "Pulled") || span_is(reason, "Created"))
+    if (span_is(reason, "Pulling") || span_is(reason, REASON_PULLED) || span_is(reason, "Created"))
         return false;
     return !scan_is_set(event->about) || kinds & KIND_BIT(event->about_kind);
 }

@@ -1,3 +1,4 @@
+#include "kube/reasons.h"
 #include "kube/termination.h"
 #include "rules/history_finding.h"
 #include "rules/sight.h"
@@ -28,7 +29,7 @@ static bool find_kill_in(const struct life *pod, const struct state *state, stru
     const struct container_status *container;
     for (size_t i = 0; (container = pod_container_at(status, i)); i++) {
         const struct termination *end = container->terminated;
-        if (end && end->exit_code == EXIT_KILLED && !text_equal(end->reason, "OOMKilled") &&
+        if (end && end->exit_code == EXIT_KILLED && !text_equal(end->reason, REASON_OOM_KILLED) &&
             end->finished >= moment_whole_second(killing->asked_at) + killing->grace * SECOND) {
             killing->at = end->finished;
             killing->state = state;

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 #include "history/chain.h"
+#include "kube/reasons.h"
 #include "rules/history_finding.h"
 #include "rules/remedy.h"
 #include "rules/sight.h"
@@ -26,7 +27,7 @@ static struct stretch stall_stretch(const struct deployment *deployment,
         if (state->at >= cut)
             break;
         if (state_workload_status(life, state) && !state->is_inferred &&
-            !has_reason(life, state, "ProgressDeadlineExceeded"))
+            !has_reason(life, state, REASON_PROGRESS_DEADLINE_EXCEEDED))
             cut = state->at;
     }
     return stretch_from(deployment->history, rollout->stalled_at, cut);
@@ -56,7 +57,7 @@ static void report_deadline(struct verdicts *out, const struct deployment *deplo
                      progress_text(out->arena, deployment, rollout));
     finding_cover(finding, stall_stretch(deployment, rollout));
     finding_identify_by_revision(finding, rollout->revision);
-    finding_cite_record(out, finding, rollout->stall->proof, "ProgressDeadlineExceeded");
+    finding_cite_record(out, finding, rollout->stall->proof, REASON_PROGRESS_DEADLINE_EXCEEDED);
 
     struct explanation why = explain_rollout(out->arena, deployment, rollout);
     finding_explain(out, finding, &why, rollout_troubles(out->arena, deployment, rollout));
@@ -73,7 +74,7 @@ static bool is_waiting(const struct life *life, const struct state *state)
     if (!status || !state_template_id(state) || state->is_inferred ||
         state->spec->strategy.paused || state_is_leaving(state))
         return false;
-    if (has_reason(life, state, "ReplicaSetCreateError"))
+    if (has_reason(life, state, REASON_REPLICA_SET_CREATE_ERROR))
         return true;
     return status->updated == 0 && status->replicas > 0 && state->replicas > 0 &&
            state->facts->generation > 0 && status->observed_generation >= state->facts->generation;
@@ -101,7 +102,7 @@ static struct explanation explain_wait(struct arena *arena, const struct life *l
                                        const struct state *waiting, const struct life *incumbent,
                                        moment at)
 {
-    if (!incumbent || has_reason(life, waiting, "ReplicaSetCreateError"))
+    if (!incumbent || has_reason(life, waiting, REASON_REPLICA_SET_CREATE_ERROR))
         return explain_refusal(state_workload_status(life, waiting)->progressing->message,
                                waiting->at, waiting->proof);
     const struct state *state = life_state_at(incumbent, at);
@@ -132,7 +133,7 @@ static void judge_wait(struct verdicts *out, const struct deployment *deployment
 
     moment at = stretch.has_ended ? cut - SECOND : MOMENT_NEVER;
     const struct life *incumbent = find_incumbent(deployment, last, at);
-    if (!incumbent && !has_reason(life, last, "ReplicaSetCreateError"))
+    if (!incumbent && !has_reason(life, last, REASON_REPLICA_SET_CREATE_ERROR))
         return;
     struct explanation why = explain_wait(out->arena, life, last, incumbent, at);
     /* With no cause to show, the new ReplicaSet may only be missing from the evidence. */
@@ -171,7 +172,7 @@ static void check(struct verdicts *out, const struct deployment *deployment)
         const struct state *first = state;
         while (state < end && is_waiting(life, state + 1))
             state++;
-        if (!has_reason(life, state, "ProgressDeadlineExceeded"))
+        if (!has_reason(life, state, REASON_PROGRESS_DEADLINE_EXCEEDED))
             judge_wait(out, deployment, first, state);
     }
     sight_require(out, deployment, SIGHT_LAST_SETS);

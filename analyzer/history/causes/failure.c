@@ -2,6 +2,7 @@
  * probe. */
 #include "base/table.h"
 #include "history/chain.h"
+#include "kube/reasons.h"
 #include "pod.h"
 
 enum { EXIT_KILLED = 137, EXIT_TERMINATED = 143 };
@@ -10,7 +11,7 @@ enum { EXIT_KILLED = 137, EXIT_TERMINATED = 143 };
 
 static bool is_out_of_memory(const struct termination *end)
 {
-    return text_equal(end->reason, "OOMKilled");
+    return text_equal(end->reason, REASON_OOM_KILLED);
 }
 
 /* Whether it is how a container ends when the kubelet stops it. */
@@ -45,7 +46,7 @@ static bool has_run_long_enough(const struct node *probe, const struct terminati
 
 static bool has_kubelet_events(const struct life *pod, struct interval when)
 {
-    return life_event_during(pod, "Started", NULL, when) != NULL;
+    return life_event_during(pod, REASON_STARTED, NULL, when) != NULL;
 }
 
 /* Only an Event names a probe as the killer. Where Events are missing, a container that ends as if
@@ -56,7 +57,7 @@ static const char *probe_that_killed(const struct life *pod, symbol container,
     if (is_out_of_memory(end))
         return NULL;
     const struct observation *kill =
-        life_event_during(pod, "Killing", PROBE_KILL, lifetime_of(end));
+        life_event_during(pod, REASON_KILLING, PROBE_KILL, lifetime_of(end));
     if (kill && (!kill->facts->event->container || kill->facts->event->container == container))
         return probe_named_by(kill->facts->event);
     if (!looks_stopped(end))
@@ -64,7 +65,7 @@ static const char *probe_that_killed(const struct life *pod, symbol container,
 
     struct interval ever = {MOMENT_UNKNOWN, MOMENT_NEVER};
     if (has_kubelet_events(pod, lifetime_of(end)) &&
-        !life_event_during(pod, "Killing", PROBE_KILL, ever))
+        !life_event_during(pod, REASON_KILLING, PROBE_KILL, ever))
         return NULL;
     const struct node *spec = pod_container_spec(pod, container);
     bool is_possible = has_run_long_enough(node_get(spec, "livenessProbe"), end) ||
@@ -122,7 +123,7 @@ static const struct termination *failure_in(const struct life *pod, const struct
     if (is_stopping && end->finished + SECOND >= pod_deleted_at(pod))
         return NULL;
     if (looks_stopped(end) &&
-        life_event_during(pod, "Killing", "definition changed", lifetime_of(end)))
+        life_event_during(pod, REASON_KILLING, "definition changed", lifetime_of(end)))
         return NULL;
     return end;
 }
@@ -142,9 +143,10 @@ static bool is_new_end(struct arena *arena, struct table *latest, symbol contain
 
 static enum cause failure_named_by(const struct event_facts *event)
 {
-    if (text_equal(event->reason, "Killing") && text_contains(event->message, PROBE_KILL))
+    if (text_equal(event->reason, REASON_KILLING) && text_contains(event->message, PROBE_KILL))
         return CAUSE_LIVENESS;
-    if (text_equal(event->reason, "BackOff") && text_contains(event->message, "restarting failed"))
+    if (text_equal(event->reason, REASON_BACK_OFF) &&
+        text_contains(event->message, "restarting failed"))
         return CAUSE_CRASHED;
     return CAUSE_UNKNOWN;
 }
@@ -254,9 +256,9 @@ bool pod_failure_at(struct arena *arena, const struct life *pod, const struct st
         failure_between(arena, pod, life_last_state(pod), near, failure))
         return true;
 
-    const struct observation *event = life_event_during(pod, "Killing", PROBE_KILL, near);
+    const struct observation *event = life_event_during(pod, REASON_KILLING, PROBE_KILL, near);
     if (!event)
-        event = life_event_during(pod, "BackOff", "restarting failed", near);
+        event = life_event_during(pod, REASON_BACK_OFF, "restarting failed", near);
     if (event)
         *failure = explain_event(pod, event);
     return event != NULL;

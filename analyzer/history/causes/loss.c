@@ -1,6 +1,7 @@
 /* Why a ready pod was lost. */
 #include "history/actor.h"
 #include "history/chain.h"
+#include "kube/reasons.h"
 #include "pod.h"
 
 static bool is_serving(const struct state *state)
@@ -139,16 +140,17 @@ static void explain_unlogged_deletion(struct explanation *loss, const struct dep
 
     if (text_equal(disruption, "EvictionByEvictionAPI"))
         blame_node_of_pod(loss, CAUSE_EVICTED, NULL);
-    else if (text_equal(disruption, "PreemptionByScheduler") ||
+    else if (text_equal(disruption, REASON_PREEMPTION_BY_SCHEDULER) ||
              life_event_during(pod, "Preempted", NULL, when))
         blame_node_of_pod(loss, CAUSE_PREEMPTED, NULL);
     else if (text_starts_with(disruption, "DeletionBy") ||
              life_event_during(pod, "TaintManagerEviction", "Marking", when))
         blame_node(loss);
-    else if (life_event_during(pod, "Evicted", NULL, when))
+    else if (life_event_during(pod, REASON_EVICTED, NULL, when))
         blame_node_of_pod(loss, CAUSE_EVICTED, "by the kubelet");
     else if ((resize && resize->at >= when.from) ||
-             (owner && pod->name && life_event_during(owner, "SuccessfulDelete", pod->name, when)))
+             (owner && pod->name &&
+              life_event_during(owner, REASON_SUCCESSFUL_DELETE, pod->name, when)))
         explain_scale_down(loss, deployment, resize);
 }
 
@@ -174,7 +176,7 @@ static void explain_deletion(struct explanation *loss, const struct deployment *
         explain_owner_removal(loss, owner);
     } else if (role == ROLE_CLIENT) {
         bool is_preemption =
-            text_equal(disruption_of(step->life, step->after), "PreemptionByScheduler");
+            text_equal(disruption_of(step->life, step->after), REASON_PREEMPTION_BY_SCHEDULER);
         loss->cause = is_preemption ? CAUSE_PREEMPTED : CAUSE_DELETED;
         loss->write = write;
     } else {
@@ -198,7 +200,7 @@ static void explain_release(struct explanation *loss, const struct step *step)
 static bool explain_end_by_kubelet(struct explanation *loss, const struct pod_status *status)
 {
     const char *reason = status ? status->reason : NULL;
-    if (text_equal(reason, "Evicted"))
+    if (text_equal(reason, REASON_EVICTED))
         blame_node_of_pod(loss, CAUSE_EVICTED, "by the kubelet, for lack of resources");
     else if (text_equal(reason, "Preempting"))
         blame_node_of_pod(loss, CAUSE_PREEMPTED, "by the kubelet, for a critical pod");
@@ -221,7 +223,7 @@ static bool is_marked_for_node(const struct step *step, const struct pod_status 
     if (role == ROLE_NODE_CONTROLLER || role == ROLE_KUBELET)
         return role == ROLE_NODE_CONTROLLER;
     return has_mark_of_node_controller(status) ||
-           life_event_during(step->life, "NodeNotReady", NULL, around(step->at));
+           life_event_during(step->life, REASON_NODE_NOT_READY, NULL, around(step->at));
 }
 
 /* The status that shows how the pod stood after an inferred step: a later one will do if its Ready
@@ -261,7 +263,7 @@ static void explain_unreadiness(struct arena *arena, struct explanation *loss,
         return;
     }
     const struct observation *probe =
-        life_event_during(step->life, "Unhealthy", "Readiness", around(step->at));
+        life_event_during(step->life, REASON_UNHEALTHY, "Readiness", around(step->at));
     if (status && status->ready && text_equal(status->ready->reason, "ReadinessGatesNotReady")) {
         loss->cause = CAUSE_NOT_READY;
         loss->detail = status->ready->message;

@@ -1,5 +1,6 @@
 /* What keeps a pod from starting, as its status and its Events show it. */
 #include "history/chain.h"
+#include "kube/reasons.h"
 #include "pod.h"
 
 /* The stages of a pod's start. Each can meet one obstacle; the first sign of it counts. */
@@ -23,7 +24,7 @@ static const struct sign waiting_signs[] = {
 };
 
 static const struct sign event_signs[] = {
-    {"FailedScheduling", NULL, STAGE_SCHEDULING},
+    {REASON_FAILED_SCHEDULING, NULL, STAGE_SCHEDULING},
     {"FailedMount", NULL, STAGE_MOUNTING},
     {"FailedAttachVolume", NULL, STAGE_MOUNTING},
     {"FailedMapVolume", NULL, STAGE_MOUNTING},
@@ -31,7 +32,7 @@ static const struct sign event_signs[] = {
     {"Failed", "ErrImage", STAGE_PULLING},
     {"Failed", "ImagePullBackOff", STAGE_PULLING},
     {"Failed", "InvalidImageName", STAGE_PULLING},
-    {"BackOff", "pulling image", STAGE_PULLING},
+    {REASON_BACK_OFF, "pulling image", STAGE_PULLING},
     {"ErrImageNeverPull", NULL, STAGE_PULLING},
     {"InspectFailed", NULL, STAGE_PULLING},
     {"Failed", "Error: secret \"", STAGE_CREATING},
@@ -91,7 +92,7 @@ static void search_state(struct search *search, const struct state *state)
     const struct container_status *container;
     for (size_t index = 0; (container = pod_container_at(status, index)); index++) {
         const char *reason = container->waiting_reason;
-        if (!reason || text_equal(reason, "ContainerCreating"))
+        if (!reason || text_equal(reason, REASON_CONTAINER_CREATING))
             continue;
         for (size_t i = 0; i < COUNT_OF(waiting_signs); i++)
             if (text_equal(reason, waiting_signs[i].reason))
@@ -103,7 +104,7 @@ static void search_state(struct search *search, const struct state *state)
 static void search_event(struct search *search, const struct observation *proof)
 {
     const struct event_facts *event = proof->facts->event;
-    if (!event->is_warning && !text_equal(event->reason, "BackOff"))
+    if (!event->is_warning && !text_equal(event->reason, REASON_BACK_OFF))
         return;
     for (size_t i = 0; i < COUNT_OF(event_signs); i++)
         if (text_equal(event->reason, event_signs[i].reason) &&
@@ -141,15 +142,15 @@ static bool state_is_past(const struct state *state, enum stage stage,
 static bool event_is_past(const struct event_facts *event, enum stage stage,
                           const struct explanation *obstacle)
 {
-    if (stage == STAGE_SCHEDULING && text_equal(event->reason, "Scheduled"))
+    if (stage == STAGE_SCHEDULING && text_equal(event->reason, REASON_SCHEDULED))
         return true;
     if (stage <= STAGE_MOUNTING)
         return event->container != NULL;
     if (event->last < moment_whole_second(obstacle->at) ||
         (obstacle->container && event->container != obstacle->container))
         return false;
-    return text_equal(event->reason, "Started") ||
-           (stage == STAGE_PULLING && text_equal(event->reason, "Pulled"));
+    return text_equal(event->reason, REASON_STARTED) ||
+           (stage == STAGE_PULLING && text_equal(event->reason, REASON_PULLED));
 }
 
 static bool is_overcome(const struct search *search, enum stage stage)

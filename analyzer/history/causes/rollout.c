@@ -1,6 +1,7 @@
 /* What went wrong with a rollout. */
 #include "base/bisect.h"
 #include "history/chain.h"
+#include "kube/reasons.h"
 #include "pod.h"
 
 #define BRIEF_WAIT (5 * SECOND)
@@ -176,7 +177,7 @@ static void find_refusal_in_states(const struct life *life, struct interval wind
         const struct workload_status *status = state_workload_status(life, state);
         const struct condition *failure = status ? status->replica_failure : NULL;
         if (!failure || failure->status != TRUTH_YES ||
-            !text_equal(failure->reason, "FailedCreate"))
+            !text_equal(failure->reason, REASON_FAILED_CREATE))
             continue;
         moment at = !state->write && is_within(window, failure->since) ? failure->since : state->at;
         keep_earliest(earliest, window, explain_refusal(failure->message, at, state->proof));
@@ -192,7 +193,7 @@ static struct explanation first_refusal(const struct deployment *deployment,
     if (replica_set) {
         find_refusal_in_states(replica_set, window, &earliest);
         const struct observation *proof =
-            life_event_during(replica_set, "FailedCreate", NULL, window);
+            life_event_during(replica_set, REASON_FAILED_CREATE, NULL, window);
         if (proof) {
             const struct event_facts *event = proof->facts->event;
             moment at = event->first >= window.from ? event->first : event->last;
@@ -270,7 +271,7 @@ static struct explanation find_unready_pod(const struct rollout *rollout, moment
             continue;
         struct explanation unready = explanation_of(CAUSE_NOT_READY, state->at, state->proof);
         const struct observation *probe = life_event_during(
-            pod, "Unhealthy", NULL, (struct interval){start_of(rollout), MOMENT_NEVER});
+            pod, REASON_UNHEALTHY, NULL, (struct interval){start_of(rollout), MOMENT_NEVER});
         unready.pod = pod;
         unready.detail = probe ? probe->facts->event->message : NULL;
         return unready;

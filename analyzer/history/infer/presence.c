@@ -1,5 +1,6 @@
 /* When a pod was active, and when it was terminating, from its Events and timestamps. */
 #include "history/track.h"
+#include "kube/reasons.h"
 #include "kube/termination.h"
 
 /* The kubelet allows this much beyond the grace period. */
@@ -40,13 +41,13 @@ struct clue pod_deletion(const struct dossier *pod)
     struct clue evented = {MOMENT_NEVER, NULL};
     for (size_t i = 0; i < life->events.count; i++) {
         const struct event_facts *event = life->events.items[i]->facts->event;
-        if (text_equal(event->reason, "Killing") &&
+        if (text_equal(event->reason, REASON_KILLING) &&
             text_starts_with(event->message, "Stopping container"))
             keep_earlier(&evented, event->first, life->events.items[i]);
     }
     for (size_t i = 0; i < pod->draft->mentions.count; i++) {
         const struct observation *mention = pod->draft->mentions.items[i];
-        if (text_equal(mention->facts->event->reason, "SuccessfulDelete"))
+        if (text_equal(mention->facts->event->reason, REASON_SUCCESSFUL_DELETE))
             keep_earlier(&evented, mention->facts->event->last, mention);
     }
     const entry_list *entries = &pod->draft->entries;
@@ -83,7 +84,8 @@ static moment last_known_active(const struct builder *builder, const struct doss
     if (logged >= builder->history->end)
         return MOMENT_NEVER;
     until = GREATER(until, logged);
-    moment evented = has_event(life, "Started") ? evented_until(builder, until) : MOMENT_UNKNOWN;
+    moment evented =
+        has_event(life, REASON_STARTED) ? evented_until(builder, until) : MOMENT_UNKNOWN;
     return GREATER(until, evented);
 }
 
@@ -153,9 +155,10 @@ static void infer_termination(struct builder *builder, struct dossier *pod, stru
     struct life *life = &pod->life;
     const struct node *spec = pod_spec_of(pod);
     amount grace = pod_grace_seconds(spec);
-    bool was_placed = has_event(life, "Scheduled") || !has_event(life, "FailedScheduling");
+    bool was_placed =
+        has_event(life, REASON_SCHEDULED) || !has_event(life, REASON_FAILED_SCHEDULING);
     int64_t least =
-        is_dated && has_event(life, "Killing") ? LESSER(pre_stop_seconds(spec), grace) : 0;
+        is_dated && has_event(life, REASON_KILLING) ? LESSER(pre_stop_seconds(spec), grace) : 0;
     moment seen = last_seen_terminating(life), slept = deletion.at + GREATER(least, 0) * SECOND;
     track_fill(builder, life, (struct interval){deletion.at, GREATER(seen, slept)},
                FIELD_TERMINATING, 1, deletion.proof);
@@ -163,7 +166,7 @@ static void infer_termination(struct builder *builder, struct dossier *pod, stru
     moment end = !was_placed           ? deletion.at
                  : amount_known(grace) ? deletion.at + grace * SECOND + GRACE_EXTENSION
                                        : MOMENT_NEVER;
-    if (has_event(life, "NodeNotReady"))
+    if (has_event(life, REASON_NODE_NOT_READY))
         end = MOMENT_NEVER;
     /* Had it lasted into the log, the kubelet's last delete would be there. */
     const struct dump_view *missing_from = pod->draft->missing_from;

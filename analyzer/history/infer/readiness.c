@@ -4,6 +4,7 @@
  * after the last failure passed. Nothing here rests on how long a start usually takes. */
 #include "base/bisect.h"
 #include "history/track.h"
+#include "kube/reasons.h"
 
 /* The kubelet drops an object's Events after this many. */
 enum { EVENT_BURST = 25 };
@@ -29,19 +30,20 @@ struct start {
 
 static bool is_start_failure(const struct event_facts *event)
 {
-    return text_equal(event->reason, "Unhealthy") &&
+    return text_equal(event->reason, REASON_UNHEALTHY) &&
            (text_contains(event->message, "Readiness probe") ||
             text_contains(event->message, "Startup probe"));
 }
 
 static moment upset_in(const struct event_facts *event)
 {
-    if (text_equal(event->reason, "Started"))
+    if (text_equal(event->reason, REASON_STARTED))
         return event->count > 1 ? event->first : MOMENT_NEVER;
-    bool upsets =
-        text_equal(event->reason, "NodeNotReady") || text_equal(event->reason, "SandboxChanged") ||
-        text_equal(event->reason, "Evicted") || text_contains(event->message, "will be restarted");
-    if (text_equal(event->reason, "BackOff") && event->is_warning)
+    bool upsets = text_equal(event->reason, REASON_NODE_NOT_READY) ||
+                  text_equal(event->reason, "SandboxChanged") ||
+                  text_equal(event->reason, REASON_EVICTED) ||
+                  text_contains(event->message, "will be restarted");
+    if (text_equal(event->reason, REASON_BACK_OFF) && event->is_warning)
         return MOMENT_UNKNOWN;
     return upsets ? event->first : MOMENT_NEVER;
 }
@@ -50,13 +52,13 @@ static void note_event(struct start *start, const struct observation *observatio
 {
     const struct event_facts *event = observation->facts->event;
     int64_t count = LESSER(GREATER(event->count, 1), INT32_MAX);
-    start->was_scheduled |= text_equal(event->reason, "Scheduled");
+    start->was_scheduled |= text_equal(event->reason, REASON_SCHEDULED);
     if (event->first > deleted)
         return;
     start->events += count;
     start->upset = LESSER(start->upset, upset_in(event));
 
-    if (text_equal(event->reason, "Started")) {
+    if (text_equal(event->reason, REASON_STARTED)) {
         start->containers++;
         if (!start->started.proof || event->first > start->started.at)
             start->started = (struct clue){event->first, observation};

@@ -1,5 +1,6 @@
 /* The part of a life before its first record, and its end where only a dump's silence shows it. */
 #include "history/track.h"
+#include "kube/reasons.h"
 
 static moment first_event(const struct life *life)
 {
@@ -18,7 +19,7 @@ static bool pod_is_born_on_record(const struct life *pod)
 {
     const observation_list *mentions = &draft_of(pod)->mentions;
     for (size_t i = 0; i < pod->events.count; i++) {
-        if (text_equal(pod->events.items[i]->facts->event->reason, "Scheduled"))
+        if (text_equal(pod->events.items[i]->facts->event->reason, REASON_SCHEDULED))
             return true;
     }
     return mentions->count &&

@@ -1,5 +1,6 @@
 /* How each rollout ended. */
 #include "history/builder.h"
+#include "kube/reasons.h"
 
 bool condition_is_about(const struct condition *condition, const struct rollout *rollout)
 {
@@ -53,11 +54,11 @@ static bool read_statuses(struct rollout *rollout, const struct life *deployment
         is_whole &= lasting_status(deployment, state) != NULL;
         if (!status || !rollout->revision || state->revision != rollout->revision)
             continue;
-        if (!rollout->stall && says(status, "ProgressDeadlineExceeded", rollout)) {
+        if (!rollout->stall && says(status, REASON_PROGRESS_DEADLINE_EXCEEDED, rollout)) {
             rollout->stall = state;
             rollout->stalled_at = condition_time(state, status->progressing, rollout);
         }
-        bool is_declared = says(status, "NewReplicaSetAvailable", rollout) &&
+        bool is_declared = says(status, REASON_NEW_REPLICA_SET_AVAILABLE, rollout) &&
                            (rollout->replica_set || status->updated == status->replicas);
         if (rollout->outcome != OUTCOME_COMPLETE && (is_declared || is_complete(state, status))) {
             rollout->outcome = OUTCOME_COMPLETE;

@@ -1,5 +1,7 @@
 #include "report/stage.h"
 
+#include "kube/reasons.h"
+
 /* An inferred state has no phase, but a pod that was running does not go back to pending. */
 static bool has_run(const struct life *pod, const struct state *state)
 {
@@ -42,7 +44,7 @@ static const char *container_trouble(const struct container_statuses *containers
     for (size_t i = 0; containers && i < containers->count; i++) {
         const struct container_status *container = &containers->items[i];
         const char *reason = container->waiting_reason;
-        if (!text_is_empty(reason) && !text_equal(reason, "ContainerCreating") &&
+        if (!text_is_empty(reason) && !text_equal(reason, REASON_CONTAINER_CREATING) &&
             !text_equal(reason, "PodInitializing"))
             return reason;
         if (container->terminated && container->terminated->exit_code != 0)

@@ -1,5 +1,6 @@
 /* A shortfall whose start the evidence lacks, as in a dump: the Deployment had been available, and
  * is not now. */
+#include "kube/reasons.h"
 #include "rules/shortfall.h"
 
 /* The controller writes a first, false Available condition within this time of the ReplicaSet. */
@@ -10,7 +11,8 @@
 
 static bool is_complete(const struct workload_status *status)
 {
-    return status->progressing && text_equal(status->progressing->reason, "NewReplicaSetAvailable");
+    return status->progressing &&
+           text_equal(status->progressing->reason, REASON_NEW_REPLICA_SET_AVAILABLE);
 }
 
 static moment unavailable_since(const struct workload_status *status)

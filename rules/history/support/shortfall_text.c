@@ -1,6 +1,7 @@
 /* Words the cause of a shortfall. */
 #include "rules/shortfall.h"
 
+#include "kube/reasons.h"
 #include "rules/remedy.h"
 #include "rules/unguarded.h"
 
@@ -69,7 +70,7 @@ void shortfall_describe(struct verdicts *out, struct finding *finding,
 
     const struct rollout *rollout = shortfall->stalled;
     if (rollout)
-        finding_cite_record(out, finding, rollout->stall->proof, "ProgressDeadlineExceeded");
+        finding_cite_record(out, finding, rollout->stall->proof, REASON_PROGRESS_DEADLINE_EXCEEDED);
     else
         rollout = deployment_rollout_at(deployment, shortfall->stretch.at);
     finding->revision = rollout ? rollout->revision : 0;
