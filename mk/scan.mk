@@ -2,7 +2,7 @@
 ARM_CC ?= aarch64-linux-gnu-gcc
 ARM_RUN ?= qemu-aarch64
 ARM_SOURCES := tests/cross/scan_paths.c tests/support/json_samples.c $(wildcard analyzer/scan/*.c) \
-	$(addprefix analyzer/base/,arena.c buffer.c memory.c text.c)
+	$(addprefix analyzer/base/,arena.c buffer.c memory.c text.c utf8.c)
 
 .PHONY: test-neon
 test-neon: $(BUILD)/arm/scan_paths

@@ -67,7 +67,7 @@ static const char *mask_value(struct privacy *privacy, const struct change *chan
 
     bool is_arguments = change->content == CHANGE_ARGUMENTS || text_ends_with(path, ".command");
     const struct node *tree =
-        strchr("[{", value[0]) ? node_from_json(arena, span_of(value), NULL, NULL) : NULL;
+        strchr("[{", value[0]) ? node_from_json(arena, span_of(value), NULL) : NULL;
     if (tree) {
         struct node masked = mask_tree(privacy, tree, is_arguments && tree->type == NODE_LIST);
         struct buffer json = {0};

@@ -54,7 +54,7 @@ static struct provenance read_provenance(const struct node *snapshot)
 
 struct opened_result result_open(struct arena *arena, struct span text)
 {
-    const struct node *root = node_from_json(arena, text, NULL, NULL);
+    const struct node *root = node_from_json(arena, text, NULL);
     struct opened_result result = {.soundness = RESULT_DAMAGED,
                                    .version = node_integer_or(node_get(root, VERSION_KEY), 0),
                                    .body = node_get(root, "result")};

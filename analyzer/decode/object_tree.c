@@ -53,7 +53,7 @@ static const struct node *without_data(struct arena *arena, const struct node *r
 static const struct node *parse(struct decoder *decoder, struct arena *arena)
 {
     const struct record *record = decoder->record;
-    return node_from_json(arena, record->json, record->in_place ? &record->source : NULL, NULL);
+    return node_from_json(arena, record->json, record->in_place ? &record->source : NULL);
 }
 
 const struct node *object_tree(struct decoder *decoder, enum kind kind, bool is_stored)

@@ -1,7 +1,10 @@
-/* JSON text to a tree with positions, which jansson's trees do not have. */
+/* JSON text to a tree with positions, which jansson's trees do not have. Tokens are checked and
+ * decoded as the scanner does it. Its index is not used: most texts here are small, and each byte
+ * is visited anyway. */
 #include "base/list.h"
-#include "base/span.h"
 #include "doc/json.h"
+#include "scan/lexeme.h"
+#include "scan/scan.h"
 
 #include <stdlib.h>
 
@@ -11,15 +14,8 @@ struct parser {
     const char *line_start;
     uint32_t line, first_column;
     bool keeps_positions;
-    const char *fault;
     LIST(struct node) open; /* the children so far of every list and map that is being read */
 };
-
-static bool fail(struct parser *parser, const char *cause)
-{
-    parser->fault = parser->at < parser->end ? cause : "the text ends too soon";
-    return false;
-}
 
 static uint32_t column(const struct parser *parser)
 {
@@ -47,12 +43,9 @@ static bool accept(struct parser *parser, char byte)
     return is_next;
 }
 
-static bool accept_digits(struct parser *parser)
+static struct span text_from(const struct parser *parser, const char *at)
 {
-    const char *start = parser->at;
-    while (parser->at < parser->end && is_digit(*parser->at))
-        parser->at++;
-    return parser->at > start;
+    return (struct span){at, (size_t)(parser->end - at)};
 }
 
 /* The opening quote has been read. */
@@ -60,57 +53,43 @@ static bool parse_string(struct parser *parser, const char **text, uint32_t *len
 {
     const char *at = parser->at;
     bool has_escape = false;
-    for (; at < parser->end && *at != '"' && (unsigned char)*at >= 0x20; at++) {
-        if (*at == '\\' && at + 1 < parser->end) {
+    for (; at < parser->end && *at != '"' && (unsigned char)*at >= ' '; at++) {
+        if (*at == '\\') {
+            if (!escape_is_sound(text_from(parser, ++at), 0))
+                return false;
             has_escape = true;
-            at++;
         }
     }
     struct span raw = {parser->at, (size_t)(at - parser->at)};
     parser->at = at;
     if (!accept(parser, '"'))
-        return fail(parser, "a control character in a string");
+        return false;
     char *copy = arena_text(parser->arena, raw.data, raw.length);
-    size_t decoded = has_escape ? json_text_unescape(raw, copy) : raw.length;
-    if (decoded == SIZE_MAX) {
-        parser->at = raw.data;
-        return fail(parser, "a bad escape in a string");
-    }
+    size_t decoded = has_escape ? scan_unescape(NULL, raw, copy) : raw.length;
     copy[decoded] = '\0';
     *text = copy;
     *length = (uint32_t)decoded;
     return true;
 }
 
-static bool parse_number(struct parser *parser, struct node *node)
+/* A number, true, false or null. */
+static bool parse_scalar(struct parser *parser, struct node *node)
 {
-    const char *start = parser->at;
-    accept(parser, '-');
-    if (!accept(parser, '0') && !accept_digits(parser))
-        return fail(parser, "expected a value");
-    if (accept(parser, '.') && !accept_digits(parser))
-        return fail(parser, "a malformed number");
-    if (accept(parser, 'e') || accept(parser, 'E')) {
-        if (!accept(parser, '+'))
-            accept(parser, '-');
-        if (!accept_digits(parser))
-            return fail(parser, "a malformed number");
-    }
-    node->type = NODE_NUMBER;
-    node->length = (uint32_t)(parser->at - start);
-    node->text = arena_text(parser->arena, start, node->length);
-    return true;
-}
-
-static bool accept_word(struct parser *parser, const char *word, enum node_type type,
-                        struct node *node)
-{
-    if (!span_starts_with((struct span){parser->at, (size_t)(parser->end - parser->at)}, word))
+    const char *first = parser->at;
+    node->length = (uint32_t)scalar_length(text_from(parser, first));
+    if (!node->length)
         return false;
-    node->type = type;
-    node->text = word;
-    node->length = (uint32_t)strlen(word);
     parser->at += node->length;
+    if (*first == 'n') {
+        node->type = NODE_NULL;
+        node->text = "null";
+    } else if (*first == 't' || *first == 'f') {
+        node->type = NODE_BOOLEAN;
+        node->text = *first == 't' ? "true" : "false";
+    } else {
+        node->type = NODE_NUMBER;
+        node->text = arena_text(parser->arena, first, node->length);
+    }
     return true;
 }
 
@@ -126,13 +105,11 @@ static struct node node_here(struct parser *parser)
 static bool parse_key(struct parser *parser, struct node *member)
 {
     uint32_t length;
-    if (!accept(parser, '"'))
-        return fail(parser, "expected a quoted key");
-    if (!parse_string(parser, &member->key, &length))
+    if (!accept(parser, '"') || !parse_string(parser, &member->key, &length))
         return false;
     skip_space(parser);
     if (!accept(parser, ':'))
-        return fail(parser, "expected ':'");
+        return false;
     skip_space(parser);
     return true;
 }
@@ -141,7 +118,7 @@ static bool parse_children(struct parser *parser, struct node *node, enum node_t
                            unsigned depth)
 {
     if (depth >= NODE_DEPTH_LIMIT)
-        return fail(parser, "nesting deeper than 256 levels");
+        return false;
     bool is_map = type == NODE_MAP;
     char closer = is_map ? '}' : ']';
     size_t first = parser->open.count;
@@ -157,7 +134,7 @@ static bool parse_children(struct parser *parser, struct node *node, enum node_t
         skip_space(parser);
     } while (accept(parser, ','));
     if (!accept(parser, closer))
-        return fail(parser, is_map ? "expected ',' or '}'" : "expected ',' or ']'");
+        return false;
     node->length = (uint32_t)(parser->open.count - first);
     node->children =
         arena_copy(parser->arena, parser->open.items + first, node->length * sizeof *node);
@@ -175,13 +152,10 @@ static bool parse_value(struct parser *parser, struct node *node, unsigned depth
         return parse_children(parser, node, NODE_MAP, depth);
     if (accept(parser, '['))
         return parse_children(parser, node, NODE_LIST, depth);
-    return accept_word(parser, "true", NODE_BOOLEAN, node) ||
-           accept_word(parser, "false", NODE_BOOLEAN, node) ||
-           accept_word(parser, "null", NODE_NULL, node) || parse_number(parser, node);
+    return parse_scalar(parser, node);
 }
 
-const struct node *node_from_json(struct arena *arena, struct span text, const struct source *start,
-                                  struct syntax_fault *fault)
+const struct node *node_from_json(struct arena *arena, struct span text, const struct source *start)
 {
     const char *first = text_or(text.data, "");
     struct parser parser = {.arena = arena,
@@ -192,15 +166,8 @@ const struct node *node_from_json(struct arena *arena, struct span text, const s
                             .first_column = start && start->column ? start->column : 1,
                             .keeps_positions = start != NULL};
     struct node root = node_here(&parser);
-    if (parse_value(&parser, &root, 0)) {
-        skip_space(&parser);
-        if (parser.at < parser.end)
-            fail(&parser, "more text after the value");
-    }
+    bool is_sound = parse_value(&parser, &root, 0);
+    skip_space(&parser);
     free(parser.open.items);
-    if (!parser.fault)
-        return arena_copy(arena, &root, sizeof root);
-    if (fault)
-        *fault = (struct syntax_fault){parser.fault, parser.line, column(&parser)};
-    return NULL;
+    return is_sound && parser.at == parser.end ? arena_copy(arena, &root, sizeof root) : NULL;
 }

@@ -5,7 +5,7 @@
 
 static const struct node *parse(struct arena *arena, const char *text)
 {
-    return text ? node_from_json(arena, span_of(text), NULL, NULL) : NULL;
+    return text ? node_from_json(arena, span_of(text), NULL) : NULL;
 }
 
 static const struct node *patch_of(struct arena *arena, const struct observation *write)
@@ -18,7 +18,7 @@ const struct node *applied_manifest(struct arena *arena, const struct observatio
                                     const struct state *before, const struct state *state)
 {
     const struct node *patch = patch_of(arena, write);
-    if (patch && patch_guess_type(patch) == PATCH_APPLY)
+    if (patch_is_apply(patch))
         return patch;
     const char *applied = state_annotation(state, LAST_APPLIED_ANNOTATION);
     bool is_new =

@@ -19,7 +19,7 @@ static const struct node *status_tree(struct arena *arena, const struct life *li
         life->kind == KIND_QUOTA || life->kind == KIND_BUDGET || life->kind == KIND_AUTOSCALER;
     if (!is_text || !state->facts->status)
         return NULL;
-    return node_from_json(arena, symbol_span(state->facts->status), NULL, NULL);
+    return node_from_json(arena, symbol_span(state->facts->status), NULL);
 }
 
 static const struct node *rebuild(struct arena *arena, const struct life *life,

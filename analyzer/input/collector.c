@@ -74,7 +74,7 @@ static struct span first_line(struct span text)
 
 static const struct node *parse(struct arena *arena, struct span text)
 {
-    const struct node *root = node_from_json(arena, text, NULL, NULL);
+    const struct node *root = node_from_json(arena, text, NULL);
     return root ? root : node_from_yaml(arena, text, NULL, NULL);
 }
 
@@ -103,7 +103,7 @@ static void read_go_time(struct arena *arena, struct span text, struct capture_f
 
 static void read_run_log(struct arena *arena, struct span text, struct capture_facts *facts)
 {
-    facts->taken_at = time_at(node_from_json(arena, first_line(text), NULL, NULL), "time");
+    facts->taken_at = time_at(node_from_json(arena, first_line(text), NULL), "time");
 }
 
 static void read_backup(struct arena *arena, struct span text, struct capture_facts *facts)

@@ -34,7 +34,7 @@ static const struct node *merge(struct arena *arena, const struct node *live,
                                 const struct node *spec)
 {
     const struct node *merged = patch_apply(arena, node_with(arena, NULL, "spec", live),
-                                            node_with(arena, NULL, "spec", spec), PATCH_APPLY);
+                                            node_with(arena, NULL, "spec", spec));
     return merged ? node_get(merged, "spec") : spec;
 }
 
@@ -42,7 +42,7 @@ static const struct node *last_applied_spec(struct arena *arena, const struct no
 {
     const char *text =
         node_string(node_get(node_at(root, "metadata.annotations"), LAST_APPLIED_ANNOTATION));
-    return text ? node_get(node_from_json(arena, span_of(text), NULL, NULL), "spec") : NULL;
+    return text ? node_get(node_from_json(arena, span_of(text), NULL), "spec") : NULL;
 }
 
 struct applied apply_manifest(struct arena *arena, const struct object *running,

@@ -51,8 +51,7 @@ static const char *element_name(struct arena *arena, const char *element, const 
         return text_starts_with(element, "f:") ? element + 2 : NULL;
     if (!text_starts_with(element, "k:"))
         return NULL;
-    return node_scalar(
-        node_get(node_from_json(arena, span_of(element + 2), NULL, NULL), merge_key));
+    return node_scalar(node_get(node_from_json(arena, span_of(element + 2), NULL), merge_key));
 }
 
 /* The claims on each member or item that the applier has a claim on, by its name. */

@@ -1,4 +1,4 @@
-/* Merge patches (RFC 7386) and strategic merge patches. A merged tree is never deeper than the
+/* Strategic merge patches. A merged tree is never deeper than the
  * deeper of its two sources. */
 #include "kube/patch.h"
 
@@ -9,7 +9,6 @@
 
 struct merger {
     struct arena *arena;
-    bool strategic;
     bool failed;
 };
 
@@ -83,7 +82,7 @@ static const struct node *merge_member(struct merger *merger, const char *parent
 {
     if (patch->type == NODE_MAP)
         return merge_map(merger, patch->key, base, patch);
-    if (patch->type != NODE_LIST || !merger->strategic)
+    if (patch->type != NODE_LIST)
         return node_is_set(patch) ? patch : NULL;
     const struct node *order =
         keyed_get(siblings, arena_format(merger->arena, ORDER_PREFIX "%s", patch->key));
@@ -137,7 +136,7 @@ static void take_map_directive(struct merger *merger, const char *name, struct k
 static const struct node *merge_map(struct merger *merger, const char *name,
                                     const struct node *base, const struct node *patch)
 {
-    const char *directive = merger->strategic ? directive_of(patch) : NULL;
+    const char *directive = directive_of(patch);
     if (text_equal(directive, "delete"))
         return keyed_build(&(struct keyed){.arena = merger->arena}, NODE_MAP, patch);
     if (text_equal(directive, "replace"))
@@ -147,12 +146,12 @@ static const struct node *merge_map(struct merger *merger, const char *name,
 
     struct keyed members = keyed_members(merger->arena, base);
     struct keyed changes = keyed_members(merger->arena, patch);
-    for (size_t i = 0; merger->strategic && i < changes.entries.count; i++)
+    for (size_t i = 0; i < changes.entries.count; i++)
         if (is_directive(changes.entries.items[i].name))
             take_map_directive(merger, name, &members, changes.entries.items[i].node, &changes);
     for (size_t i = 0; i < changes.entries.count; i++) {
         const struct node *change = changes.entries.items[i].node;
-        if (merger->strategic && is_directive(change->key))
+        if (is_directive(change->key))
             continue;
         const struct node *old = keyed_get(&members, change->key);
         keyed_set(&members, change->key, merge_member(merger, name, old, change, &changes));
@@ -160,23 +159,19 @@ static const struct node *merge_map(struct merger *merger, const char *name,
     return keyed_build(&members, NODE_MAP, patch);
 }
 
-enum patch_type patch_guess_type(const struct node *patch)
+bool patch_is_apply(const struct node *patch)
 {
-    if (node_is(patch, NODE_LIST))
-        return PATCH_JSON;
-    bool names_itself =
-        node_string(node_get(patch, "apiVersion")) && node_string(node_get(patch, "kind"));
-    return names_itself ? PATCH_APPLY : PATCH_STRATEGIC;
+    return node_string(node_get(patch, "apiVersion")) && node_string(node_get(patch, "kind"));
 }
 
 const struct node *patch_apply(struct arena *arena, const struct node *base,
-                               const struct node *patch, enum patch_type type)
+                               const struct node *patch)
 {
-    if (type == PATCH_JSON)
+    if (node_is(patch, NODE_LIST))
         return patch_apply_operations(arena, base, patch);
     if (!node_is(patch, NODE_MAP))
         return NULL;
-    struct merger merger = {.arena = arena, .strategic = type != PATCH_MERGE};
+    struct merger merger = {.arena = arena};
     const struct node *merged = merge_map(&merger, NULL, base, patch);
     return merger.failed ? NULL : merged;
 }

@@ -1,6 +1,6 @@
 /* Puts a fault into words. The fast pass finds only its place. */
-#include "lexeme.h"
 #include "paths.h"
+#include "scan/lexeme.h"
 
 /* What the sound text before a fault leaves open. */
 struct context {

@@ -1,5 +1,5 @@
-#include "lexeme.h"
 #include "paths.h"
+#include "scan/lexeme.h"
 
 enum scan_framing scan_frame(struct scan_frame *frame, struct span text)
 {

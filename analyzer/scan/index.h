@@ -7,8 +7,8 @@
 #ifndef ROLLAUDIT_SCAN_INDEX_H
 #define ROLLAUDIT_SCAN_INDEX_H
 
-#include "lexeme.h"
 #include "masks.h"
+#include "scan/lexeme.h"
 
 enum { STRIP_BLOCKS = 64, STRIP_BYTES = STRIP_BLOCKS * SCAN_BLOCK };
 

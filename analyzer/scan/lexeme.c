@@ -1,4 +1,6 @@
-#include "lexeme.h"
+#include "scan/lexeme.h"
+
+#include "base/utf8.h"
 
 /* NUL past the end, which no rule accepts. */
 static unsigned char byte_at(struct span text, size_t offset)
@@ -9,7 +11,7 @@ static unsigned char byte_at(struct span text, size_t offset)
 static bool skip_digits(struct span text, size_t *offset)
 {
     size_t first = *offset;
-    while (byte_at(text, *offset) >= '0' && byte_at(text, *offset) <= '9')
+    while (is_digit((char)byte_at(text, *offset)))
         ++*offset;
     return *offset > first;
 }
@@ -35,16 +37,20 @@ static bool skip_number(struct span text, size_t *offset)
     return skip_digits(text, offset);
 }
 
+size_t scalar_length(struct span text)
+{
+    if (span_starts_with(text, "true") || span_starts_with(text, "null"))
+        return strlen("true");
+    if (span_starts_with(text, "false"))
+        return strlen("false");
+    size_t length = 0;
+    return skip_number(text, &length) ? length : 0;
+}
+
 bool any_scalar_is_sound(struct span text, size_t offset)
 {
-    struct span rest = {text.data + offset, text.length - offset};
-    if (span_starts_with(rest, "true") || span_starts_with(rest, "null"))
-        offset += strlen("true");
-    else if (span_starts_with(rest, "false"))
-        offset += strlen("false");
-    else if (!skip_number(text, &offset))
-        return false;
-    return offset == text.length || ends_scalar(text.data[offset]);
+    size_t end = offset + scalar_length(span_after(text, offset));
+    return end > offset && (end == text.length || ends_scalar(text.data[end]));
 }
 
 int32_t hex_quad(const char *digits)
@@ -71,26 +77,12 @@ static bool is_continuation(unsigned char byte)
     return (byte & 0xc0) == 0x80;
 }
 
-/* The length of the multi-byte character at `offset`; 0 if it is overlong, a surrogate, past
- * U+10FFFF or incomplete. */
-static size_t character_length(struct span text, size_t offset)
-{
-    unsigned char first = byte_at(text, offset), second = byte_at(text, offset + 1);
-    if (first < 0xc2 || first > 0xf4 || (first == 0xe0 && second < 0xa0) ||
-        (first == 0xed && second > 0x9f) || (first == 0xf0 && second < 0x90) ||
-        (first == 0xf4 && second > 0x8f))
-        return 0;
-    size_t length = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
-    for (size_t i = 1; i < length; i++)
-        if (!is_continuation(byte_at(text, offset + i)))
-            return 0;
-    return length;
-}
-
 bool string_byte_is_sound(struct span text, size_t offset)
 {
     size_t back = 0;
     while (back < 3 && back < offset && is_continuation(byte_at(text, offset - back)))
         back++;
-    return character_length(text, offset - back) > back;
+    struct span rest = span_after(text, offset - back);
+    uint32_t code = utf8_take(&rest);
+    return code >= ' ' && code != UTF8_INVALID && rest.data > text.data + offset;
 }

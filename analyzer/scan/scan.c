@@ -1,8 +1,8 @@
 /* Loading a text, and walking it by its index. The text is known to be sound by then, so the walk
  * checks nothing. */
 #include "base/memory.h"
-#include "lexeme.h"
 #include "paths.h"
+#include "scan/lexeme.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "base/utf8.h"
-#include "lexeme.h"
 #include "paths.h"
+#include "scan/lexeme.h"
 
 enum { HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, PAST_HALVES = 0xe000, REPLACEMENT = 0xfffd };
 
@@ -8,8 +8,7 @@ enum { HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, PAST_HALVES = 0xe000, REPLACEMENT 
 
 static void advance(struct span *text, size_t count)
 {
-    text->data += count;
-    text->length -= count;
+    *text = span_after(*text, count);
 }
 
 /* Takes one \u escape, or the two of a surrogate pair. */

@@ -11,6 +11,11 @@
 #define YAML_ALIAS_NODE_LIMIT 1000000
 #define YAML_ALIAS_BYTE_LIMIT ((uint64_t)128 << 20)
 
+struct syntax_fault {
+    const char *cause; /* static text */
+    uint32_t line, column;
+};
+
 struct yaml_documents {
     LIST(const struct node *) roots; /* in the arena; empty documents are left out */
     struct syntax_fault fault;

@@ -5,16 +5,16 @@
 
 #include "doc/node.h"
 
-enum patch_type { PATCH_JSON, PATCH_MERGE, PATCH_STRATEGIC, PATCH_APPLY };
+/* Audit records do not name a patch's type, so it is told from the body. An apply names its kind.
+ */
+bool patch_is_apply(const struct node *patch);
 
-/* Audit records do not name the type, so it is told from the body. An object that gives nothing
- * away counts as strategic, which is what kubectl sends. */
-enum patch_type patch_guess_type(const struct node *patch);
-
-/* NULL if the patch is malformed or does not fit `base`. An apply is merged like a strategic
- * patch: which fields it removes depends on their managers, which the caller may know. */
+/* A list is a JSON patch. A map counts as a strategic merge patch, which is what kubectl sends; a
+ * plain merge patch differs only in replacing every list. An apply is merged likewise: which fields
+ * it removes depends on their managers, which the caller may know. NULL if the patch is malformed
+ * or does not fit `base`. */
 const struct node *patch_apply(struct arena *arena, const struct node *base,
-                               const struct node *patch, enum patch_type type);
+                               const struct node *patch);
 
 /* RFC 6902 alone. Also NULL where the result would be deeper than NODE_DEPTH_LIMIT, or where the
  * operations copy more than the API server would let them. */

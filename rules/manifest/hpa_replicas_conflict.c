@@ -9,7 +9,7 @@ static const struct node *applied_replicas(struct arena *scratch, const struct m
         return node_get(member->spec, "replicas");
     const struct node *annotations = node_at(member->object->root, "metadata.annotations");
     const char *applied = node_string(node_get(annotations, LAST_APPLIED_ANNOTATION));
-    return applied ? node_at(node_from_json(scratch, span_of(applied), NULL, NULL), "spec.replicas")
+    return applied ? node_at(node_from_json(scratch, span_of(applied), NULL), "spec.replicas")
                    : NULL;
 }
 

@@ -1,4 +1,4 @@
-/* A line of JSON as the base and another as the patch, applied in every way and compared. */
+/* A line of JSON as the base and another as the patch, applied and compared. */
 #include "kube/patch.h"
 #include "doc/json.h"
 #include "fuzz/fuzz.h"
@@ -8,7 +8,7 @@ static void require_sound(struct arena *arena, const struct node *tree)
 {
     struct buffer json = {0};
     node_to_json(&json, tree);
-    REQUIRE(node_from_json(arena, buffer_span(&json), NULL, NULL));
+    REQUIRE(node_from_json(arena, buffer_span(&json), NULL));
     buffer_free(&json);
 }
 
@@ -25,12 +25,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
     struct span rest = fuzz_span(data, size);
-    const struct node *base = node_from_json(&arena, fuzz_line(&rest), NULL, NULL);
-    const struct node *patch = node_from_json(&arena, rest, NULL, NULL);
-    for (enum patch_type type = PATCH_JSON; base && patch && type <= PATCH_APPLY; type++) {
-        const struct node *result = patch_apply(&arena, base, patch, type);
-        if (!result)
-            continue;
+    const struct node *base = node_from_json(&arena, fuzz_line(&rest), NULL);
+    const struct node *patch = node_from_json(&arena, rest, NULL);
+    const struct node *result = base && patch ? patch_apply(&arena, base, patch) : NULL;
+    if (result) {
         require_sound(&arena, result);
         compare_templates(&arena, node_at(base, "spec.template"), node_at(result, "spec.template"));
     }

@@ -7,8 +7,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
     struct span rest = fuzz_span(data, size), typed = fuzz_line(&rest);
-    const struct node *written = node_from_json(&arena, fuzz_line(&rest), NULL, NULL);
-    const struct node *labels = node_from_json(&arena, rest, NULL, NULL);
+    const struct node *written = node_from_json(&arena, fuzz_line(&rest), NULL);
+    const struct node *labels = node_from_json(&arena, rest, NULL);
 
     struct selector selector = {0}, again = {0};
     struct error error = {0};

@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             continue;
         struct buffer json = {0};
         node_to_json(&json, documents.roots.items[i]);
-        const struct node *again = node_from_json(&arena, buffer_span(&json), NULL, NULL);
+        const struct node *again = node_from_json(&arena, buffer_span(&json), NULL);
         REQUIRE(again && node_equal(again, documents.roots.items[i]));
         buffer_free(&json);
     }

@@ -68,7 +68,7 @@ static void describe_records(struct intake *intake)
     LIST_SORT(intake->records, compare_records);
     for (size_t i = 0; i < intake->records.count; i++) {
         struct record *record = &intake->records.items[i];
-        const struct node *root = node_from_json(&scratch, record->json, NULL, NULL);
+        const struct node *root = node_from_json(&scratch, record->json, NULL);
         const char *name = text_or(node_string(node_get(root, "auditID")),
                                    text_or(node_string(node_at(root, "metadata.name")), "?"));
         buffer_join(&names, " ", name);
@@ -199,8 +199,7 @@ const char *as_json_string(const char *text)
 
 const char *record_field(const struct record *record, const char *path)
 {
-    const struct node *value =
-        node_at(node_from_json(test_arena(), record->json, NULL, NULL), path);
+    const struct node *value = node_at(node_from_json(test_arena(), record->json, NULL), path);
     if (!value)
         return "(none)";
     struct buffer json = {0};

@@ -10,8 +10,7 @@ TestSuite(bounds, .timeout = 60);
 
 static const struct node *tree(const char *json)
 {
-    return node_from_json(test_arena(), span_of(json), &(struct source){.line = 10, .column = 5},
-                          NULL);
+    return node_from_json(test_arena(), span_of(json), &(struct source){.line = 10, .column = 5});
 }
 
 static const char *text_of(const struct node *node)
@@ -38,15 +37,24 @@ Test(node, escapes_survive_a_round_trip)
 
 Test(node, what_is_not_json_is_refused)
 {
-    const char *bad[] = {"",   "{",       "[1,]",     "{\"a\" 1}", "01",
-                         "1.", "\"\\x\"", "\"a\nb\"", "[] []",     "\"\\"};
+    const char *bad[] = {"",         "{",     "[1,]",  "{\"a\" 1}", "01",        "1.",  "\"\\x\"",
+                         "\"a\nb\"", "[] []", "truer", "-",         "\"\\u12\"", "\"\\"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         cr_assert_null(tree(bad[i]), "%s", bad[i]);
-    char deep[600];
-    memset(deep, '[', sizeof deep);
-    struct syntax_fault fault;
-    cr_assert_null(node_from_json(test_arena(), (struct span){deep, sizeof deep}, NULL, &fault));
-    assert_contains(fault.cause, "256");
+}
+
+static const struct node *nested(size_t depth)
+{
+    char *text = ARENA_ARRAY(test_arena(), char, 2 * depth + 1);
+    memset(text, '[', depth);
+    memset(text + depth, ']', depth);
+    return tree(text);
+}
+
+Test(node, nesting_stops_at_the_limit)
+{
+    cr_assert_not_null(nested(NODE_DEPTH_LIMIT));
+    cr_assert_null(nested(NODE_DEPTH_LIMIT + 1));
 }
 
 Test(node, equality_ignores_the_order_of_keys_but_not_of_items)

@@ -7,9 +7,9 @@
 
 TestSuite(patch, .timeout = 60);
 
-static void expect(enum patch_type type, const char *base, const char *patch, const char *wanted)
+static void expect(const char *base, const char *patch, const char *wanted)
 {
-    const struct node *result = patch_apply(test_arena(), tree(base), tree(patch), type);
+    const struct node *result = patch_apply(test_arena(), tree(base), tree(patch));
     struct buffer text = {0};
     if (result)
         node_to_json(&text, result);
@@ -18,83 +18,80 @@ static void expect(enum patch_type type, const char *base, const char *patch, co
     buffer_free(&text);
 }
 
-Test(patch, the_body_tells_the_type)
+Test(patch, the_body_tells_an_apply)
 {
-    cr_expect_eq(patch_guess_type(tree("[]")), PATCH_JSON);
-    cr_expect_eq(patch_guess_type(tree("{'spec':{'replicas':1}}")), PATCH_STRATEGIC);
-    cr_expect_eq(patch_guess_type(tree("{'apiVersion':'v1','kind':'Pod'}")), PATCH_APPLY);
+    cr_expect_not(patch_is_apply(tree("[]")));
+    cr_expect_not(patch_is_apply(tree("{'spec':{'replicas':1}}")));
+    cr_expect(patch_is_apply(tree("{'apiVersion':'v1','kind':'Pod'}")));
 }
 
-Test(patch, a_merge_patch_replaces_lists_and_drops_nulls)
+Test(patch, null_removes_a_member_and_a_scalar_is_no_patch)
 {
-    expect(PATCH_MERGE, "{'a':{'b':1,'c':2},'env':[{'name':'A'}]}",
-           "{'a':{'b':null,'d':{'e':null}},'env':[{'name':'B'}]}",
-           "{'a':{'c':2,'d':{}},'env':[{'name':'B'}]}");
-    expect(PATCH_MERGE, "{}", "{'$patch':'delete'}", "{'$patch':'delete'}");
-    expect(PATCH_MERGE, "{}", "3", NULL);
+    expect("{'a':{'b':1,'c':2}}", "{'a':{'b':null,'d':{'e':null}}}", "{'a':{'c':2,'d':{}}}");
+    expect("{}", "3", NULL);
 }
 
 Test(patch, lists_merge_by_their_keys)
 {
-    expect(PATCH_STRATEGIC, "{'containers':[{'name':'a','image':'1','args':['x']},{'name':'b'}]}",
+    expect("{'containers':[{'name':'a','image':'1','args':['x']},{'name':'b'}]}",
            "{'containers':[{'name':'a','args':['y']}]}",
            "{'containers':[{'name':'a','image':'1','args':['y']},{'name':'b'}]}");
-    expect(PATCH_STRATEGIC, "{'spec':{'ports':[{'port':80,'name':'a'}]}}",
+    expect("{'spec':{'ports':[{'port':80,'name':'a'}]}}",
            "{'spec':{'ports':[{'port':80,'targetPort':1}]}}",
            "{'spec':{'ports':[{'port':80,'name':'a','targetPort':1}]}}");
-    expect(PATCH_STRATEGIC, "{'status':{'containerStatuses':[{'name':'a','ready':true}]}}",
+    expect("{'status':{'containerStatuses':[{'name':'a','ready':true}]}}",
            "{'status':{'containerStatuses':[{'name':'b'}]}}",
            "{'status':{'containerStatuses':[{'name':'b'}]}}");
-    expect(PATCH_STRATEGIC, "{'env':[]}", "{'env':[{'value':'no name'}]}", NULL);
+    expect("{'env':[]}", "{'env':[{'value':'no name'}]}", NULL);
 }
 
 Test(patch, a_new_item_goes_first_unless_an_order_is_given)
 {
     const char *base = "{'env':[{'name':'A'},{'name':'X'},{'name':'B'}]}";
-    expect(PATCH_STRATEGIC, base, "{'env':[{'name':'N'}]}",
+    expect(base, "{'env':[{'name':'N'}]}",
            "{'env':[{'name':'N'},{'name':'A'},{'name':'X'},{'name':'B'}]}");
-    expect(PATCH_STRATEGIC, base,
+    expect(base,
            "{'$setElementOrder/env':[{'name':'A'},{'name':'B'},{'name':'N'}],'env':[{'name':'N'}]}",
            "{'env':[{'name':'A'},{'name':'X'},{'name':'B'},{'name':'N'}]}");
-    expect(PATCH_STRATEGIC, base, "{'$setElementOrder/env':[{'name':'B'},{'name':'A'}]}",
+    expect(base, "{'$setElementOrder/env':[{'name':'B'},{'name':'A'}]}",
            "{'env':[{'name':'X'},{'name':'B'},{'name':'A'}]}");
 }
 
 Test(patch, directives_delete_replace_and_retain)
 {
-    expect(PATCH_STRATEGIC, "{'env':[{'name':'A'},{'name':'B'},{'name':'A'}]}",
+    expect("{'env':[{'name':'A'},{'name':'B'},{'name':'A'}]}",
            "{'env':[{'name':'A','$patch':'delete'}]}", "{'env':[{'name':'B'}]}");
-    expect(PATCH_STRATEGIC, "{'env':[{'name':'A'}]}", "{'env':[{'name':'B'},{'$patch':'replace'}]}",
+    expect("{'env':[{'name':'A'}]}", "{'env':[{'name':'B'},{'$patch':'replace'}]}",
            "{'env':[{'name':'B'}]}");
-    expect(PATCH_STRATEGIC, "{'a':{'b':1}}", "{'a':{'$patch':'replace','c':2}}", "{'a':{'c':2}}");
-    expect(PATCH_STRATEGIC, "{'a':{'b':1}}", "{'a':{'$patch':'delete'}}", "{'a':{}}");
-    expect(PATCH_STRATEGIC, "{'strategy':{'type':'RollingUpdate','rollingUpdate':{}}}",
+    expect("{'a':{'b':1}}", "{'a':{'$patch':'replace','c':2}}", "{'a':{'c':2}}");
+    expect("{'a':{'b':1}}", "{'a':{'$patch':'delete'}}", "{'a':{}}");
+    expect("{'strategy':{'type':'RollingUpdate','rollingUpdate':{}}}",
            "{'strategy':{'$retainKeys':['type'],'type':'Recreate'}}",
            "{'strategy':{'type':'Recreate'}}");
-    expect(PATCH_STRATEGIC, "{'metadata':{'finalizers':['a','b']}}",
+    expect("{'metadata':{'finalizers':['a','b']}}",
            "{'metadata':{'$deleteFromPrimitiveList/finalizers':['a'],'finalizers':['b','c']}}",
            "{'metadata':{'finalizers':['b','c']}}");
-    expect(PATCH_STRATEGIC, "{}", "{'$patch':'explode'}", NULL);
-    expect(PATCH_STRATEGIC, "{}", "{'$retainKeys':1}", NULL);
+    expect("{}", "{'$patch':'explode'}", NULL);
+    expect("{}", "{'$retainKeys':1}", NULL);
 }
 
 Test(patch, operations_follow_pointers)
 {
     const char *base = "{'a':[1,2],'x/y':{'~':1}}";
-    expect(PATCH_JSON, base,
+    expect(base,
            "[{'op':'add','path':'/a/-','value':3},{'op':'add','path':'/a/0','value':0},"
            "{'op':'remove','path':'/a/1'},{'op':'replace','path':'/x~1y/~0','value':2}]",
            "{'a':[0,2,3],'x/y':{'~':2}}");
-    expect(PATCH_JSON, base,
+    expect(base,
            "[{'op':'test','path':'/a/1','value':2},{'op':'copy','from':'/a','path':'/b'},"
            "{'op':'move','from':'/x~1y','path':'/a/1'}]",
            "{'a':[1,{'~':1},2],'b':[1,2]}");
-    expect(PATCH_JSON, base, "[{'op':'test','path':'/a/1','value':3}]", NULL);
-    expect(PATCH_JSON, base, "[{'op':'remove','path':'/b'}]", NULL);
-    expect(PATCH_JSON, base, "[{'op':'replace','path':'/a/2','value':3}]", NULL);
-    expect(PATCH_JSON, base, "[{'op':'add','path':'/b/c','value':3}]", NULL);
-    expect(PATCH_JSON, base, "[{'op':'add','path':'a','value':3}]", NULL);
-    expect(PATCH_JSON, base, "[{'op':'move','from':'/a','path':'/a/0'}]", NULL);
+    expect(base, "[{'op':'test','path':'/a/1','value':3}]", NULL);
+    expect(base, "[{'op':'remove','path':'/b'}]", NULL);
+    expect(base, "[{'op':'replace','path':'/a/2','value':3}]", NULL);
+    expect(base, "[{'op':'add','path':'/b/c','value':3}]", NULL);
+    expect(base, "[{'op':'add','path':'a','value':3}]", NULL);
+    expect(base, "[{'op':'move','from':'/a','path':'/a/0'}]", NULL);
 }
 
 static const char *repeated(const char *operations, int times)
@@ -108,9 +105,9 @@ static const char *repeated(const char *operations, int times)
 Test(patch, operations_cannot_nest_or_grow_without_limit)
 {
     const char *nest = "{'op':'copy','from':'','path':'/a'}";
-    cr_expect(patch_apply(test_arena(), tree("{}"), tree(repeated(nest, 255)), PATCH_JSON));
-    expect(PATCH_JSON, "{}", repeated(nest, 256), NULL);
-    expect(PATCH_JSON, "[]", repeated("{'op':'copy','from':'','path':'/-'}", 100), NULL);
+    cr_expect(patch_apply(test_arena(), tree("{}"), tree(repeated(nest, 255))));
+    expect("{}", repeated(nest, 256), NULL);
+    expect("[]", repeated("{'op':'copy','from':'','path':'/-'}", 100), NULL);
 }
 
 Test(patch, wide_lists_merge_like_narrow_ones)
@@ -120,5 +117,5 @@ Test(patch, wide_lists_merge_like_narrow_ones)
         buffer_format(&items, "%s{'name':'v%d'}", i ? "," : "", i);
     const char *wide = arena_format(test_arena(), "{'env':[%s]}", buffer_text(&items));
     buffer_free(&items);
-    expect(PATCH_STRATEGIC, wide, wide, wide);
+    expect(wide, wide, wide);
 }

@@ -10,7 +10,7 @@ struct spec_key {
 static struct spec *parse_spec(struct symbols *symbols, struct arena *arena, struct spec_key key)
 {
     struct spec *spec = ARENA_NEW(arena, struct spec);
-    spec->root = node_from_json(arena, symbol_span(key.text), NULL, NULL);
+    spec->root = node_from_json(arena, symbol_span(key.text), NULL);
     bool has_template = key.kind == KIND_DEPLOYMENT || key.kind == KIND_REPLICA_SET;
     spec->strategy = strategy_read(has_template ? spec->root : NULL, NULL);
     spec->template = has_template ? node_get(spec->root, "template") : NULL;
@@ -63,6 +63,6 @@ const struct node *tree_of(struct builder *builder, symbol text)
         return NULL;
     void **slot = table_slot(&builder->scratch, &builder->trees, TABLE_KEY(text));
     if (!*slot)
-        *slot = (void *)node_from_json(builder->arena, symbol_span(text), NULL, NULL);
+        *slot = (void *)node_from_json(builder->arena, symbol_span(text), NULL);
     return *slot;
 }

@@ -99,7 +99,7 @@ const struct facts *facts_after_patch(struct builder *builder, const struct life
 
     struct arena scratch = {0};
     const struct node *before = document_of(&scratch, state);
-    const struct node *after = patch_apply(&scratch, before, patch, patch_guess_type(patch));
+    const struct node *after = patch_apply(&scratch, before, patch);
     struct facts *facts = after ? arena_copy(builder->arena, state->facts, sizeof *facts) : NULL;
     if (facts) {
         if (is_creation(write))

@@ -1,4 +1,4 @@
-/* The checks on single tokens and bytes, which masks cannot make. */
+/* The checks on single tokens and bytes, which masks cannot make. The tree's parser shares them. */
 #ifndef ROLLAUDIT_SCAN_LEXEME_H
 #define ROLLAUDIT_SCAN_LEXEME_H
 
@@ -10,7 +10,10 @@ static inline bool ends_scalar(char byte)
            byte == ':' || byte == '"';
 }
 
-/* Whether a number, true, false or null begins at `offset`, and the token ends with it. */
+/* Of the number, true, false or null that `text` begins with; 0 if there is none. */
+size_t scalar_length(struct span text);
+
+/* Whether one of those begins at `offset`, and the token ends with it. */
 bool any_scalar_is_sound(struct span text, size_t offset);
 
 /* The same, but quicker for the usual ones. */
