@@ -345,6 +345,46 @@ Test(history_bounds, a_deployment_alone_tells_a_planned_gap_from_an_outage)
     }
 }
 
+static json_t *check_dump_without_pods(struct scene *scene)
+{
+    for (size_t i = json_array_size(scene->objects); i-- > 0;)
+        if (text_equal(text_at(json_array_get(scene->objects, i), "kind"), "Pod"))
+            json_array_remove(scene->objects, i);
+    return scene_check_dump(scene);
+}
+
+Test(history_bounds, without_pods_a_dump_after_a_scale_up_from_zero_is_no_outage_until_overdue)
+{
+    struct scene *scene = scene_start("{'replicas': 0}");
+    scene_patch(scene, ADMIN, scene->deployment, "{'spec': {'replicas': 1}}");
+    scene_surge(scene, scene->current_set);
+    scene_wait(scene, 5);
+    json_t *report = check_dump_without_pods(scene);
+    assert_verdict(report, "");
+    cr_assert(is_unknown(report, "outage"));
+
+    scene_wait(scene, 60);
+    assert_verdict(check_dump_without_pods(scene), "error outage");
+}
+
+Test(history_bounds, without_pods_a_replica_set_that_was_never_resized_rules_out_a_scale_up)
+{
+    struct scene *scene = scene_start("{'replicas': 1}");
+    scene_patch(scene, ADMIN, scene->deployment, "{'spec': {'revisionHistoryLimit': 5}}");
+    scene_pod_exits(scene, scene_pod(scene, scene->current_set, 0), 1, "Error");
+    assert_verdict(check_dump_without_pods(scene), "error outage");
+}
+
+Test(history_bounds, a_pod_that_finishes_with_no_deletion_on_record_is_no_loss)
+{
+    struct scene *scene = scene_start("{'replicas': 1}");
+    scene_patch(scene, KUBELET, scene_pod(scene, scene->current_set, 0),
+                "{'status': {'phase': 'Succeeded', 'containerStatuses': [{'name': 'app', 'state':"
+                " {'terminated': {'exitCode': 0}}}]}}");
+    scene_wait(scene, 5);
+    assert_verdict(scene_check(scene), "");
+}
+
 Test(history_bounds, a_log_that_lacks_the_deletion_blames_nobody)
 {
     struct scene *scene = scene_start("{'replicas': 1}");

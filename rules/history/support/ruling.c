@@ -131,6 +131,14 @@ static bool shows_loss_itself(const struct step *step, const struct explanation 
     return loss->write || (before && after && after->ready < before->ready);
 }
 
+/* A ReplicaSet's pod finishes only once it is deleted, or for a reason that its kubelet gives. */
+static bool was_stopped(const struct life *life, const struct state *state)
+{
+    const struct pod_status *status = state_pod_status(life, state);
+    return state_is_leaving(state) ||
+           (status && status->phase >= PHASE_SUCCEEDED && !status->reason);
+}
+
 /* The log shows what followed from a request, and not the request. That may well have been a
  * scale-down, or the deletion of the Deployment. */
 static bool lacks_its_start(const struct step *step, const struct explanation *loss)
@@ -139,7 +147,7 @@ static bool lacks_its_start(const struct step *step, const struct explanation *l
         return !loss->write;
     if (loss->cause != CAUSE_UNKNOWN && loss->cause != CAUSE_NOT_READY)
         return false;
-    bool is_removal = state_is_leaving(step->after);
+    bool is_removal = was_stopped(step->life, step->after);
     return history_deployment_of(step->life)->has_lost_records ||
            (is_removal && actor_role(state_actor(step->after)) == ROLE_KUBELET);
 }

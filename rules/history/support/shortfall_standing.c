@@ -98,16 +98,42 @@ static bool began_in_rollout(const struct deployment *deployment,
            moment_whole_second(rollout->started_at) <= unavailable_since(status);
 }
 
+/* Whether it has ReplicaSets that ask for pods, and each still has the size that it began with. */
+static bool was_never_resized(const struct deployment *deployment)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
+        const struct state *set = life_last_state(deployment->replica_sets.items[i]);
+        if (set->is_gone || set->replicas == 0)
+            continue;
+        if (set->facts->generation != 1)
+            return false;
+        has_any = true;
+    }
+    return has_any;
+}
+
+/* With no pod to look at, only a refusal or a wait past the deadline tells trouble from a start. */
+static bool may_be_starting(const struct deployment *deployment, const struct state *state,
+                            const struct workload_status *status)
+{
+    moment since = unavailable_since(status);
+    amount deadline = state->spec ? state->spec->strategy.deadline_seconds : AMOUNT_UNKNOWN;
+    bool is_overdue = moment_known(since) && amount_known(deadline) &&
+                      deployment->history->end - since > deadline * SECOND;
+    return !is_overdue && !status->replica_failure && !was_never_resized(deployment);
+}
+
 /* A scale-up makes a Deployment unavailable too, and leaves only pods that are starting. Releases
  * often come with one, so in a rollout it takes more to rule it out. */
-static bool may_be_scale_up(const struct state *state, const struct workload_status *status,
-                            const struct inquest *inquest)
+static bool may_be_scale_up(const struct deployment *deployment, const struct state *state,
+                            const struct workload_status *status, const struct inquest *inquest)
 {
     if (inquest->losses.count || !may_have_scaled(state))
         return false;
-    if (inquest->has_pods && !inquest->troubles.count)
-        return true;
-    return !is_complete(status) && (status->ready > 0 || !inquest->has_pods);
+    if (!inquest->has_pods)
+        return !is_complete(status) || may_be_starting(deployment, state, status);
+    return !inquest->troubles.count || (!is_complete(status) && status->ready > 0);
 }
 
 bool shortfall_standing(struct arena *arena, const struct deployment *deployment,
@@ -141,7 +167,7 @@ bool shortfall_standing(struct arena *arena, const struct deployment *deployment
     }
 
     struct inquest inquest = examine_pods(arena, deployment, since);
-    if (may_be_scale_up(state, status, &inquest))
+    if (may_be_scale_up(deployment, state, status, &inquest))
         return false;
     if (inquest.losses.count) {
         shortfall->losses = inquest.losses;
