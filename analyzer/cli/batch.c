@@ -104,10 +104,7 @@ static bool find_snapshots(struct invocation *call, const struct layout *layout,
     if (!inventory_take(&call->arena, &request, inventory, &call->error))
         return false;
     name_skipped(inventory);
-    for (size_t i = 0; call->values[OPTION_OUTPUT_FILE] && i < inventory->holdings.count; i++)
-        if (!overwrite_spares(call, inventory->holdings.items[i].path))
-            return false;
-    return true;
+    return overwrite_spares_snapshots(call, inventory);
 }
 
 static void report_work(struct invocation *call, const struct batch *batch)

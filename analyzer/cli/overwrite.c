@@ -1,54 +1,113 @@
 #include "cli/overwrite.h"
 
 #include "audit/config.h"
+#include "base/path.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_same_file(const struct stat *file, const char *path)
-{
-    struct stat other;
-    bool exists =
-        text_equal(path, "-") ? fstat(STDIN_FILENO, &other) == 0 : path && stat(path, &other) == 0;
-    return exists && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
+/* A regular file that exists, and that a flag would replace. */
+struct old_file {
+    struct arena *arena;
+    const char *real_path;
+    struct stat status;
+};
 
-static bool is_input(const struct invocation *call, const struct stat *file)
-{
-    for (size_t i = 0; i < call->operands.count; i++)
-        if (is_same_file(file, call->operands.items[i]))
-            return true;
-    const struct inputs *inputs = &call->audit.evidence.inputs;
-    for (size_t i = 0; i < inputs->captures.count; i++)
-        if (is_same_file(file, inputs->captures.items[i]->name))
-            return true;
-    return is_same_file(file, call->values[OPTION_AGAINST]) ||
-           (call->config && is_same_file(file, call->config->path));
-}
-
-/* A baseline may be replaced by the next one, but not by a report. */
-static bool spares(struct invocation *call, enum option option)
+static bool find_old_file(struct invocation *call, enum option option, struct old_file *file)
 {
     const char *path = call->values[option];
-    struct stat file;
-    if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return true;
-    if (!is_input(call, &file) &&
-        (option == OPTION_WRITE_BASELINE || !is_same_file(&file, call->values[OPTION_BASELINE])))
-        return true;
+    file->arena = &call->arena;
+    if (!path || stat(path, &file->status) != 0 || !S_ISREG(file->status.st_mode))
+        return false;
+    file->real_path = path_real(&call->arena, path);
+    return true;
+}
+
+static bool look_at(const char *path, struct stat *status)
+{
+    return path && (text_equal(path, "-") ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
+}
+
+static bool is_at(const struct old_file *file, const char *path)
+{
+    struct stat status;
+    return look_at(path, &status) && status.st_dev == file->status.st_dev &&
+           status.st_ino == file->status.st_ino;
+}
+
+static bool is_at_or_below(const struct old_file *file, const char *path)
+{
+    struct stat status;
+    if (!look_at(path, &status) || !S_ISDIR(status.st_mode))
+        return is_at(file, path);
+    const char *folder = path_real(file->arena, path);
+    return folder && file->real_path && path_within(folder, file->real_path);
+}
+
+/* A collector's folder is one capture. What was skipped in it may be an earlier report. */
+static bool was_read(const struct old_file *file, const struct inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->problems.count; i++)
+        if (is_at(file, inputs->problems.items[i].source.file))
+            return true;
+    bool is_captured = false;
+    for (size_t i = 0; !is_captured && i < inputs->captures.count; i++)
+        is_captured = is_at_or_below(file, inputs->captures.items[i]->name);
+    for (size_t i = 0; is_captured && i < inputs->skipped.count; i++)
+        is_captured = !is_at_or_below(file, inputs->skipped.items[i].path);
+    return is_captured;
+}
+
+static bool is_input(const struct invocation *call, const struct old_file *file)
+{
+    for (size_t i = 0; i < call->operands.count; i++)
+        if (is_at(file, call->operands.items[i]))
+            return true;
+    return is_at_or_below(file, call->values[OPTION_AGAINST]) ||
+           (call->config && is_at(file, call->config->path)) ||
+           was_read(file, &call->audit.evidence.inputs);
+}
+
+static bool refuse(struct invocation *call, enum option option)
+{
     return error_set(&call->error, "--%s would overwrite the input %s", flag_of(option)->name,
-                     path);
+                     call->values[option]);
+}
+
+/* The file need not exist yet. */
+static const char *place_of(struct arena *arena, const char *path)
+{
+    return text_or(path_real(arena, path), path_resolve(arena, path_working_folder(arena), path));
+}
+
+static bool check_outputs_differ(struct invocation *call)
+{
+    const char *report = call->values[OPTION_OUTPUT_FILE];
+    const char *baseline = call->values[OPTION_WRITE_BASELINE];
+    return !report || !baseline ||
+           !text_equal(place_of(&call->arena, report), place_of(&call->arena, baseline)) ||
+           error_set(&call->error, "--output-file and --write-baseline both name %s", report);
 }
 
 bool overwrite_spares_inputs(struct invocation *call)
 {
-    return spares(call, OPTION_OUTPUT_FILE) && spares(call, OPTION_WRITE_BASELINE);
+    /* A baseline may be replaced by the next one, but not by a report. */
+    struct old_file file;
+    if (find_old_file(call, OPTION_OUTPUT_FILE, &file) &&
+        (is_input(call, &file) || is_at(&file, call->values[OPTION_BASELINE])))
+        return refuse(call, OPTION_OUTPUT_FILE);
+    if (find_old_file(call, OPTION_WRITE_BASELINE, &file) && is_input(call, &file))
+        return refuse(call, OPTION_WRITE_BASELINE);
+    return check_outputs_differ(call);
 }
 
-bool overwrite_spares(struct invocation *call, const char *input)
+bool overwrite_spares_snapshots(struct invocation *call, const struct inventory *inventory)
 {
-    const char *path = call->values[OPTION_OUTPUT_FILE];
-    struct stat file;
-    return !path || stat(path, &file) != 0 || !is_same_file(&file, input) ||
-           error_set(&call->error, "--output-file would overwrite the input %s", path);
+    struct old_file file;
+    if (!find_old_file(call, OPTION_OUTPUT_FILE, &file))
+        return true;
+    for (size_t i = 0; i < inventory->holdings.count; i++)
+        if (is_at_or_below(&file, inventory->holdings.items[i].path))
+            return refuse(call, OPTION_OUTPUT_FILE);
+    return true;
 }

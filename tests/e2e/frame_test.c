@@ -56,6 +56,41 @@ Test(frame, bad_usage_exits_2_and_says_what_was_meant)
     }
 }
 
+Test(frame, no_output_replaces_a_file_that_is_read)
+{
+    static const char *const commands[] = {
+        "lint --against old --output-file old/a.yaml in/a.yaml",
+        "check --output-file in/broken.yaml in",
+        "check --output-file bundle/objects/a.yaml bundle",
+        "batch --output-file old/a.yaml .",
+        "lint --write-baseline known.json --output-file ./known.json old",
+    };
+    SAMPLE("old/a.yaml", 0);
+    SAMPLE("in/a.yaml", 0);
+    SAMPLE("bundle/objects/a.yaml", 0);
+    scratch_file("bundle/capture-time", "2027-03-05T02:00:00Z\n");
+    scratch_file("in/broken.yaml", "apiVersion: apps/v1\nkind: Deployment\nspec: [\n");
+    const char *checksums = "cd $T && find . -type f | sort | xargs cksum";
+    const char *before = shell("%s", checksums).out;
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        struct result result = shell("cd $T && rollaudit %s", commands[i]);
+        cr_assert_eq(result.status, 2, "%s", commands[i]);
+        assert_contains(result.err, "rollaudit: --output-file ");
+        cr_assert_str_eq(shell("%s", checksums).out, before, "%s", commands[i]);
+    }
+}
+
+Test(frame, a_report_among_the_inputs_replaces_the_last_one)
+{
+    SAMPLE("bundle/objects/a.yaml", 0);
+    scratch_file("bundle/capture-time", "2027-03-05T02:00:00Z\n");
+    SAMPLE("plain/a.yaml", 0);
+    for (int run = 0; run < 2; run++) {
+        cr_assert_eq(shell("cd $T/bundle && rollaudit report --output-file out.html .").status, 0);
+        cr_assert_eq(shell("cd $T/plain && rollaudit lint -o json --output-file out .").status, 1);
+    }
+}
+
 Test(frame, flags_are_read_as_kubectl_reads_them)
 {
     static const char *const spellings[] = {
