@@ -125,7 +125,7 @@ static bool set_option(struct parser *parser, enum option option, const char *va
     if (text_is_empty(value))
         return error_set(&call->error, "--%s needs a value: --%s %s", flag->name, flag->name,
                          flag->value);
-    if ((SINGLE_OPTIONS >> option & 1) && call->values[option] &&
+    if (option_set_holds(SINGLE_OPTIONS, option) && call->values[option] &&
         !text_equal(call->values[option], value))
         return error_set(&call->error, "--%s can be given only once", flag->name);
     call->values[option] = value;
@@ -166,7 +166,7 @@ static bool check_complete(struct invocation *call)
 {
     const struct command *command = call->command;
     for (enum option option = 0; option < OPTION_COUNT; option++)
-        if ((command->required >> option & 1) && !call->values[option])
+        if (option_set_holds(command->required, option) && !call->values[option])
             return error_set(&call->error, "%s needs --%s %s", command->name, flag_of(option)->name,
                              flag_of(option)->value);
     if (command->reads_paths && !call->operands.count)

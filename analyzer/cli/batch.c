@@ -1,4 +1,5 @@
 #include "audit/suppression.h"
+#include "base/span.h"
 #include "base/zone.h"
 #include "cli/overwrite.h"
 #include "cli/progress.h"
@@ -6,7 +7,7 @@
 #include "report/trend_formats.h"
 
 #define MOST_SHARDS 100000
-#define MOST_NAMED 10
+#define MOST_SKIPPED_NAMED 10
 #define LABEL_PREFIX "label:"
 
 static const struct example examples[] = {
@@ -29,12 +30,10 @@ static bool read_shard(struct invocation *call, struct batch_request *request)
     const char *typed = call->values[OPTION_SHARD];
     if (!typed)
         return true;
-    size_t length = strcspn(typed, "/");
-    int64_t index;
-    int64_t count;
-    if (!typed[length] || !span_to_integer((struct span){typed, length}, &index) ||
-        !span_to_integer(span_of(typed + length + 1), &count) || index < 0 || index >= count ||
-        count > MOST_SHARDS)
+    struct span rest = span_of(typed);
+    int64_t index, count;
+    if (!span_to_integer(take_until(&rest, '/'), &index) || !span_to_integer(rest, &count) ||
+        index < 0 || index >= count || count > MOST_SHARDS)
         return error_set(&call->error,
                          "--shard takes I/N, with I from 0 to N-1 and N up to %d, not \"%s\"",
                          MOST_SHARDS, typed);
@@ -89,11 +88,11 @@ static void name_skipped(const struct inventory *inventory)
     size_t count = 0;
     for (size_t i = 0; i < inventory->skipped.count; i++) {
         const struct skipped *skipped = &inventory->skipped.items[i];
-        if (skipped->is_named && count++ < MOST_NAMED)
+        if (skipped->is_named && count++ < MOST_SKIPPED_NAMED)
             complain("skipped %s: %s", skipped->path, skipped->reason);
     }
-    if (count > MOST_NAMED)
-        complain("skipped %zu more", count - MOST_NAMED);
+    if (count > MOST_SKIPPED_NAMED)
+        complain("skipped %zu more", count - MOST_SKIPPED_NAMED);
 }
 
 static bool find_snapshots(struct invocation *call, const struct layout *layout,
@@ -109,9 +108,7 @@ static bool find_snapshots(struct invocation *call, const struct layout *layout,
 
 static void report_work(struct invocation *call, const struct batch *batch)
 {
-    const struct inputs *inputs = &batch->evidence.inputs;
-    for (size_t i = 0; i < inputs->problems.count; i++)
-        complain("%s", phrase_problem(&call->view, &inputs->problems.items[i]));
+    invocation_name_problems(call, &batch->evidence.inputs);
     struct ruling ruling =
         policy_apply(&call->arena, &call->policy, &(finding_list){0}, &(unknown_list){0});
     for (size_t i = 0; i < ruling.lapses.count; i++)

@@ -15,8 +15,7 @@ static void write_policy(const struct view *view)
 static enum exit_status run(struct invocation *call)
 {
     bool wants_policy = call->values[OPTION_AUDIT_POLICY];
-    return invocation_write_with(call, wants_policy ? write_policy : write_script) ? STATUS_CLEAN
-                                                                                   : STATUS_TROUBLE;
+    return status_of(invocation_write_with(call, wants_policy ? write_policy : write_script));
 }
 
 static const struct example examples[] = {

@@ -52,7 +52,7 @@ const struct flag *flag_of(enum option option)
 bool command_takes(const struct command *command, enum option option)
 {
     option_set taken = command->options | TAKES(HELP) | (command->formats ? TAKES(OUTPUT) : 0);
-    return taken >> option & 1;
+    return option_set_holds(taken, option);
 }
 
 word_list command_choices(struct arena *arena, const struct command *command, enum option option)

@@ -49,7 +49,7 @@ static enum exit_status run(struct invocation *call)
 {
     for (size_t i = 0; call->operands.count && i < COUNT_OF(shells); i++)
         if (text_equal(call->operands.items[0], shells[i].name))
-            return invocation_write_with(call, shells[i].write) ? STATUS_CLEAN : STATUS_TROUBLE;
+            return status_of(invocation_write_with(call, shells[i].write));
     return invocation_fail(call, "completion needs one of these shells: %s",
                            words_join(&call->arena, shell_names(&call->arena), ", "));
 }

@@ -26,6 +26,7 @@ enum exit_status gating_run(struct invocation *call)
 {
     if (!invocation_read(call))
         return STATUS_TROUBLE;
+    invocation_doubt_names(call);
     invocation_judge(call);
     if (!call->view.checked)
         complain("nothing was checked: %s no object that a rule judges",
@@ -35,8 +36,8 @@ enum exit_status gating_run(struct invocation *call)
     if (!baseline)
         return invocation_write(call) ? invocation_verdict(call) : STATUS_TROUBLE;
     bool is_report_wanted = call->values[OPTION_OUTPUT] || call->values[OPTION_OUTPUT_FILE];
-    bool is_done = write_baseline(call, baseline) && (!is_report_wanted || invocation_write(call));
-    return is_done ? STATUS_CLEAN : STATUS_TROUBLE;
+    return status_of(write_baseline(call, baseline) &&
+                     (!is_report_wanted || invocation_write(call)));
 }
 
 enum exit_status gating_run_on_manifests(struct invocation *call)

@@ -2,6 +2,8 @@
 
 #include "report/wrap.h"
 
+#define INDENT 2
+#define LETTER_WIDTH 4 /* "-o, " */
 #define COMMAND_COLUMN 14
 #define FLAG_COLUMN 32
 
@@ -11,7 +13,7 @@ void help_write_overview(FILE *out)
           "Usage: rollaudit COMMAND [flags] PATH...\n\nCommands:\n",
           out);
     for (size_t i = 0; command_at(i); i++) {
-        fprintf(out, "  %-*s", COMMAND_COLUMN - 2, command_at(i)->name);
+        fprintf(out, "%*s%-*s", INDENT, "", COMMAND_COLUMN - INDENT, command_at(i)->name);
         wrap_write(out, command_at(i)->summary, COMMAND_COLUMN);
     }
     fputc('\n', out);
@@ -44,7 +46,7 @@ const char *help_flag_text(struct arena *arena, const struct command *command, e
         buffer_format(&text, ". One of %s", words_join(arena, choices, ", "));
     if (flag->alias)
         buffer_format(&text, ". Also --%s", flag->alias);
-    if (command->required >> option & 1)
+    if (option_set_holds(command->required, option))
         buffer_add_text(&text, ". Required");
     return buffer_finish(&text, arena);
 }
@@ -64,7 +66,7 @@ void help_write_command(FILE *out, const struct command *command)
     for (enum option option = 0; option < OPTION_COUNT; option++) {
         if (!command_takes(command, option))
             continue;
-        int indent = flag_of(option)->letter ? 2 : 6;
+        int indent = flag_of(option)->letter ? INDENT : INDENT + LETTER_WIDTH;
         fprintf(out, "%*s%-*s ", indent, "", FLAG_COLUMN - indent - 1,
                 help_flag_spelling(&arena, option));
         wrap_write(out, help_flag_text(&arena, command, option), FLAG_COLUMN);

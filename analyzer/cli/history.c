@@ -1,3 +1,4 @@
+#include "base/span.h"
 #include "cli/reviewing.h"
 #include "report/prose.h"
 
@@ -15,9 +16,8 @@ static bool read_revision(struct span text, int32_t *revision)
 static bool read_pair(struct invocation *call, int32_t revisions[2])
 {
     const char *text = call->values[OPTION_DIFF];
-    size_t length = strcspn(text, ",");
-    if (text[length] && read_revision((struct span){text, length}, &revisions[0]) &&
-        read_revision(span_of(text + length + 1), &revisions[1]))
+    struct span rest = span_of(text);
+    if (read_revision(take_until(&rest, ','), &revisions[0]) && read_revision(rest, &revisions[1]))
         return true;
     return error_set(&call->error, "--diff \"%s\" is not two revisions, as in 2,3", text);
 }
@@ -85,7 +85,7 @@ static enum exit_status run(struct invocation *call)
         return STATUS_TROUBLE;
     if (!reviewing_read(call) || (compares && !choose_comparison(call, revisions)))
         return STATUS_TROUBLE;
-    return invocation_write(call) ? STATUS_CLEAN : STATUS_TROUBLE;
+    return status_of(invocation_write(call));
 }
 
 static const struct example examples[] = {

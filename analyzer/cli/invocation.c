@@ -29,6 +29,12 @@ enum exit_status invocation_fail(struct invocation *call, const char *format, ..
     return STATUS_TROUBLE;
 }
 
+void invocation_name_problems(struct invocation *call, const struct inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->problems.count; i++)
+        complain("%s", phrase_problem(&call->view, &inputs->problems.items[i]));
+}
+
 static bool report_inputs(struct invocation *call)
 {
     const struct inputs *inputs = &call->audit.evidence.inputs;
@@ -37,8 +43,7 @@ static bool report_inputs(struct invocation *call)
         if (skipped->is_named)
             complain("skipped %s: %s", skipped->path, skipped->reason);
     }
-    for (size_t i = 0; i < inputs->problems.count; i++)
-        complain("%s", phrase_problem(&call->view, &inputs->problems.items[i]));
+    invocation_name_problems(call, inputs);
     if (!call->is_strict || !inputs->problems.count)
         return true;
     return error_set(&call->error, "no verdict, since part of the input could not be read%s",
@@ -60,19 +65,23 @@ bool invocation_read_window(struct invocation *call, struct interval span)
     return true;
 }
 
-/* A mistyped name must not read as a quiet cluster. */
 static void doubt_name(struct invocation *call, enum filter_field field, const char *what,
                        const char *typed)
 {
-    if (!typed)
-        return;
     const char *nearest = NULL;
-    if (audit_has_name(&call->audit, field, typed, &nearest))
+    if (!typed || audit_has_name(&call->audit, field, typed, &nearest))
         return;
     if (nearest)
         complain("the input has no %s \"%s\"; did you mean \"%s\"?", what, typed, nearest);
     else
         complain("the input has no %s \"%s\"", what, typed);
+}
+
+void invocation_doubt_names(struct invocation *call)
+{
+    doubt_name(call, FILTER_CLUSTER, "cluster", call->filter.cluster);
+    doubt_name(call, FILTER_NAMESPACE, "namespace", call->filter.namespace);
+    doubt_name(call, FILTER_DEPLOYMENT, "Deployment", call->filter.deployment);
 }
 
 bool invocation_read(struct invocation *call)
@@ -88,12 +97,7 @@ bool invocation_read(struct invocation *call)
     privacy_free(call->view.privacy);
     call->view.privacy = privacy_new(&call->audit, call->values[OPTION_REDACT] != NULL);
     call->view.audit = &call->audit;
-    if (!report_inputs(call) || !invocation_read_window(call, call->audit.timeline->coverage.span))
-        return false;
-    doubt_name(call, FILTER_CLUSTER, "cluster", call->filter.cluster);
-    doubt_name(call, FILTER_NAMESPACE, "namespace", call->filter.namespace);
-    doubt_name(call, FILTER_DEPLOYMENT, "Deployment", call->filter.deployment);
-    return true;
+    return report_inputs(call) && invocation_read_window(call, call->audit.timeline->coverage.span);
 }
 
 void invocation_judge(struct invocation *call)
@@ -132,8 +136,7 @@ enum exit_status invocation_verdict(const struct invocation *call)
 
 void invocation_end(struct invocation *call)
 {
-    if (call->view.privacy)
-        privacy_free(call->view.privacy);
+    privacy_free(call->view.privacy);
     audit_end(&call->audit);
     config_free(call->config);
     error_clear(&call->error);

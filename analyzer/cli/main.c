@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/process.h"
+#include "cli/settings.h"
 
 #include <errno.h>
 
@@ -56,7 +57,7 @@ static enum exit_status run(struct invocation *call, word_list words)
         help_write_command(stdout, call->command);
         return STATUS_CLEAN;
     }
-    return arguments_apply(call) ? call->command->run(call) : STATUS_TROUBLE;
+    return settings_apply(call) ? call->command->run(call) : STATUS_TROUBLE;
 }
 
 int main(int argc, char **argv)

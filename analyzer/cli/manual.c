@@ -74,7 +74,7 @@ static void write_manual(const struct view *view)
 
 static enum exit_status run(struct invocation *call)
 {
-    return invocation_write_with(call, write_manual) ? STATUS_CLEAN : STATUS_TROUBLE;
+    return status_of(invocation_write_with(call, write_manual));
 }
 
 static const struct example examples[] = {

@@ -13,6 +13,7 @@
 
 #define QUIET_MILLISECONDS 1000
 #define STEP_MILLISECONDS 200
+#define LONGEST_FORECAST (7 * DAY)
 #define MEGABYTE 1000000
 #define ERASE_LINE "\r\033[K"
 
@@ -34,7 +35,7 @@ static void draw(const struct progress *progress, int64_t elapsed)
     fprintf(stderr, " %s", text_or(progress->unit, "MB"));
     if (done && done < total) {
         double left = (double)elapsed * (double)(total - done) / (double)done;
-        if (left < (double)(7 * DAY))
+        if (left < (double)LONGEST_FORECAST)
             fprintf(stderr, ", %s left",
                     duration_format(moment_whole_second((int64_t)left) + SECOND).text);
     }

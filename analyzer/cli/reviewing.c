@@ -16,25 +16,40 @@ const char *reviewing_names(struct invocation *call, const struct filter *filter
     return titles.count ? prose_list(&call->arena, &titles, MOST_NAMES) : NULL;
 }
 
-bool reviewing_read(struct invocation *call)
+static bool check_deployment_named(struct invocation *call)
 {
-    if (!invocation_read(call))
-        return false;
-    struct filter any = filter_none();
-    if (!call->filter.deployment) {
-        if (call->audit.timeline->deployments.count == 0)
-            complain("the input shows no Deployment in a cluster, so there is nothing to tell");
-        return true;
-    }
-
+    const struct filter any = filter_none();
     struct filter named = any;
     named.cluster = call->filter.cluster;
     named.namespace = call->filter.namespace;
     named.deployment = call->filter.deployment;
-    return reviewing_names(call, &named) ||
-           error_set(&call->error, "no Deployment \"%s%s%s\" to show; the evidence has %s",
-                     text_or(named.namespace, ""), named.namespace ? "/" : "", named.deployment,
-                     text_or(reviewing_names(call, &any), "none"));
+    if (reviewing_names(call, &named))
+        return true;
+
+    const char *nearest = NULL;
+    audit_has_name(&call->audit, FILTER_DEPLOYMENT, named.deployment, &nearest);
+    struct buffer text = {0};
+    buffer_format(&text, "no Deployment \"%s%s%s\"", text_or(named.namespace, ""),
+                  named.namespace ? "/" : "", named.deployment);
+    if (named.cluster)
+        buffer_format(&text, " in cluster \"%s\"", named.cluster);
+    buffer_format(&text, " to show; the evidence has %s",
+                  text_or(reviewing_names(call, &any), "none"));
+    if (nearest)
+        buffer_format(&text, "; did you mean \"%s\"?", nearest);
+    return error_set(&call->error, "%s", buffer_finish(&text, &call->arena));
+}
+
+bool reviewing_read(struct invocation *call)
+{
+    if (!invocation_read(call))
+        return false;
+    if (call->filter.deployment)
+        return check_deployment_named(call);
+    invocation_doubt_names(call);
+    if (!call->audit.timeline->deployments.count)
+        complain("the input shows no Deployment in a cluster, so there is nothing to tell");
+    return true;
 }
 
 enum exit_status reviewing_run(struct invocation *call)
@@ -42,5 +57,5 @@ enum exit_status reviewing_run(struct invocation *call)
     if (!reviewing_read(call))
         return STATUS_TROUBLE;
     invocation_judge(call);
-    return invocation_write(call) ? STATUS_CLEAN : STATUS_TROUBLE;
+    return status_of(invocation_write(call));
 }

@@ -10,7 +10,7 @@ static enum exit_status run(struct invocation *call)
         if (!call->view.rule)
             return invocation_fail(call, "%s", config_unknown_rule(&call->arena, call->config, id));
     }
-    return invocation_write(call) ? STATUS_CLEAN : STATUS_TROUBLE;
+    return status_of(invocation_write(call));
 }
 
 static word_list rule_ids(struct arena *arena)

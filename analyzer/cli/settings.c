@@ -1,5 +1,4 @@
-/* From the values of flags to the settings of a call. */
-#include "cli/arguments.h"
+#include "cli/settings.h"
 
 #include "audit/baseline.h"
 #include "audit/config.h"
@@ -16,6 +15,7 @@
 #include <unistd.h>
 
 #define MOST_JOBS 256
+#define MOST_MINOR_DIGITS 3
 
 static bool read_jobs(struct invocation *call)
 {
@@ -38,7 +38,7 @@ static bool read_kube_version(struct invocation *call)
     if (text_starts_with(version, "1.")) {
         struct span digits = {version + 2, strspn(version + 2, "0123456789")};
         int64_t minor;
-        if (digits.length <= 3 && span_to_integer(digits, &minor) && minor > 0 &&
+        if (digits.length <= MOST_MINOR_DIGITS && span_to_integer(digits, &minor) && minor > 0 &&
             strchr(".+-", digits.data[digits.length])) {
             call->request.settings.kube_minor = (int)minor;
             return true;
@@ -58,34 +58,44 @@ static bool read_now(struct invocation *call)
                      typed);
 }
 
-static bool read_filter(struct invocation *call)
+/* Output names a Deployment as NAMESPACE/NAME, and kubectl as deployment/NAME. */
+static bool read_deployment(struct invocation *call)
 {
     struct filter *filter = &call->filter;
-    *filter = filter_none();
-    filter->cluster = call->values[OPTION_CLUSTER];
-    filter->namespace = call->values[OPTION_NAMESPACE];
-    filter->deployment = call->values[OPTION_DEPLOYMENT];
-    call->policy.filter = call->view.filter = filter;
+    const char *typed = filter->deployment = call->values[OPTION_DEPLOYMENT];
+    const char *slash = typed ? strchr(typed, '/') : NULL;
+    if (!slash)
+        return true;
+    if (slash == typed || !slash[1])
+        return error_set(&call->error, "--deployment takes NAME or NAMESPACE/NAME, not \"%s\"",
+                         typed);
+    filter->deployment = slash + 1;
+    const char *before = arena_text(&call->arena, typed, (size_t)(slash - typed));
+    if (text_equal(before, "deployment") || text_equal(before, "deployment.apps"))
+        return true;
+    if (filter->namespace && !text_equal(filter->namespace, before))
+        return error_set(&call->error, "--deployment and --namespace name two namespaces");
+    filter->namespace = before;
+    return true;
+}
 
-    /* Output names a Deployment as NAMESPACE/NAME, and kubectl as deployment/NAME. */
-    const char *slash = filter->deployment ? strchr(filter->deployment, '/') : NULL;
-    if (slash) {
-        const char *before =
-            arena_text(&call->arena, filter->deployment, (size_t)(slash - filter->deployment));
-        if (!text_equal(before, "deployment") && !text_equal(before, "deployment.apps")) {
-            if (filter->namespace && !text_equal(filter->namespace, before))
-                return error_set(&call->error, "--deployment and --namespace name two namespaces");
-            filter->namespace = before;
-        }
-        filter->deployment = slash + 1;
-    }
-
+static bool read_selector(struct invocation *call)
+{
     if (!call->values[OPTION_SELECTOR])
         return true;
     struct selector *selector = ARENA_NEW(&call->arena, struct selector);
-    filter->selector = selector;
+    call->filter.selector = selector;
     return selector_parse(&call->arena, call->values[OPTION_SELECTOR], selector, &call->error) ||
            error_set(&call->error, "--selector: %s", call->error.message);
+}
+
+static bool read_filter(struct invocation *call)
+{
+    call->filter = filter_none();
+    call->filter.cluster = call->values[OPTION_CLUSTER];
+    call->filter.namespace = call->values[OPTION_NAMESPACE];
+    call->policy.filter = call->view.filter = &call->filter;
+    return read_deployment(call) && read_selector(call);
 }
 
 static bool read_config(struct invocation *call)
@@ -104,6 +114,8 @@ static bool read_config(struct invocation *call)
 
 static bool read_baseline(struct invocation *call)
 {
+    if (text_equal(call->values[OPTION_WRITE_BASELINE], "-"))
+        return error_set(&call->error, "--write-baseline needs a file, not standard output");
     const char *path = call->values[OPTION_BASELINE];
     if (path)
         call->policy.baseline = baseline_load(&call->arena, path, &call->error);
@@ -115,7 +127,7 @@ static bool read_zone(struct invocation *call)
     const char *name = call->values[OPTION_TZ];
     if (name)
         call->view.zone = zone_load(&call->arena, name, &call->error);
-    return !call->error.message;
+    return !name || call->view.zone;
 }
 
 static bool check_against(struct invocation *call)
@@ -138,7 +150,7 @@ static bool wants_color(const struct invocation *call)
            text_is_empty(getenv("NO_COLOR")) && !text_equal(getenv("TERM"), "dumb");
 }
 
-bool arguments_apply(struct invocation *call)
+bool settings_apply(struct invocation *call)
 {
     const char **values = call->values;
     if (text_equal(values[OPTION_OUTPUT_FILE], "-"))

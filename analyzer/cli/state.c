@@ -12,7 +12,7 @@ static enum exit_status run(struct invocation *call)
                           &call->error))
         return STATUS_TROUBLE;
     complain("%s", reading);
-    return invocation_write(call) ? STATUS_CLEAN : STATUS_TROUBLE;
+    return status_of(invocation_write(call));
 }
 
 static const struct example examples[] = {

@@ -12,8 +12,4 @@ size_t arguments_find_command(word_list words);
  * command's name. */
 bool arguments_read(struct invocation *call, word_list words);
 
-/* Turns the values into the call's request, filter, policy, gate and view, loading the files that
- * they name. */
-bool arguments_apply(struct invocation *call);
-
 #endif

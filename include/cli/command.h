@@ -9,6 +9,12 @@
 
 enum exit_status { STATUS_CLEAN, STATUS_FINDINGS, STATUS_TROUBLE };
 
+/* For a command whose status does not follow findings. */
+static inline enum exit_status status_of(bool is_done)
+{
+    return is_done ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
 enum option {
 #define OPTION(id, ...) OPTION_##id,
 #include "cli/options.def"
@@ -27,6 +33,11 @@ struct flag {
 typedef uint64_t option_set;
 
 #define TAKES(id) ((option_set)1 << OPTION_##id)
+
+static inline bool option_set_holds(option_set set, enum option option)
+{
+    return set >> option & 1;
+}
 
 /* Every command takes --help, and -o if it has formats. */
 #define TAKES_OUTPUT (TAKES(OUTPUT_FILE) | TAKES(VERBOSE) | TAKES(COLOR) | TAKES(REDACT))

@@ -4,6 +4,7 @@
  *
  *     if (!invocation_read(call))
  *         return STATUS_TROUBLE;
+ *     invocation_doubt_names(call);
  *     invocation_judge(call);
  *     return invocation_write(call) ? invocation_verdict(call) : STATUS_TROUBLE;
  */
@@ -38,8 +39,14 @@ struct invocation {
  * Fails on a problem if the call is strict. */
 bool invocation_read(struct invocation *call);
 
-/* The part of that which sets the filter's window, for evidence that covers `span`. */
+/* Two parts of that, for a command that reads in its own way. The second sets the filter's window,
+ * for evidence that covers `span`. */
+void invocation_name_problems(struct invocation *call, const struct inputs *inputs);
 bool invocation_read_window(struct invocation *call, struct interval span);
+
+/* Says on stderr which names in the filter the evidence lacks, so that a mistyped one does not read
+ * as a quiet cluster. */
+void invocation_doubt_names(struct invocation *call);
 
 /* Runs the rules, and puts in `ruling` what the policy leaves of their findings. */
 void invocation_judge(struct invocation *call);

@@ -7,7 +7,8 @@
 
 #define REVIEWING_OPTIONS (TAKES_OUTPUT | TAKES_INPUT | TAKES_FILTERS | TAKES(STRICT))
 
-/* invocation_read(), which here also fails if --deployment names none, saying which there are. */
+/* invocation_read(), and the doubts about names. Fails if --deployment names none, saying which
+ * there are. */
 bool reviewing_read(struct invocation *call);
 
 /* Reads, judges and writes. */

@@ -34,6 +34,11 @@ Test(frame, bad_usage_exits_2_and_says_what_was_meant)
         {"lint --kube-version 2.x a.yaml", "such as 1.29"},
         {"lint --now soon a.yaml", "--now takes a date"},
         {"lint -l 'a in (' a.yaml", "--selector"},
+        {"lint -d shop/ a.yaml", "NAME or NAMESPACE/NAME"},
+        {"lint -n mail -d shop/web a.yaml", "two namespaces"},
+        {"lint --write-baseline - a.yaml", "needs a file"},
+        {"history --diff 2 a.yaml", "is not two revisions"},
+        {"batch --shard 0 a.yaml", "--shard takes I/N"},
         {"lint --only-new a.yaml", "needs --against"},
         {"lint --against - -", "standard input"},
         {"lint --output-file ./a.yaml a.yaml", "would overwrite the input"},
@@ -54,6 +59,17 @@ Test(frame, bad_usage_exits_2_and_says_what_was_meant)
         cr_assert_str_empty(result.out);
         assert_contains(result.err, cases[i].says);
     }
+}
+
+Test(frame, a_mistyped_deployment_is_one_error)
+{
+    const char *log = "fixtures/recordings/bad-image/audit.jsonl.gz";
+    cr_assert_str_eq(shell("rollaudit timeline -d wbe %s", log).err,
+                     "rollaudit: no Deployment \"wbe\" to show; the evidence has bad-image/web; "
+                     "did you mean \"web\"?\n");
+    cr_assert_str_eq(shell("rollaudit history --cluster eu -d web %s", log).err,
+                     "rollaudit: no Deployment \"web\" in cluster \"eu\" to show; the evidence "
+                     "has bad-image/web\n");
 }
 
 Test(frame, no_output_replaces_a_file_that_is_read)
