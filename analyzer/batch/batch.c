@@ -1,4 +1,4 @@
-#include "batch/batch.h"
+#include "task.h"
 
 #include "audit/config.h"
 #include "audit/privacy.h"
@@ -13,17 +13,6 @@
 
 #define RESULT_SIZE_LIMIT ((size_t)1 << 31)
 
-/* One snapshot, or one stored result whose snapshot is not among the paths. */
-struct task {
-    struct provenance provenance;
-    const char *file; /* of its result; NULL with no store */
-    bool is_stored, is_remembered;
-
-    bool is_done, is_damaged;
-    struct digest digest;
-    struct error error; /* that ends the run */
-};
-
 struct worker {
     struct result_reader reader;
     struct buffer text;
@@ -33,7 +22,7 @@ struct work {
     struct batch *batch;
     const struct batch_request *request;
     uint64_t recipe;
-    LIST(struct task) tasks;
+    task_list tasks;
     LIST(struct task *) unread;
     struct worker *workers;
     unsigned jobs_each;
@@ -111,7 +100,7 @@ static void load_stored(void *context, size_t index, unsigned number)
         if (task->is_remembered)
             task->provenance.holding = remembered_holding(work, reader, result.provenance.holding);
         result_digest(reader, result.body, &task->provenance.holding, &task->digest);
-        task->is_done = true;
+        task->is_reused = true;
     }
     arena_reset(&reader->scratch);
 }
@@ -209,7 +198,7 @@ static bool run_tasks(struct work *work, struct error *error)
     if (!has_no_error(work, error))
         return false;
     for (size_t i = 0; i < work->tasks.count; i++)
-        if (!work->tasks.items[i].is_done && !work->tasks.items[i].is_remembered)
+        if (!work->tasks.items[i].is_reused && !work->tasks.items[i].is_remembered)
             LIST_PUSH(&run->arena, work->unread, &work->tasks.items[i]);
     work->jobs_each = (unsigned)GREATER(run->jobs / GREATER(work->unread.count, 1), 1);
     if (work->request->progress)
@@ -244,99 +233,6 @@ static bool run_with_workers(struct work *work, struct error *error)
     return is_done;
 }
 
-/* After an archive has moved, the store has each of its results twice. */
-static bool is_repeat(struct run *run, struct table *seen, const struct task *task)
-{
-    if (!task->digest.snapshots.count)
-        return false;
-    const struct snapshot *snapshot = task->digest.snapshots.items[0];
-    uint64_t key[] = {(uintptr_t)intern(run->symbols, snapshot->name), (uintptr_t)snapshot->cluster,
-                      (uint64_t)snapshot->taken_at};
-    void **slot = table_slot(&run->arena, seen, TABLE_KEY(key));
-    bool is_known = *slot != NULL;
-    *slot = seen;
-    return is_known && task->is_remembered;
-}
-
-static void add_evidence(struct batch *batch, struct table *totals, const struct evidence *evidence)
-{
-    struct arena *arena = &batch->run.arena;
-    struct evidence *sum = &batch->evidence;
-    sum->inputs.files += evidence->inputs.files;
-    sum->inputs.other_records += evidence->inputs.other_records;
-    sum->audit_records += evidence->audit_records;
-    sum->audit_records_estimated |= evidence->audit_records_estimated;
-    for (size_t i = 0; i < evidence->inputs.problems.count; i++)
-        LIST_PUSH(arena, sum->inputs.problems, evidence->inputs.problems.items[i]);
-    for (size_t i = 0; i < evidence->objects.count; i++) {
-        void **slot = table_slot(arena, totals, TABLE_KEY(evidence->objects.items[i].kind_name));
-        if (*slot)
-            ((struct kind_total *)*slot)->count += evidence->objects.items[i].count;
-        else
-            *slot = arena_copy(arena, &evidence->objects.items[i], sizeof(struct kind_total));
-    }
-}
-
-static void add_task(struct batch *batch, const struct task *task)
-{
-    struct arena *arena = &batch->run.arena;
-    bool has_failed = task->digest.snapshots.count && task->digest.snapshots.items[0]->failure;
-    if (task->is_remembered && task->is_damaged) {
-        struct problem problem = {
-            {.file = task->file}, "a damaged result, whose snapshot is not there to read again", 1};
-        LIST_PUSH(arena, batch->evidence.inputs.problems, problem);
-    } else if (task->is_done) {
-        ++*(task->is_remembered ? &batch->remembered : &batch->reused);
-    } else {
-        ++*(has_failed ? &batch->failed : &batch->read);
-        batch->remade += task->is_damaged && !has_failed;
-    }
-    batch->checked += task->digest.checked;
-    for (size_t i = 0; i < task->digest.snapshots.count; i++) {
-        task->digest.snapshots.items[i]->is_remembered = task->is_remembered;
-        LIST_PUSH(arena, batch->snapshots, task->digest.snapshots.items[i]);
-    }
-}
-
-/* Of two with one time, one that failed comes first: it may be only a checksum beside the other. */
-static int compare_snapshots(const void *left, const void *right)
-{
-    const struct snapshot *a = *(struct snapshot *const *)left;
-    const struct snapshot *b = *(struct snapshot *const *)right;
-    int order = text_compare(a->cluster, b->cluster);
-    order = order ? order : COMPARE(a->taken_at, b->taken_at);
-    order = order ? order : COMPARE(!a->failure, !b->failure);
-    order = order ? order : text_compare(a->name, b->name);
-    return order ? order : text_compare(a->path, b->path);
-}
-
-static int compare_totals(const void *a, const void *b)
-{
-    return text_compare(((const struct kind_total *)a)->kind_name,
-                        ((const struct kind_total *)b)->kind_name);
-}
-
-static void gather(const struct work *work)
-{
-    struct batch *batch = work->batch;
-    struct table seen = {0};
-    struct table totals = {0};
-    for (size_t i = 0; i < work->tasks.count; i++) {
-        if (is_repeat(&batch->run, &seen, &work->tasks.items[i]))
-            continue;
-        add_task(batch, &work->tasks.items[i]);
-        add_evidence(batch, &totals, &work->tasks.items[i].digest.evidence);
-    }
-    for (size_t i = 0; i < totals.entries.count; i++)
-        LIST_PUSH(&batch->run.arena, batch->evidence.objects,
-                  *(struct kind_total *)totals.entries.items[i].value);
-    const struct inventory *inventory = work->request->inventory;
-    for (size_t i = 0; i < inventory->skipped.count; i++)
-        LIST_PUSH(&batch->run.arena, batch->evidence.inputs.skipped, inventory->skipped.items[i]);
-    LIST_SORT(batch->evidence.objects, compare_totals);
-    LIST_SORT(batch->snapshots, compare_snapshots);
-}
-
 bool batch_run(struct batch *batch, const struct batch_request *request, struct error *error)
 {
     *batch = (struct batch){.run = run_begin(request->audit.jobs)};
@@ -349,7 +245,7 @@ bool batch_run(struct batch *batch, const struct batch_request *request, struct 
     plan_tasks(&work, &store);
     if (!run_with_workers(&work, error))
         return false;
-    gather(&work);
+    batch_gather(batch, &work.tasks, request->inventory);
     return true;
 }
 

@@ -193,11 +193,20 @@ static void sweep_cluster(struct arena *arena, struct trend *trend,
             cluster->compared = snapshots[end];
         learn_exposures(&sweep, snapshots[end]);
     }
-    for (size_t i = 0; i < count; i++)
-        (i < end ? follow_snapshot : glean_incidents)(&sweep, snapshots[i]);
+    for (size_t i = 0; i < end; i++)
+        follow_snapshot(&sweep, snapshots[i]);
+    for (size_t i = end; i < count; i++)
+        glean_incidents(&sweep, snapshots[i]);
     for (size_t i = 0; i < sweep.trails.entries.count; i++)
         conclude(&sweep, sweep.trails.entries.items[i].value);
     arena_free(&sweep.scratch);
+}
+
+/* Of two in one state. What stands comes oldest first; of what is over, the latest matters most. */
+static int compare_ages(const struct track *a, const struct track *b)
+{
+    return a->state < TRACK_RESOLVED ? COMPARE(a->since->taken_at, b->since->taken_at)
+                                     : COMPARE(b->last->taken_at, a->last->taken_at);
 }
 
 static int compare_tracks(const void *left, const void *right)
@@ -208,10 +217,7 @@ static int compare_tracks(const void *left, const void *right)
     const struct finding *second = b->latest->finding;
     int order = COMPARE(a->state, b->state);
     order = order ? order : COMPARE(second->severity, first->severity);
-    /* Of what is over, the latest matters most. */
-    order = order                       ? order
-            : a->state < TRACK_RESOLVED ? COMPARE(a->since->taken_at, b->since->taken_at)
-                                        : COMPARE(b->last->taken_at, a->last->taken_at);
+    order = order ? order : compare_ages(a, b);
     order = order ? order : subject_compare(&first->subject, &second->subject);
     order = order ? order : text_compare(first->rule->id, second->rule->id);
     return order ? order : text_compare(first->fingerprint, second->fingerprint);
@@ -236,21 +242,6 @@ const struct trend *trend_build(struct batch *batch, const struct trend_request 
     if (!request->is_shard)
         trend->activities = trend_activities(arena, &batch->snapshots, request->filter);
     return trend;
-}
-
-struct interval batch_span(const struct batch *batch)
-{
-    struct interval span = {MOMENT_NEVER, MOMENT_UNKNOWN};
-    for (size_t i = 0; i < batch->snapshots.count; i++) {
-        const struct snapshot *snapshot = batch->snapshots.items[i];
-        const moment times[] = {snapshot->taken_at, snapshot->evidence.from,
-                                snapshot->evidence.until};
-        for (size_t t = 0; t < COUNT_OF(times); t++)
-            if (moment_known(times[t]))
-                span =
-                    (struct interval){LESSER(span.from, times[t]), GREATER(span.until, times[t])};
-    }
-    return moment_known(span.from) ? span : (struct interval){MOMENT_UNKNOWN, MOMENT_UNKNOWN};
 }
 
 bool trend_fails(const struct trend *trend, const struct gate *gate)

@@ -40,4 +40,7 @@ struct batch {
 bool batch_run(struct batch *batch, const struct batch_request *request, struct error *error);
 void batch_end(struct batch *batch);
 
+/* From the first time in the batch's evidence to the last; unknown if it has none. */
+struct interval batch_span(const struct batch *batch);
+
 #endif

@@ -12,6 +12,11 @@
 
 #define RESULT_VERSION 1
 
+/* How a result covers a kind: a dump or a manifest has it, or only a log or an Event speaks of it.
+ */
+#define COVERAGE_LISTED "listed"
+#define COVERAGE_MENTIONED "mentioned"
+
 /* Changes with the code and the settings that decide what a result holds. */
 uint64_t result_recipe(const struct audit_request *request, bool redact);
 

@@ -109,9 +109,6 @@ void trend_count(struct arena *arena, struct trend *trend);
 activity_list trend_activities(struct arena *arena, const snapshot_list *snapshots,
                                const struct filter *filter);
 
-/* From the first time in the batch's evidence to the last; unknown if it has none. */
-struct interval batch_span(const struct batch *batch);
-
 static inline bool track_stands(const struct track *track)
 {
     return track->state == TRACK_NEW || track->state == TRACK_OPEN;

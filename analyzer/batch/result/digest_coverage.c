@@ -36,7 +36,7 @@ void digest_coverage(struct digesting *digesting)
         const struct node *kinds = node_get(space, "kinds");
         add_presence(digesting, namespace, NULL, true);
         NODE_EACH (kind, kinds) {
-            bool is_listed = text_equal(node_string(kind), "listed");
+            bool is_listed = text_equal(node_string(kind), COVERAGE_LISTED);
             add_presence(digesting, namespace, share_text(reader, kind->key), is_listed);
             add_presence(digesting, ANY_NAMESPACE, share_text(reader, kind->key), is_listed);
         }

@@ -1,14 +1,9 @@
-/* From an audit to its result. What is unknown or empty is left out, and each object is described
- * once, since a later run reads all of this for every snapshot. */
-#include "batch/result.h"
+/* What a result says of each cluster. Each object is described once, and the rest refer to it. */
+#include "writing.h"
 
 #include "audit/config.h"
-#include "audit/privacy.h"
-#include "base/memory.h"
-#include "doc/json_writer.h"
 #include "rules/history_finding.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* One cluster of the snapshot. */
@@ -28,63 +23,13 @@ struct entry {
 struct writing {
     struct arena arena;
     const struct audit *audit;
-    const char *path;
+    const char *path; /* of the snapshot */
     struct privacy *privacy;
     symbol only_cluster; /* what names no cluster belongs to it */
     json_t *clusters;
     struct table parts;    /* by cluster */
     struct table subjects; /* `struct entry`, by `struct subject` */
 };
-
-static void put(json_t *map, const char *key, json_t *value)
-{
-    bool is_empty = json_is_null(value) || json_is_false(value) ||
-                    (json_is_array(value) && !json_array_size(value)) ||
-                    (json_is_object(value) && !json_object_size(value));
-    if (is_empty)
-        json_decref(value);
-    else
-        json_put(map, key, value);
-}
-
-static void put_text(json_t *map, const char *key, const char *text)
-{
-    put(map, key, json_from_text(text));
-}
-
-static void put_count(json_t *map, const char *key, uint64_t count)
-{
-    put(map, key, json_from_ordinal((int64_t)count));
-}
-
-/* For keys from the input, which need not be UTF-8. */
-static void put_named(json_t *map, const char *key, json_t *value)
-{
-    json_t *repaired = memory_checked(json_from_text(key));
-    json_put(map, json_string_value(repaired), value);
-    json_decref(repaired);
-}
-
-static json_t *list_at(json_t *map, const char *key)
-{
-    if (!json_object_get(map, key))
-        json_put(map, key, json_array());
-    return json_object_get(map, key);
-}
-
-/* Files are given from the snapshot's own path on, which may be spelt another way next time. */
-static json_t *from_source(const struct writing *writing, const struct source *source)
-{
-    json_t *map = json_object();
-    if (!text_starts_with(source->file, writing->path))
-        put_text(map, "file", source->file);
-    else if (source->file[strlen(writing->path)])
-        put_text(map, "inner", source->file + strlen(writing->path));
-    put_count(map, "line", source->line);
-    put_count(map, "column", source->column);
-    put_text(map, "auditID", source->audit_id);
-    return map;
-}
 
 static symbol only_cluster(const struct audit *audit)
 {
@@ -192,7 +137,7 @@ static void add_finding(struct writing *writing, const struct finding *unmasked)
         put(map, "workloadAnnotations", from_pairs(writing, finding->workload_annotations, false));
     put_history(map, finding);
     for (size_t i = 0; i < finding->citations.count; i++) {
-        json_t *citation = from_source(writing, &finding->citations.items[i].source);
+        json_t *citation = from_source(writing->path, &finding->citations.items[i].source);
         put_text(citation, "note", finding->citations.items[i].note);
         json_push(list_at(map, "evidence"), citation);
     }
@@ -246,8 +191,8 @@ static void add_kind(struct writing *writing, struct part *part, symbol namespac
         json_push(list_at(part->json, "coverage"), space);
     }
     const char *known = json_string_value(json_object_get(*slot, kind));
-    if (!known || (is_listed && !text_equal(known, "listed")))
-        put_named(*slot, kind, json_string(is_listed ? "listed" : "mentioned"));
+    if (!known || (is_listed && !text_equal(known, COVERAGE_LISTED)))
+        put_named(*slot, kind, json_string(is_listed ? COVERAGE_LISTED : COVERAGE_MENTIONED));
 }
 
 /* The uid of kube-system is the usual stand-in for a cluster's name. */
@@ -280,72 +225,11 @@ static void add_coverage(struct writing *writing)
         part_of(writing, NULL);
 }
 
-static json_t *from_inputs(struct writing *writing)
-{
-    const struct evidence *evidence = &writing->audit->evidence;
-    json_t *map = json_object();
-    put_count(map, "files", evidence->inputs.files);
-    put_count(map, "otherRecords", evidence->inputs.other_records);
-    put_count(map, "auditRecords", evidence->audit_records);
-    put(map, "auditRecordsEstimated", json_boolean(evidence->audit_records_estimated));
-    put_count(map, "checked", writing->audit->checked);
-    json_t *totals = json_object();
-    for (size_t i = 0; i < evidence->objects.count; i++)
-        put_named(totals, evidence->objects.items[i].kind_name,
-                  json_integer((json_int_t)evidence->objects.items[i].count));
-    put(map, "objects", totals);
-    for (size_t i = 0; i < evidence->inputs.problems.count; i++) {
-        const struct problem *problem = &evidence->inputs.problems.items[i];
-        json_t *item = from_source(writing, &problem->source);
-        put_text(item, "message", privacy_text(writing->privacy, problem->message));
-        put_count(item, "count", problem->count);
-        json_push(list_at(map, "problems"), item);
-    }
-    return map;
-}
-
-static json_t *from_placement(struct placement placement)
-{
-    json_t *map = json_object();
-    put_text(map, "cluster", placement.cluster);
-    put(map, "takenAt", json_from_moment(placement.taken_at));
-    return map;
-}
-
-/* What the collectors say: the last of their times, and the first of their clusters. */
-static struct placement archive_placement(const struct inputs *inputs)
-{
-    struct placement placement = {.taken_at = MOMENT_UNKNOWN};
-    for (size_t i = 0; i < inputs->captures.count; i++) {
-        placement.cluster = text_or(placement.cluster, inputs->captures.items[i]->cluster);
-        placement.taken_at = GREATER(placement.taken_at, inputs->captures.items[i]->taken_at);
-    }
-    return placement;
-}
-
-static json_t *from_provenance(struct writing *writing, const struct provenance *provenance)
-{
-    struct interval span = writing->audit->timeline->coverage.span;
-    json_t *map = json_object();
-    put_text(map, "path", provenance->holding.path);
-    put_text(map, "name", provenance->holding.name);
-    put_text(map, "stamp", arena_format(&writing->arena, "%016" PRIx64, provenance->stamp));
-    put_text(map, "recipe", arena_format(&writing->arena, "%016" PRIx64, provenance->recipe));
-    put_text(map, "program", ROLLAUDIT_VERSION);
-    put(map, "redacted", json_boolean(privacy_redacts(writing->privacy)));
-    put(map, "layout", from_placement(provenance->holding.placement));
-    put(map, "archive", from_placement(archive_placement(&writing->audit->evidence.inputs)));
-    put(map, "evidenceFrom", json_from_moment(span.from));
-    put(map, "evidenceUntil", json_from_moment(span.until));
-    return map;
-}
-
-void result_write(struct buffer *out, const struct audit *audit, const struct config *config,
-                  const struct provenance *provenance, bool redact)
+json_t *result_clusters(const struct audit *audit, const char *path, struct privacy *privacy)
 {
     struct writing writing = {.audit = audit,
-                              .path = provenance->holding.path,
-                              .privacy = privacy_new(audit, redact),
+                              .path = path,
+                              .privacy = privacy,
                               .only_cluster = only_cluster(audit),
                               .clusters = json_array()};
     add_coverage(&writing);
@@ -355,18 +239,6 @@ void result_write(struct buffer *out, const struct audit *audit, const struct co
         add_finding(&writing, audit->findings.items[i]);
     for (size_t i = 0; i < audit->unknowns.count; i++)
         add_unknown(&writing, &audit->unknowns.items[i]);
-
-    json_t *body = json_object();
-    json_put(body, "snapshot", from_provenance(&writing, provenance));
-    json_put(body, "inputs", from_inputs(&writing));
-    for (size_t i = 0; config_rule_at(config, i); i++)
-        json_push(list_at(body, "rules"), json_from_text(config_rule_at(config, i)->id));
-    json_put(body, "clusters", writing.clusters);
-
-    char *text = memory_checked(json_dumps(body, JSON_COMPACT));
-    result_seal(out, span_of(text));
-    free(text);
-    json_decref(body);
-    privacy_free(writing.privacy);
     arena_free(&writing.arena);
+    return writing.clusters;
 }
