@@ -2,6 +2,9 @@
 
 #include "base/table.h"
 
+/* Up to this many members a search is quicker than a table. */
+enum { NARROW_MAP = 24 };
+
 static const struct node *member(const struct node *map, struct span key)
 {
     if (!node_is(map, NODE_MAP))
@@ -18,6 +21,22 @@ static const struct node *member(const struct node *map, struct span key)
 const struct node *node_get(const struct node *map, const char *key)
 {
     return map && key ? member(map, span_of(key)) : NULL;
+}
+
+struct node_index node_index_of(struct arena *arena, const struct node *map)
+{
+    if (!node_is(map, NODE_MAP) || map->length <= NARROW_MAP)
+        return (struct node_index){.map = map};
+    struct table *by_key = ARENA_NEW(arena, struct table);
+    NODE_EACH (child, map)
+        *table_slot(arena, by_key, child->key, strlen(child->key)) = (void *)child;
+    return (struct node_index){map, by_key};
+}
+
+const struct node *node_index_get(const struct node_index *index, const char *key)
+{
+    return index->by_key && key ? table_get(index->by_key, key, strlen(key))
+                                : node_get(index->map, key);
 }
 
 const struct node *node_at(const struct node *map, const char *path)
@@ -76,24 +95,17 @@ bool node_is_true(const struct node *node)
     return node_is(node, NODE_BOOLEAN) && node->text[0] == 't';
 }
 
-/* The member that counts for each key. */
-static struct table members_by_key(struct arena *arena, const struct node *map)
-{
-    struct table table = {0};
-    NODE_EACH (child, map)
-        *table_slot(arena, &table, child->key, strlen(child->key)) = (void *)child;
-    return table;
-}
-
 static bool maps_equal(const struct node *a, const struct node *b)
 {
     struct arena scratch = {0};
-    struct table ours = members_by_key(&scratch, a), theirs = members_by_key(&scratch, b);
-    bool equal = ours.entries.count == theirs.entries.count;
-    for (size_t i = 0; equal && i < ours.entries.count; i++) {
-        const struct table_entry *entry = &ours.entries.items[i];
-        const struct node *other = table_get(&theirs, entry->key, entry->key_size);
-        equal = other && node_equal(entry->value, other);
+    struct node_index ours = node_index_of(&scratch, a), theirs = node_index_of(&scratch, b);
+    bool equal = true;
+    for (size_t i = 0; equal && i < b->length; i++)
+        equal = node_index_get(&ours, b->children[i].key) != NULL;
+    for (size_t i = 0; equal && i < a->length; i++) {
+        const struct node *own = &a->children[i], *other = node_index_get(&theirs, own->key);
+        bool is_overridden = node_index_get(&ours, own->key) != own;
+        equal = is_overridden || (other && node_equal(own, other));
     }
     arena_free(&scratch);
     return equal;

@@ -1,5 +1,7 @@
 #include "kube/definitions.h"
 
+#include "base/bisect.h"
+
 /* The length of the folders that two members' files share; the most if it is one file. */
 static size_t closeness(const struct member *a, const struct member *b)
 {
@@ -15,25 +17,22 @@ static size_t closeness(const struct member *a, const struct member *b)
 }
 
 /* Definitions are sorted by file, so their closeness to `other` rises up to where its file would go
- * and then falls. This counts those that come before the ones as close as `enough`, or, with
- * `inclusive`, those as well. */
+ * and then falls. Those that are as close as `enough` are leading only with `inclusive`. */
+static bool is_leading(const struct member *definition, const struct member *other, size_t enough,
+                       bool inclusive)
+{
+    if (closeness(definition, other) >= enough)
+        return inclusive;
+    return text_compare(definition->object->source.file, other->object->source.file) < 0;
+}
+
 static size_t count_before(struct member_range definitions, const struct member *other,
                            size_t enough, bool inclusive)
 {
-    size_t low = 0, high = definitions.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const struct member *member = &definitions.items[middle];
-        bool is_before =
-            closeness(member, other) >= enough
-                ? inclusive
-                : text_compare(member->object->source.file, other->object->source.file) < 0;
-        if (is_before)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t count;
+    BISECT(count, definitions.count,
+           is_leading(&definitions.items[count], other, enough, inclusive));
+    return count;
 }
 
 static size_t greatest_closeness(struct member_range definitions, const struct member *other)
@@ -65,13 +64,10 @@ bool member_goes_with(const struct member *definition, const struct member *othe
 /* Moves on to the first whose member is not before `member` in the set. */
 static void seek(struct nearby *walk, const struct member *member)
 {
-    for (size_t high = walk->list->count; walk->next < high;) {
-        size_t middle = walk->next + (high - walk->next) / 2;
-        if (walk->list->items[middle].member < member)
-            walk->next = middle + 1;
-        else
-            high = middle;
-    }
+    size_t passed;
+    BISECT(passed, walk->list->count - walk->next,
+           walk->list->items[walk->next + passed].member < member);
+    walk->next += passed;
 }
 
 void nearby_skip_object(struct nearby *walk, const struct member *member)

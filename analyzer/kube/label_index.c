@@ -81,7 +81,8 @@ static void add_carrier(struct label_index *index, struct member *member, const 
     struct carrier *carrier = ARENA_NEW(index->scratch, struct carrier);
     *carrier = (struct carrier){
         .member = member,
-        .labels = {labels, partner ? KIND_ARGO_ROLLOUT : object->kind, object->name},
+        .labels = {node_index_of(index->scratch, labels),
+                   partner ? KIND_ARGO_ROLLOUT : object->kind, object->name},
         .ceiling = ceiling,
     };
     post(index->scratch, &index->all, carrier);
@@ -204,7 +205,7 @@ static const struct requirement *rarest_requirement(struct label_index *index,
     for (size_t i = 0; i < selector->requirements.count; i++) {
         const struct requirement *requirement = &selector->requirements.items[i];
         bool needs_label = requirement->test == SELECTOR_IN || requirement->test == SELECTOR_EXISTS;
-        if (!needs_label || requirement_has_placeholder(requirement))
+        if (!needs_label || requirement->has_placeholder)
             continue;
         size_t count = gather_candidates(index, requirement);
         if (count < fewest) {

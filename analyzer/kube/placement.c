@@ -88,9 +88,9 @@ enum match term_matches_own_pods(const struct node *term, const struct object *o
     struct arena scratch = {0};
     struct selector selector;
     enum match match = node_is_placeholder(node) ? MATCH_UNKNOWN : MATCH_NONE;
+    struct pod_labels labels = {node_index_of(&scratch, pod->labels), object->kind, object->name};
     if (selector_read(&scratch, node, &selector))
-        match = pod_labels_match(&(struct pod_labels){pod->labels, object->kind, object->name},
-                                 &selector);
+        match = pod_labels_match(&labels, &selector);
     arena_free(&scratch);
     enum match of_namespace = term_matches_namespace(term, object);
     return LESSER(match, of_namespace);

@@ -43,24 +43,6 @@ size_t pod_name_stem(const char *name)
     return (size_t)(dash - name);
 }
 
-bool requirement_has_placeholder(const struct requirement *requirement)
-{
-    for (size_t i = 0; i < requirement->values.count; i++) {
-        if (text_is_placeholder(requirement->values.items[i]))
-            return true;
-    }
-    return text_is_placeholder(requirement->key);
-}
-
-bool selector_has_placeholder(const struct selector *selector)
-{
-    for (size_t i = 0; i < selector->requirements.count; i++) {
-        if (requirement_has_placeholder(&selector->requirements.items[i]))
-            return true;
-    }
-    return false;
-}
-
 static bool is_added_by_controller(enum kind maker, const char *key)
 {
     for (const char *const *added = controller_label_keys(maker); *added; added++) {
@@ -89,12 +71,11 @@ static enum match match_added_label(const struct pod_labels *labels,
     return MATCH_NONE;
 }
 
-static enum match match_requirement(const struct pod_labels *labels,
-                                    const struct requirement *requirement)
+enum match pod_labels_meet(const struct pod_labels *labels, const struct requirement *requirement)
 {
-    if (requirement_has_placeholder(requirement) || node_is_placeholder(labels->written))
+    if (requirement->has_placeholder || node_is_placeholder(labels->written.map))
         return MATCH_UNKNOWN;
-    const char *value = label_value(node_get(labels->written, requirement->key));
+    const char *value = label_value(node_index_get(&labels->written, requirement->key));
     if (!value && is_added_by_controller(labels->maker, requirement->key))
         return match_added_label(labels, requirement);
     if (requirement->values.count && text_is_placeholder(value))
@@ -106,7 +87,7 @@ enum match pod_labels_match(const struct pod_labels *labels, const struct select
 {
     enum match weakest = MATCH_ALL;
     for (size_t i = 0; weakest != MATCH_NONE && i < selector->requirements.count; i++) {
-        enum match match = match_requirement(labels, &selector->requirements.items[i]);
+        enum match match = pod_labels_meet(labels, &selector->requirements.items[i]);
         weakest = LESSER(weakest, match);
     }
     return weakest;

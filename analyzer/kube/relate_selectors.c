@@ -18,7 +18,7 @@ static void write_key(struct buffer *key, const struct selector *selector)
     buffer_add_char(key, '\0');
     for (size_t i = 0; i < selector->requirements.count; i++) {
         const struct requirement *requirement = &selector->requirements.items[i];
-        if (!requirement_has_placeholder(requirement))
+        if (!requirement->has_placeholder)
             requirement_format(key, requirement);
         buffer_add_char(key, '\0');
     }

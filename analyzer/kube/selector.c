@@ -1,6 +1,7 @@
 #include "kube/selector.h"
 
-#include "base/buffer.h"
+#include "base/bisect.h"
+#include "kube/placeholder.h"
 
 static const char *const OPERATOR_NAMES[] = {
     [SELECTOR_IN] = "In",
@@ -19,6 +20,24 @@ const char *label_value(const struct node *label)
     return node_is(label, NODE_NULL) ? "" : node_scalar(label);
 }
 
+static int compare_values(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void selector_add(struct arena *arena, struct selector *selector, struct requirement requirement)
+{
+    const char **values = requirement.values.items;
+    size_t count = requirement.values.count;
+    requirement.has_placeholder = text_is_placeholder(requirement.key);
+    for (size_t i = 0; i < count; i++)
+        requirement.has_placeholder |= text_is_placeholder(values[i]);
+    requirement.sorted_values =
+        count > 1 ? arena_copy(arena, values, count * sizeof *values) : values;
+    list_sort(requirement.sorted_values, count, sizeof *values, compare_values);
+    LIST_PUSH(arena, selector->requirements, requirement);
+}
+
 /* Lists are sized exactly here, since a large input holds tens of thousands of selectors. */
 static void reserve_requirements(struct arena *arena, struct selector *selector, size_t count)
 {
@@ -35,8 +54,7 @@ static bool add_requirement(struct arena *arena, struct selector *selector, cons
         if (!texts[i])
             return false;
     }
-    LIST_PUSH(arena, selector->requirements,
-              (struct requirement){key, test, {texts, count, count}});
+    selector_add(arena, selector, (struct requirement){key, test, .values = {texts, count, count}});
     return true;
 }
 
@@ -91,24 +109,41 @@ bool selector_read_map(struct arena *arena, const struct node *map, struct selec
     return add_labels(arena, map, selector);
 }
 
+static bool lists_value(const struct requirement *requirement, const char *value)
+{
+    size_t place, count = requirement->values.count;
+    BISECT(place, count, strcmp(requirement->sorted_values[place], value) < 0);
+    return place < count && strcmp(requirement->sorted_values[place], value) == 0;
+}
+
 bool requirement_accepts(const struct requirement *requirement, const char *value)
 {
     if (!takes_values(requirement->test))
         return (value != NULL) == (requirement->test == SELECTOR_EXISTS);
-    bool is_listed = false;
-    for (size_t i = 0; value && !is_listed && i < requirement->values.count; i++)
-        is_listed = strcmp(requirement->values.items[i], value) == 0;
-    return is_listed == (requirement->test == SELECTOR_IN);
+    return (value && lists_value(requirement, value)) == (requirement->test == SELECTOR_IN);
+}
+
+bool selector_has_placeholder(const struct selector *selector)
+{
+    for (size_t i = 0; i < selector->requirements.count; i++) {
+        if (selector->requirements.items[i].has_placeholder)
+            return true;
+    }
+    return false;
 }
 
 bool selector_matches(const struct selector *selector, const struct node *labels)
 {
-    for (size_t i = 0; i < selector->requirements.count; i++) {
+    struct arena scratch = {0};
+    struct node_index index = node_index_of(&scratch, labels);
+    bool matches = true;
+    for (size_t i = 0; matches && i < selector->requirements.count; i++) {
         const struct requirement *requirement = &selector->requirements.items[i];
-        if (!requirement_accepts(requirement, label_value(node_get(labels, requirement->key))))
-            return false;
+        matches =
+            requirement_accepts(requirement, label_value(node_index_get(&index, requirement->key)));
     }
-    return true;
+    arena_free(&scratch);
+    return matches;
 }
 
 void requirement_format(struct buffer *out, const struct requirement *requirement)

@@ -86,7 +86,7 @@ static bool take_selector(struct parser *parser, struct selector *selector)
         struct requirement requirement = {0};
         if (!take_requirement(parser, &requirement))
             return false;
-        LIST_PUSH(parser->arena, selector->requirements, requirement);
+        selector_add(parser->arena, selector, requirement);
     } while (take(parser, ","));
     return !*parser->at || expect(parser, "','");
 }

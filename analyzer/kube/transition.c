@@ -1,6 +1,7 @@
 #include "kube/transition.h"
 
 #include "base/table.h"
+#include "counterpart.h"
 #include "kube/label_index.h"
 
 /* A namespace of what runs. Its indexes are built when they are first asked for. */
@@ -15,7 +16,8 @@ struct pairing {
     struct object_set running;
     LIST(const struct object *) worlds; /* one running object of each cluster and scope */
     struct table neighbours;            /* by space */
-    bool has_namespaces;                /* something in `running` lives in one */
+    struct counterparts counterparts;
+    bool has_namespaces; /* something in `running` lives in one */
     void (*visit)(void *context, const struct transition *transition);
     void *context;
 };
@@ -89,32 +91,6 @@ struct selection transition_select_orphans(const struct transition *transition,
     return selection;
 }
 
-static size_t common_ending(const char *a, const char *b)
-{
-    struct span left = span_of(a), right = span_of(b);
-    size_t length = 0;
-    while (length < LESSER(left.length, right.length) &&
-           left.data[left.length - 1 - length] == right.data[right.length - 1 - length])
-        length++;
-    return length;
-}
-
-/* Of one object's definitions, old/prod/web.yaml is the one that new/prod/web.yaml replaces. */
-static const struct member *counterpart(const struct space *space, const struct object *object)
-{
-    struct member_range found = space_find(space, object->kind, object->name);
-    const struct member *best = NULL;
-    size_t longest = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        size_t length = common_ending(found.items[i].object->source.file, object->source.file);
-        if (found.items[i].object->root && (!best || length > longest)) {
-            best = &found.items[i];
-            longest = length;
-        }
-    }
-    return best;
-}
-
 static struct neighbours *neighbours_of(struct pairing *pairing, const struct space *space)
 {
     void **slot = table_slot(&pairing->arena, &pairing->neighbours, TABLE_KEY(space));
@@ -132,7 +108,7 @@ static void visit_in(struct pairing *pairing, const struct member *proposed,
     placed.cluster = world->cluster;
     placed.scope = world->scope;
     const struct space *space = object_set_space(&pairing->running, &placed);
-    const struct member *running = placed.name ? counterpart(space, &placed) : NULL;
+    const struct member *running = counterpart_find(&pairing->counterparts, space, &placed);
     struct transition transition = {
         .scratch = &pairing->scratch,
         .proposed = proposed,
@@ -189,6 +165,7 @@ void transitions_visit(const object_list *running, const object_list *proposed,
         if (member->spec && (member->is_workload || member->object->kind == KIND_SERVICE))
             visit_member(&pairing, member);
     }
+    arena_free(&pairing.counterparts.arena);
     arena_free(&pairing.scratch);
     arena_free(&pairing.arena);
 }

@@ -57,6 +57,16 @@ static inline const struct node *node_next(const struct node *parent, const stru
 /* Of a repeated key the last one counts, as it does for Kubernetes. */
 const struct node *node_get(const struct node *map, const char *key);
 
+/* For many questions to one map, which node_get() would answer in the time of its width each. */
+struct node_index {
+    const struct node *map;
+    const struct table *by_key; /* NULL where a search is quicker */
+};
+
+/* Takes nothing from the arena for a narrow map. */
+struct node_index node_index_of(struct arena *arena, const struct node *map);
+const struct node *node_index_get(const struct node_index *index, const char *key);
+
 /* Follows keys joined by dots: "spec.template.metadata". */
 const struct node *node_at(const struct node *map, const char *path);
 

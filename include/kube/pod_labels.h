@@ -17,7 +17,7 @@ enum match {
 };
 
 struct pod_labels {
-    const struct node *written;
+    struct node_index written;
     enum kind maker; /* whose controller adds to them; KIND_OTHER for none */
     const char *maker_name;
 };
@@ -28,9 +28,9 @@ const char *const *controller_label_keys(enum kind maker);
 /* The length of a StatefulSet's pod name without its "-ORDINAL"; 0 if it has none. */
 size_t pod_name_stem(const char *name);
 
-bool requirement_has_placeholder(const struct requirement *requirement);
-bool selector_has_placeholder(const struct selector *selector);
+enum match pod_labels_meet(const struct pod_labels *labels, const struct requirement *requirement);
 
+/* The weakest of its requirements' matches. */
 enum match pod_labels_match(const struct pod_labels *labels, const struct selector *selector);
 
 #endif

@@ -13,13 +13,18 @@ enum selector_operator { SELECTOR_IN, SELECTOR_NOT_IN, SELECTOR_EXISTS, SELECTOR
 struct requirement {
     const char *key;
     enum selector_operator test;
-    LIST(const char *) values;
+    bool has_placeholder;       /* in its key or a value */
+    LIST(const char *) values;  /* as written */
+    const char **sorted_values; /* the same, for searching */
 };
 
 /* With no requirement it matches everything. */
 struct selector {
     LIST(struct requirement) requirements;
 };
+
+/* Adds a requirement whose key, test and values are set, and works out its other fields. */
+void selector_add(struct arena *arena, struct selector *selector, struct requirement requirement);
 
 /* From `matchLabels` and `matchExpressions`. False if it is absent or malformed. */
 bool selector_read(struct arena *arena, const struct node *node, struct selector *selector);
@@ -31,6 +36,7 @@ bool selector_read_map(struct arena *arena, const struct node *map, struct selec
 bool selector_parse(struct arena *arena, const char *text, struct selector *selector,
                     struct error *error);
 
+bool selector_has_placeholder(const struct selector *selector);
 bool selector_matches(const struct selector *selector, const struct node *labels);
 
 /* A label's text, with null read as ""; NULL if the label is absent or no scalar. */

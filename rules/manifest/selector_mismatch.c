@@ -20,15 +20,9 @@ static void report_unusable(struct verdicts *out, const struct member *member,
         ->fix = fix;
 }
 
-static void add_unmet(struct faults *faults, const struct member *member, const struct node *labels,
-                      struct requirement *requirement)
+static void add_unmet(struct faults *faults, const struct node *selector, const struct node *field,
+                      const struct node *label, const struct requirement *requirement)
 {
-    struct selector alone = {{requirement, 1, 1}};
-    if (pod_labels_match(&(struct pod_labels){.written = labels}, &alone) != MATCH_NONE)
-        return;
-    const struct node *label = node_get(labels, requirement->key);
-    const struct node *selector = spec_field(member, "selector");
-    const struct node *field = node_get(field_or_parent(selector, "matchLabels"), requirement->key);
     struct buffer wanted = {0};
     requirement_format(&wanted, requirement);
     if (label_value(label))
@@ -61,9 +55,15 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     if (node_is_placeholder(spec_field(holder, "template.metadata.labels")))
         return;
     struct faults faults = {.separator = "; "};
-    for (size_t i = 0; i < member->selector->requirements.count; i++)
-        add_unmet(&faults, member, holder->maker->pod.labels,
-                  &member->selector->requirements.items[i]);
+    const struct node *selector = spec_field(member, "selector");
+    struct node_index fields = node_index_of(out->arena, field_or_parent(selector, "matchLabels"));
+    struct pod_labels labels = {.written = node_index_of(out->arena, holder->maker->pod.labels)};
+    for (size_t i = 0; i < member->selector->requirements.count; i++) {
+        const struct requirement *wanted = &member->selector->requirements.items[i];
+        if (pod_labels_meet(&labels, wanted) == MATCH_NONE)
+            add_unmet(&faults, selector, node_index_get(&fields, wanted->key),
+                      node_index_get(&labels.written, wanted->key), wanted);
+    }
     faults_report(&faults, out, member->object, "will be refused: ", "");
 }
 

@@ -64,6 +64,21 @@ Test(node, equality_ignores_the_order_of_keys_but_not_of_items)
     cr_assert_not(node_equal(tree("{\"a\":1}"), tree("{\"a\":\"1\"}")));
 }
 
+Test(node, equality_goes_by_the_last_repeat_in_maps_of_any_width)
+{
+    const char *padding = "";
+    for (int width = 0; width < 40; width++) {
+        const struct node *one = tree(arena_format(test_arena(), "{%s\"a\":1}", padding));
+        const struct node *two = tree(arena_format(test_arena(), "{%s\"a\":1,\"a\":2}", padding));
+        const struct node *plain = node_with(test_arena(), one, "a", tree("2"));
+        const struct node *more = node_with(test_arena(), one, "b", tree("null"));
+        cr_assert(node_equal(two, plain) && node_equal(plain, two));
+        cr_assert(!node_equal(one, two) && !node_equal(two, one));
+        cr_assert(!node_equal(one, more) && !node_equal(more, one));
+        padding = arena_format(test_arena(), "%s\"k%d\":0,", padding, width);
+    }
+}
+
 Test(node, a_changed_map_leaves_the_original_alone)
 {
     const struct node *map = tree("{\"a\":1,\"b\":2}");

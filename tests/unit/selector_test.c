@@ -1,4 +1,5 @@
 #include "doc/yaml.h"
+#include "kube/pod_labels.h"
 #include "kube/selector.h"
 #include "support/program.h"
 
@@ -54,4 +55,32 @@ Test(selector, an_absent_label_meets_only_the_negative_tests)
         struct selector selector = parsed(cases[i].text);
         cr_expect_eq(selector_matches(&selector, labels), cases[i].matches, "%s", cases[i].text);
     }
+}
+
+/* A search of every label for every requirement would outlast the time limit. */
+Test(selector, width_costs_its_sum_and_not_its_product)
+{
+    enum { WIDTH = 200000 };
+    struct buffer map = {0}, names = {0};
+    for (int i = 0; i < WIDTH; i++) {
+        buffer_format(&map, "%c\"key%d\":\"v\"", i ? ',' : '{', i);
+        buffer_format(&names, "%skey%d", i ? "," : "name in (", i);
+    }
+    buffer_add_char(&map, '}');
+    buffer_add_char(&names, ')');
+    const struct node *labels = node_from_json(test_arena(), buffer_span(&map), NULL);
+    buffer_free(&map);
+
+    struct selector all, one_of = parsed(buffer_finish(&names, test_arena()));
+    cr_assert(selector_read_map(test_arena(), labels, &all));
+    cr_expect(selector_matches(&all, labels));
+    cr_expect_not(selector_matches(&all, node_with(test_arena(), labels, "key7", NULL)));
+    struct pod_labels pod = {.written = node_index_of(test_arena(), labels)};
+    cr_expect_eq(pod_labels_match(&pod, &all), MATCH_ALL);
+
+    size_t accepted = 0;
+    NODE_EACH (label, labels)
+        accepted += requirement_accepts(one_of.requirements.items, label->key);
+    cr_expect_eq(accepted, WIDTH);
+    cr_expect_not(requirement_accepts(one_of.requirements.items, "key"));
 }
