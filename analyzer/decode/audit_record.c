@@ -1,7 +1,6 @@
 /* What an audit record says outside its bodies: whether it matters, and who did what to which
  * object. Most records end here, as no more than an ID and a time. */
 #include "audit.h"
-#include "decode/http_status.h"
 #include "records.h"
 
 struct target_parts {
@@ -116,11 +115,11 @@ static void read_outcome(struct decoder *decoder, const struct audit_parts *part
     struct span code, message, reason, details;
     SCAN_FIELDS(scanner, either(parts->status, parts->response), {"code", &code},
                 {"message", &message}, {"reason", &reason}, {"details", &details});
-    int32_t number = decode_count(code, 0);
-    if (number < 100 || number > 999)
+    int64_t number = decode_integer(decoder, code, 0);
+    if (number < HTTP_LOWEST || number > HTTP_HIGHEST)
         number = panicked ? HTTP_SERVER_ERROR : HTTP_OK;
     write->observation.code = (uint16_t)number;
-    if (number < 300) {
+    if (number < HTTP_MULTIPLE_CHOICES) {
         write->observation.uid = decode_symbol(decoder, scan_member(scanner, details, "uid"));
         return;
     }

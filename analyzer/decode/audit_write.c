@@ -1,6 +1,5 @@
 /* What a write's bodies say. The stored answer is best, then what was sent, then a patch. */
 #include "audit.h"
-#include "decode/http_status.h"
 
 static enum propagation propagation_of(struct span policy, bool orphans)
 {
@@ -10,9 +9,9 @@ static enum propagation propagation_of(struct span policy, bool orphans)
                                                 : PROPAGATION_UNKNOWN;
 }
 
-static void set_grace(struct write *write, struct span seconds)
+static void set_grace(struct decoder *decoder, struct write *write, struct span seconds)
 {
-    write->details.grace_seconds = decode_count(seconds, AMOUNT_UNKNOWN);
+    write->details.grace_seconds = decode_count(decoder, seconds, AMOUNT_UNKNOWN);
 }
 
 static void read_options(struct decoder *decoder, struct span options, struct write *write)
@@ -24,7 +23,7 @@ static void read_options(struct decoder *decoder, struct span options, struct wr
                 {"preconditions", &preconditions});
     struct scan_walk stages = scan_items(scanner, dry_run);
     write->observation.is_dry_run |= scan_next(&stages);
-    set_grace(write, grace);
+    set_grace(decoder, write, grace);
     write->details.propagation =
         propagation_of(decode_string(decoder, policy), scan_is_true(orphans));
     if (!write->observation.uid)
@@ -39,7 +38,7 @@ static void read_delete(struct decoder *decoder, struct write *write)
         read_options(decoder, write->request, write);
         return;
     }
-    set_grace(write, uri_parameter(decoder, write->uri, "gracePeriodSeconds"));
+    set_grace(decoder, write, uri_parameter(decoder, write->uri, "gracePeriodSeconds"));
     write->details.propagation =
         propagation_of(uri_parameter(decoder, write->uri, "propagationPolicy"),
                        span_is(uri_parameter(decoder, write->uri, "orphanDependents"), "true"));
@@ -48,6 +47,10 @@ static void read_delete(struct decoder *decoder, struct write *write)
 static void observe(struct decoder *decoder, struct write *write)
 {
     struct observation *observation = &write->observation;
+    /* In a request that was refused, the mistake is the client's and not the log's. */
+    decoder->has_text_for_number &= observation_succeeded(observation);
+    if (decoder->has_text_for_number)
+        return;
     if (!observation->source.audit_id && write->id.length)
         observation->source.audit_id =
             arena_text(&decoder->arena, write->id.data, write->id.length);
@@ -160,7 +163,7 @@ static bool shows_object(struct decoder *decoder, const struct write *write,
                          const struct body_parts *answer)
 {
     struct span kind = decode_string(decoder, answer->kind);
-    return write->observation.code < HTTP_MULTIPLE_CHOICES && scan_is_string(answer->name) &&
+    return observation_succeeded(&write->observation) && scan_is_string(answer->name) &&
            !span_is(kind, "Status") && !span_is(kind, "Eviction") &&
            write->observation.subresource != SUBRESOURCE_BINDING;
 }
@@ -176,7 +179,7 @@ static void take_single(struct decoder *decoder, struct write *write,
             !observation->subresource)
             write->details.patch = decode_json(decoder, write->request);
     } else {
-        if (!observation->uid && observation->code < HTTP_MULTIPLE_CHOICES) {
+        if (!observation->uid && observation_succeeded(observation)) {
             struct span details = scan_member(&decoder->scanner, answer->whole, "details");
             observation->uid =
                 decode_symbol(decoder, scan_member(&decoder->scanner, details, "uid"));
@@ -196,9 +199,8 @@ static void take_collection(struct decoder *decoder, struct write *write,
         decoder_intern(decoder, uri_parameter(decoder, write->uri, "labelSelector"));
     write->details.field_selector =
         decoder_intern(decoder, uri_parameter(decoder, write->uri, "fieldSelector"));
-    write->details.is_answer_listed = answer->items.data &&
-                                      observation->code < HTTP_MULTIPLE_CHOICES &&
-                                      observation->kind != KIND_EVENT;
+    write->details.is_answer_listed =
+        answer->items.data && observation_succeeded(observation) && observation->kind != KIND_EVENT;
     observation->name = observation->uid = NULL;
     observe(decoder, write);
     if (!write->details.is_answer_listed)

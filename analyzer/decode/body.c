@@ -38,6 +38,12 @@ const struct owner *decode_owner(struct decoder *decoder, struct span references
     return NULL;
 }
 
+static int64_t generation_in(struct decoder *decoder, struct span value)
+{
+    int64_t generation = decode_integer(decoder, value, 0);
+    return GREATER(generation, 0);
+}
+
 static void add_metadata(struct decoder *decoder, enum kind kind, const struct body_parts *body,
                          struct facts *facts)
 {
@@ -50,14 +56,16 @@ static void add_metadata(struct decoder *decoder, enum kind kind, const struct b
     facts->generate_name = decode_symbol(decoder, body->generate_name);
     facts->created = decode_moment(decoder, body->created);
     facts->deleting = decode_moment(decoder, body->deleting);
-    facts->grace_seconds = decode_count(body->grace_seconds, 0);
-    facts->generation = GREATER(scan_integer(body->generation, 0), 0);
+    facts->grace_seconds = decode_count(decoder, body->grace_seconds, 0);
+    facts->generation = generation_in(decoder, body->generation);
 }
 
-static void set_replicas(struct facts *facts, struct span replicas, int32_t if_absent)
+static void set_replicas(struct decoder *decoder, struct facts *facts, struct span replicas,
+                         int32_t if_absent)
 {
-    int32_t count = scan_is_set(replicas) ? decode_count(replicas, -1) : if_absent;
-    if (count < 0)
+    int32_t count =
+        scan_is_set(replicas) ? decode_count(decoder, replicas, AMOUNT_UNKNOWN) : if_absent;
+    if (!amount_known(count))
         facts->known &= ~(unsigned)FACT_REPLICAS;
     else
         facts->replicas = count;
@@ -77,9 +85,11 @@ static void add_spec(struct decoder *decoder, enum kind kind, const struct body_
         return;
     }
     facts->spec = decode_json(decoder, body->spec);
-    if (has_replicas(kind))
-        set_replicas(facts, scan_member(&decoder->scanner, body->spec, "replicas"),
-                     facts->spec ? 1 : -1);
+    if (has_replicas(kind)) {
+        struct span replicas = scan_member(&decoder->scanner, body->spec, "replicas");
+        decoder_check_spec_number(decoder, replicas);
+        set_replicas(decoder, facts, replicas, facts->spec ? 1 : AMOUNT_UNKNOWN);
+    }
 }
 
 static const struct workload_status *workload_status(struct decoder *decoder, struct span value)
@@ -91,13 +101,13 @@ static const struct workload_status *workload_status(struct decoder *decoder, st
                 {"terminatingReplicas", &terminating}, {"conditions", &conditions});
     struct workload_status status;
     memset(&status, 0, sizeof status);
-    status.observed_generation = GREATER(scan_integer(observed, 0), 0);
-    status.replicas = decode_count(replicas, 0);
-    status.updated = decode_count(updated, 0);
-    status.ready = decode_count(ready, 0);
-    status.available = decode_count(available, 0);
-    status.collisions = decode_count(collisions, 0);
-    status.terminating = decode_count(terminating, AMOUNT_UNKNOWN);
+    status.observed_generation = generation_in(decoder, observed);
+    status.replicas = decode_count(decoder, replicas, 0);
+    status.updated = decode_count(decoder, updated, 0);
+    status.ready = decode_count(decoder, ready, 0);
+    status.available = decode_count(decoder, available, 0);
+    status.collisions = decode_count(decoder, collisions, 0);
+    status.terminating = decode_count(decoder, terminating, AMOUNT_UNKNOWN);
     const struct wanted_condition wanted[] = {{"Available", &status.availability},
                                               {"Progressing", &status.progressing},
                                               {"ReplicaFailure", &status.replica_failure}};
@@ -148,6 +158,7 @@ const struct facts *facts_of_scale(struct decoder *decoder, const struct body_pa
     facts_clear(&facts);
     facts.known = FACT_REPLICAS;
     /* A Scale leaves out a count of 0. */
-    set_replicas(&facts, scan_member(&decoder->scanner, body->spec, "replicas"), is_patch ? -1 : 0);
+    set_replicas(decoder, &facts, scan_member(&decoder->scanner, body->spec, "replicas"),
+                 is_patch ? AMOUNT_UNKNOWN : 0);
     return facts.known ? KEEP(decoder, facts) : NULL;
 }

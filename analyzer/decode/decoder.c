@@ -38,9 +38,20 @@ moment decode_moment(struct decoder *decoder, struct span value)
     return at > 0 ? at : MOMENT_UNKNOWN;
 }
 
-int32_t decode_count(struct span value, int32_t fallback)
+int64_t decode_integer(struct decoder *decoder, struct span value, int64_t fallback)
 {
-    int64_t number = scan_integer(value, -1);
+    if (!scan_is_string(value))
+        return scan_integer(value, fallback);
+    int64_t number;
+    if (span_to_whole_number(decode_string(decoder, value), &number))
+        return number;
+    decoder->has_text_for_number = true;
+    return fallback;
+}
+
+int32_t decode_count(struct decoder *decoder, struct span value, int32_t fallback)
+{
+    int64_t number = decode_integer(decoder, value, -1);
     return number >= 0 && number <= INT32_MAX ? (int32_t)number : fallback;
 }
 

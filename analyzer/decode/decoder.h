@@ -37,6 +37,7 @@ struct decoder {
     struct census_taker census;
 
     /* Lives until the next record. */
+    bool has_text_for_number; /* so its facts cannot be trusted */
     struct arena scratch;
     struct buffer yaml_as_json;
     struct buffer text;
@@ -77,8 +78,18 @@ symbol decode_json(struct decoder *decoder, struct span value);
 /* Go's zero time and the epoch stand for "never", and are unknown. */
 moment decode_moment(struct decoder *decoder, struct span value);
 
-/* A number from 0 to INT32_MAX. */
-int32_t decode_count(struct span value, int32_t fallback);
+/* A whole number, in quotes or not. Other text sets `has_text_for_number`. */
+int64_t decode_integer(struct decoder *decoder, struct span value, int64_t fallback);
+
+/* Likewise, from 0 to INT32_MAX. */
+int32_t decode_count(struct decoder *decoder, struct span value, int32_t fallback);
+
+/* A spec is kept as JSON, whose readers take no number in quotes. Given one of its numbers, sets
+ * `has_text_for_number` if that is in quotes. */
+static inline void decoder_check_spec_number(struct decoder *decoder, struct span value)
+{
+    decoder->has_text_for_number |= scan_is_string(value);
+}
 
 /* A resourceVersion; 0 unless it is a number. */
 uint64_t decode_version(struct decoder *decoder, struct span value);

@@ -108,7 +108,8 @@ const struct facts *facts_of_event(struct decoder *decoder, const struct body_pa
     own->reason = decode_symbol(decoder, event->reason);
     own->message = decode_symbol(decoder, event->message);
     own->component = decode_symbol(decoder, event->component);
-    own->count = GREATER(decode_count(event->count, 1), 1);
+    own->count = decode_count(decoder, event->count, 1);
+    own->count = GREATER(own->count, 1);
     own->first = first_occurrence(decoder, event, name);
     own->last = decode_moment(decoder, event->last);
     if (!moment_known(own->first) && !is_patch)

@@ -38,7 +38,7 @@ static moment member_moment(struct decoder *decoder, struct span object, const c
 static moment deletion_requested(struct decoder *decoder, const struct body_parts *body)
 {
     moment deadline = decode_moment(decoder, body->deleting);
-    int32_t grace_seconds = decode_count(body->grace_seconds, -1);
+    int32_t grace_seconds = decode_count(decoder, body->grace_seconds, -1);
     return moment_known(deadline) && grace_seconds >= 0 ? deadline - grace_seconds * SECOND
                                                         : MOMENT_UNKNOWN;
 }

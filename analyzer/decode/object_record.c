@@ -1,5 +1,4 @@
 /* An object that stands by itself: saved from a cluster, or a manifest. */
-#include "decode/http_status.h"
 #include "records.h"
 
 #define ORIGIN_ANNOTATION "config.kubernetes.io/origin"
@@ -98,6 +97,8 @@ static void take_stored(struct decoder *decoder, const struct body_parts *body,
         add_event(decoder, body, &observation, details);
     else
         observation.facts = facts_of_object(decoder, type->kind, body, FACT_ALL);
+    if (decoder->has_text_for_number)
+        return;
     if (needs_tree(&observation))
         details->tree = object_tree(decoder, type->kind, true);
     decoder_observe(decoder, &observation);

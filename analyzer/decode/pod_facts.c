@@ -11,7 +11,7 @@ static const struct termination *termination_of(struct decoder *decoder, struct 
     struct termination termination;
     memset(&termination, 0, sizeof termination);
     termination.reason = decode_symbol(decoder, reason);
-    termination.exit_code = (int32_t)scan_integer(exit_code, 0);
+    termination.exit_code = (int32_t)decode_integer(decoder, exit_code, 0);
     termination.started = decode_moment(decoder, started);
     termination.finished = decode_moment(decoder, finished);
     return KEEP(decoder, termination);
@@ -37,7 +37,7 @@ static void add_container(struct decoder *decoder, struct span value, struct buf
     status.terminated = termination_of(decoder, terminated);
     status.last_terminated =
         termination_of(decoder, scan_member(scanner, last_state, "terminated"));
-    status.restarts = decode_count(restarts, 0);
+    status.restarts = decode_count(decoder, restarts, 0);
     status.ready = scan_is_true(ready);
     buffer_add(out, &status, sizeof status);
 }
@@ -140,11 +140,14 @@ static symbol cut_spec(struct decoder *decoder, struct span spec)
     buffer_truncate(&decoder->text, 0);
     buffer_add_char(&decoder->text, '{');
     SCAN_MEMBERS (member, &decoder->scanner, spec) {
-        if (span_is(member.key, "containers") || span_is(member.key, "initContainers"))
+        if (span_is(member.key, "containers") || span_is(member.key, "initContainers")) {
             add_cut_containers(decoder, &member);
-        else if (span_is(member.key, "terminationGracePeriodSeconds") ||
-                 span_is(member.key, "readinessGates"))
+        } else if (span_is(member.key, "terminationGracePeriodSeconds")) {
+            decoder_check_spec_number(decoder, member.value);
             add_member(decoder, &member);
+        } else if (span_is(member.key, "readinessGates")) {
+            add_member(decoder, &member);
+        }
     }
     buffer_add_char(&decoder->text, '}');
     return decoder_intern(decoder, buffer_span(&decoder->text));

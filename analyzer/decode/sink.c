@@ -38,13 +38,19 @@ enum uptake evidence_sink_take(void *context, unsigned worker, const struct reco
     struct decoder *decoder = decoder_of(context, worker);
     struct scan_fault fault;
     decoder->record = record;
+    decoder->has_text_for_number = false;
     arena_reset(&decoder->scratch);
     if (!scan_load(&decoder->scanner, json_of(decoder, record), &fault)) {
         error_set(error, "not valid JSON: %s", fault.cause);
         return UPTAKE_DAMAGED;
     }
     enum uptake uptake = take_audit_record(decoder, error);
-    return uptake == UPTAKE_FOREIGN ? take_object(decoder, error) : uptake;
+    if (uptake == UPTAKE_FOREIGN)
+        uptake = take_object(decoder, error);
+    if (!decoder->has_text_for_number)
+        return uptake;
+    error_set(error, "an object has text where a number belongs, such as \"3\" for 3");
+    return UPTAKE_DAMAGED;
 }
 
 struct evidence_sink *evidence_sink_new(struct run *run)

@@ -4,6 +4,7 @@
 #define ROLLAUDIT_DECODE_OBSERVATION_H
 
 #include "decode/facts.h"
+#include "decode/http_status.h"
 #include "input/input.h"
 
 /* Interned: equal actors are the same pointer. */
@@ -88,10 +89,15 @@ struct observation {
 
 typedef LIST(const struct observation *) observation_list;
 
+static inline bool observation_succeeded(const struct observation *observation)
+{
+    return observation->code < HTTP_MULTIPLE_CHOICES;
+}
+
 /* Whether it can have changed, or shows, what the cluster stores. */
 static inline bool observation_took_effect(const struct observation *observation)
 {
-    return observation->code < 300 && !observation->is_dry_run;
+    return observation_succeeded(observation) && !observation->is_dry_run;
 }
 
 static inline bool observation_is_logged(const struct observation *observation)

@@ -255,6 +255,24 @@ Test(decode_audit, damage_is_reported_even_in_what_is_not_read)
     cr_assert_eq(feed_end(&feed).audit_records, 0);
 }
 
+Test(decode_audit, a_code_in_quotes_is_read)
+{
+    cr_assert_eq(only("patch", WEB "},'responseStatus':{'code':'403'}")->code, 403);
+}
+
+Test(decode_audit, text_for_a_number_is_damage_unless_the_server_refused_it)
+{
+#define AS_TEXT WEB "},'requestObject':{'spec':{'replicas':'3'}}"
+    struct feed feed = feed_begin();
+    cr_assert_eq(feed_record(&feed, "update", AS_TEXT), UPTAKE_DAMAGED);
+    assert_contains(feed.damage, "text where a number belongs");
+    cr_assert_eq(feed_record(&feed, "update", AS_TEXT ",'responseStatus':{'code':422}"),
+                 UPTAKE_TAKEN);
+    struct evidence evidence = feed_end(&feed);
+    cr_assert_eq(evidence.observations.count, 1);
+    cr_assert_eq(evidence.observations.items[0]->code, 422);
+}
+
 Test(decode_audit, a_truncated_record_counts_once)
 {
     struct feed feed = feed_begin();

@@ -82,6 +82,32 @@ Test(decode_object, what_is_no_object_is_foreign)
     feed_end(&feed);
 }
 
+Test(decode_object, numbers_in_quotes_are_read_outside_the_spec)
+{
+    const struct facts *facts = stored("{'kind':'Deployment','metadata':{'name':'a','uid':'1',"
+                                       "'generation':'4'},'status':{'readyReplicas':'3'}}")
+                                    ->facts;
+    cr_assert(facts->generation == 4 && facts->workload->ready == 3);
+}
+
+Test(decode_object, other_text_for_a_number_is_damage_in_a_dump_and_left_to_the_rules_in_a_manifest)
+{
+    static const char *const texts[] = {
+        "{'kind':'Deployment'," STORED ",'spec':{'replicas':'3'}}",
+        "{'kind':'Deployment'," STORED ",'status':{'readyReplicas':'three'}}",
+        ("{'kind':'Pod','metadata':{'name':'a','uid':'1','ownerReferences':[{'controller':true}]},"
+         "'spec':{'terminationGracePeriodSeconds':'30'}}"),
+    };
+    struct feed feed = feed_begin();
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        cr_assert_eq(feed_json(&feed, "%s", texts[i]), UPTAKE_DAMAGED, "%s", texts[i]);
+        assert_contains(feed.damage, "text where a number belongs");
+    }
+    cr_assert_eq(feed_json(&feed, "{'kind':'Deployment','metadata':{},'spec':{'replicas':'3'}}"),
+                 UPTAKE_TAKEN);
+    cr_assert_eq(feed_end(&feed).observations.count, 0);
+}
+
 static enum kind kind_in(const char *file, const char *hint, const char *json)
 {
     struct feed feed = feed_begin();

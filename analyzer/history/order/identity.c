@@ -15,7 +15,7 @@ bool is_creation(const struct observation *observation)
 {
     /* An apply creates what is not there yet, and then answers 201. */
     return observation->subresource == SUBRESOURCE_NONE && observation_is_logged(observation) &&
-           (observation->verb == VERB_CREATE || observation->code == 201);
+           (observation->verb == VERB_CREATE || observation->code == HTTP_CREATED);
 }
 
 /* Whether a life with no uid is older than the object that the record shows. */
@@ -58,7 +58,7 @@ static void file_write(struct builder *builder, struct life_entry entry)
 {
     const struct observation *observation = entry.observation;
     struct dossier *dossier = NULL;
-    if (observation->code >= 300)
+    if (!observation_succeeded(observation))
         LIST_PUSH(builder->arena, builder->history->refusals, observation);
     if (!observation_took_effect(observation)) {
         dossier = dossier_named(builder, observation->kind, observation->name, entry.at);
