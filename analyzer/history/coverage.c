@@ -145,6 +145,7 @@ static void add_namespace(struct survey *survey, const struct builder *builder, 
     struct cluster_coverage *coverage = survey->coverage;
     builder->history->coverage = coverage;
     coverage->status_logged |= builder->status_logged;
+    coverage->has_set_updates |= builder->has_set_updates;
     include(&coverage->events, builder->event_span);
     include(&coverage->span, (struct interval){builder->start, builder->history->end});
     for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
@@ -259,9 +260,18 @@ static bool logs_kind(const struct builder *builder, enum kind kind)
             (kind == KIND_POD && coverage_level(coverage, CHANNEL_POD_STATUS, &level)));
 }
 
-struct interval logged_around(const struct builder *builder, enum kind kind, moment at)
+struct interval births_logged_around(const struct builder *builder, enum kind kind, moment at)
 {
     return logs_kind(builder, kind) ? unbroken_around(builder->history->coverage, at) : no_interval;
+}
+
+/* Controllers update each ReplicaSet as soon as it exists, so a log with none of that leaves it
+ * out, and says nothing of a size beyond the creation. */
+struct interval logged_around(const struct builder *builder, enum kind kind, moment at)
+{
+    return kind == KIND_REPLICA_SET && !builder->history->coverage->has_set_updates
+               ? no_interval
+               : births_logged_around(builder, kind, at);
 }
 
 const struct workload_status *lasting_status(const struct life *life, const struct state *state)

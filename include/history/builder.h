@@ -100,6 +100,7 @@ struct builder {
     moment start;
     uint64_t writes[CHANNEL_COUNT][LEVEL_COUNT];
     kind_set status_logged;
+    bool has_set_updates;
     bool resizes_name_origin; /* as 1.25 to 1.31 do, on every resize but a creation */
     bool is_logged;
     bool has_unnamed_log; /* some of its logged records name no cluster */
@@ -181,6 +182,9 @@ void settle_owners(struct builder *builder, struct dossier *dossier);
 /* The stretch of unbroken log that holds `at`, for writes to this kind; unknown if there is none.
  */
 struct interval logged_around(const struct builder *builder, enum kind kind, moment at);
+
+/* The same, where only the creations and deletions matter. */
+struct interval births_logged_around(const struct builder *builder, enum kind kind, moment at);
 
 const struct spec *spec_of(struct builder *builder, enum kind kind, symbol text);
 const struct node *tree_of(struct builder *builder, symbol text);

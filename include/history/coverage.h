@@ -31,6 +31,7 @@ struct cluster_coverage {
     LIST(moment) dumps; /* the earliest that each can have been taken, rising */
     kind_set dumped_kinds;
     kind_set status_logged; /* kinds whose /status writes the log has */
+    bool has_set_updates;   /* the log has some update of a ReplicaSet or of its status */
 };
 
 struct coverage {

@@ -1,4 +1,5 @@
 /* Seeded properties of the history rules. */
+#include "base/table.h"
 #include "kube/controller.h"
 #include "support/scene.h"
 #include "support/verdict.h"
@@ -251,19 +252,106 @@ static line_list thin_out(line_list lines, unsigned seed)
     return kept;
 }
 
+static const char *const healthy_recordings[] = {"rolling-clean",   "rolling-defaults",
+                                                 "fencepost",       "recreate-clean",
+                                                 "same-name-again", "scale-mid-rollout"};
+
+static void expect_no_error(line_list lines, const char *recording, const char *loss)
+{
+    json_t *report =
+        shell_json("rollaudit check -o json %s", write_lines("thin.log", lines.items, lines.count));
+    cr_expect_eq(count_findings(report, NULL, "error"), 0, "%s, %s: %s", recording, loss,
+                 history_verdict(report));
+}
+
 Test(history_property, removing_records_from_a_healthy_recording_makes_no_error)
 {
-    static const char *const recordings[] = {"rolling-clean",   "rolling-defaults",
-                                             "fencepost",       "recreate-clean",
-                                             "same-name-again", "scale-mid-rollout"};
-    for (size_t r = 0; r < COUNT_OF(recordings); r++) {
-        line_list lines = lines_of(recordings[r]);
-        for (unsigned seed = 0; seed < 3 * SEEDS; seed++) {
-            line_list kept = thin_out(lines, seed);
-            json_t *report = shell_json("rollaudit check -o json %s",
-                                        write_lines("thin.log", kept.items, kept.count));
-            cr_expect_eq(count_findings(report, NULL, "error"), 0, "%s, seed %u: %s", recordings[r],
-                         seed, history_verdict(report));
-        }
+    for (size_t r = 0; r < COUNT_OF(healthy_recordings); r++) {
+        line_list lines = lines_of(healthy_recordings[r]);
+        for (unsigned seed = 0; seed < 3 * SEEDS; seed++)
+            expect_no_error(thin_out(lines, seed), healthy_recordings[r],
+                            arena_format(test_arena(), "seed %u", seed));
     }
+}
+
+/* What audit policies and exports select records by. */
+static const char *const traits[] = {"objectRef.resource", "verb", "objectRef.subresource",
+                                     "user.username"};
+
+/* The record's values of the traits that have a bit in `mask`. */
+static const char *class_of(json_t *record, unsigned mask)
+{
+    struct buffer name = {0};
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        buffer_format(&name, "%s ", mask & 1U << i ? text_at(record, traits[i]) : "*");
+    return buffer_finish(&name, test_arena());
+}
+
+struct write_log {
+    line_list lines;
+    json_t *records;
+};
+
+static struct write_log writes_of(const char *recording, bool with_answers)
+{
+    struct write_log log = {.records = json_array()};
+    line_list lines = lines_of(recording);
+    for (size_t i = 0; i < lines.count; i++) {
+        json_t *record = json_loads(lines.items[i], 0, NULL);
+        if (!with_answers)
+            json_object_del(record, "responseObject");
+        if (!strstr("get list watch", text_at(record, "verb"))) {
+            char *line = json_dumps(record, JSON_COMPACT);
+            LIST_PUSH(test_arena(), log.lines, arena_format(test_arena(), "%s\n", line));
+            json_array_append(log.records, record);
+            free(line);
+        }
+        json_decref(record);
+    }
+    return log;
+}
+
+/* `tried` holds the losses so far, since many classes have the same members. */
+static void remove_each_class(const char *recording, struct write_log log, unsigned mask,
+                              struct table *tried)
+{
+    size_t count = log.lines.count;
+    const char **classes = ARENA_ARRAY(test_arena(), const char *, count);
+    bool *is_lost = ARENA_ARRAY(test_arena(), bool, count);
+    line_list kept = {0};
+    for (size_t i = 0; i < count; i++)
+        classes[i] = class_of(json_array_get(log.records, i), mask);
+    for (size_t member = 0; member < count; member++) {
+        kept.count = 0;
+        for (size_t i = 0; i < count; i++) {
+            is_lost[i] = text_equal(classes[i], classes[member]);
+            if (!is_lost[i])
+                LIST_PUSH(test_arena(), kept, log.lines.items[i]);
+        }
+        void **slot = table_slot(test_arena(), tried, is_lost, count * sizeof *is_lost);
+        if (!*slot)
+            expect_no_error(kept, recording, classes[member]);
+        *slot = tried;
+    }
+}
+
+static void remove_classes(bool with_answers)
+{
+    for (size_t r = 0; r < COUNT_OF(healthy_recordings); r++) {
+        struct write_log log = writes_of(healthy_recordings[r], with_answers);
+        struct table tried = {0};
+        for (unsigned mask = 1; mask < 1U << COUNT_OF(traits); mask++)
+            remove_each_class(healthy_recordings[r], log, mask, &tried);
+        json_decref(log.records);
+    }
+}
+
+Test(history_property, removing_a_class_of_records_makes_no_error)
+{
+    remove_classes(true);
+}
+
+Test(history_property, removing_a_class_of_records_from_a_log_of_requests_makes_no_error)
+{
+    remove_classes(false);
 }

@@ -106,6 +106,16 @@ Test(timeline_gaps, a_policy_without_status_writes_leaves_readiness_unknown)
     cr_assert_eq(count_in(sample, "ready"), UNKNOWN);
 }
 
+Test(timeline_gaps, a_log_without_updates_of_replica_sets_takes_their_sizes_from_their_pods)
+{
+    struct scene *scene = scene_start(NULL);
+    scene_patch(scene, ADMIN, scene->deployment, "{'spec': {'replicas': 2}}");
+    scene_shrink(scene, scene->current_set);
+    const char *then = after(scene, 5);
+    json_t *timeline = filtered(scene, "grep -v '\"patch\".*\"resource\":\"replicasets\"'");
+    cr_assert_eq(count_at(timeline, then, "requested"), 2);
+}
+
 Test(timeline_gaps, between_two_dumps_a_change_has_no_known_time)
 {
     struct scene *scene = scene_start(NULL);

@@ -17,7 +17,7 @@ static const interval_list *watched_times(struct builder *builder, enum kind kin
         return watched;
     const struct cluster_coverage *coverage = builder->history->coverage;
     for (size_t i = 0; i <= coverage->gaps.count; i++) {
-        struct interval logged = logged_around(
+        struct interval logged = births_logged_around(
             builder, kind, i ? coverage->gaps.items[i - 1].until : coverage->log.from);
         if (moment_known(logged.from))
             LIST_PUSH(&builder->scratch, *watched, logged);

@@ -104,6 +104,17 @@ static void respect_versions(struct builder *builder)
     free(versioned.items);
 }
 
+static void note_logged(struct builder *builder, const struct observation *write)
+{
+    bool is_status = write->subresource == SUBRESOURCE_STATUS;
+    count_write(builder->writes, write);
+    if (is_status)
+        builder->status_logged |= KIND_BIT(write->kind);
+    if (write->kind == KIND_REPLICA_SET && (is_status || write->verb == VERB_UPDATE))
+        builder->has_set_updates = true;
+    builder->has_unnamed_log |= !write->cluster;
+}
+
 /* Each write is shown at its answer, or at that of a later write which overtook it. */
 static void rank_and_date(struct builder *builder)
 {
@@ -114,10 +125,7 @@ static void rank_and_date(struct builder *builder)
         entry->at = latest;
         entry->rank = (uint32_t)i + 1;
         builder_note_time(builder, latest);
-        count_write(builder->writes, entry->observation);
-        if (entry->observation->subresource == SUBRESOURCE_STATUS)
-            builder->status_logged |= KIND_BIT(entry->observation->kind);
-        builder->has_unnamed_log |= !entry->observation->cluster;
+        note_logged(builder, entry->observation);
     }
 }
 
