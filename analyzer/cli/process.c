@@ -17,13 +17,19 @@
 /* A fault below this address comes from a null pointer. */
 enum { NULL_PAGE_SIZE = 4096 };
 
+static bool is_finished;
+
 /* Safe in a signal handler. */
-static void exit_out_of_memory(void)
+static void exit_saying(const char *message)
 {
-    static const char message[] = "rollaudit: out of memory\n";
-    ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    ssize_t written = write(STDERR_FILENO, message, strlen(message));
     (void)written;
     _exit(STATUS_TROUBLE);
+}
+
+static void exit_out_of_memory(void)
+{
+    exit_saying("rollaudit: out of memory\n");
 }
 
 static void *allocate_for_jansson(size_t size)
@@ -39,10 +45,14 @@ static void on_bad_address(int number, siginfo_t *fault, void *context)
         exit_out_of_memory();
 }
 
+/* We end only by returning from main(), so an earlier exit() is a library's. */
 static void on_exit_call(void)
 {
+    if (is_finished)
+        return;
     if (errno == ENOMEM)
         exit_out_of_memory();
+    exit_saying("rollaudit: a library ended the run\n");
 }
 
 /* libarchive takes no allocator of ours. After some failed allocations it uses the null pointer,
@@ -84,6 +94,6 @@ void process_prepare(void)
 
 int process_finish(enum exit_status status)
 {
-    errno = 0;
+    is_finished = true;
     return (int)status;
 }
