@@ -1,3 +1,4 @@
+#include "base/list.h"
 #include "base/moment.h"
 #include "support/program.h"
 
@@ -62,7 +63,7 @@ Test(collect, a_failure_says_why_and_leaves_nothing_behind)
         {"", "-o missing/e.tar.gz", "cannot write"},
         {"", "-o ../calls", "exists already"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct result result = collect(cases[i][0], cases[i][1]);
         cr_expect_eq(result.status, 2, "%s", cases[i][2]);
         assert_contains(result.err, cases[i][2]);

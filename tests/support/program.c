@@ -159,6 +159,12 @@ size_t findings_of(json_t *report, const char *rule)
     return count;
 }
 
+void assert_mention(const char *text, const char *part, bool is_wanted, const char *file, int line)
+{
+    cr_assert(text && (strstr(text, part) != NULL) == is_wanted, "%s:%d: %s \"%s\" in:\n%s", file,
+              line, is_wanted ? "expected" : "did not expect", part, text_or(text, "(none)"));
+}
+
 void assert_conforms(const char *schema, const char *command)
 {
     struct result result =

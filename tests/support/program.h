@@ -6,6 +6,7 @@
 #include "base/arena.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <string.h>
 
 struct result {
@@ -43,9 +44,9 @@ const char *text_at(json_t *value, const char *path);
 json_t *finding_of(json_t *report, const char *rule);
 size_t findings_of(json_t *report, const char *rule);
 
-#define assert_contains(text, part)                                                                \
-    cr_assert(strstr((text), (part)), "expected \"%s\" in:\n%s", (part), (text))
-#define assert_lacks(text, part)                                                                   \
-    cr_assert(!strstr((text), (part)), "did not expect \"%s\" in:\n%s", (part), (text))
+/* These evaluate each argument once, so a failure shows the very text that was tested. */
+#define assert_contains(text, part) assert_mention((text), (part), true, __FILE__, __LINE__)
+#define assert_lacks(text, part) assert_mention((text), (part), false, __FILE__, __LINE__)
+void assert_mention(const char *text, const char *part, bool is_wanted, const char *file, int line);
 
 #endif
