@@ -8,6 +8,6 @@ ARM_SOURCES := tests/cross/scan_paths.c tests/support/json_samples.c $(wildcard 
 test-neon: $(BUILD)/arm/scan_paths
 	$(ARM_RUN) $< neon
 
-$(BUILD)/arm/scan_paths: $(ARM_SOURCES) $(wildcard analyzer/scan/*.h include/scan/*.h)
+$(BUILD)/arm/scan_paths: $(ARM_SOURCES) $(wildcard analyzer/scan/*.h include/scan/*.h include/base/*.h)
 	@mkdir -p $(@D)
 	$(ARM_CC) -std=c11 -O2 -static $(WARNINGS) -Iinclude -Itests -o $@ $(ARM_SOURCES)
