@@ -3,9 +3,17 @@
 #include "audit/privacy.h"
 #include "base/utf8.h"
 
-static json_t *json_from_count(uint64_t count)
+json_t *json_from_count(uint64_t count)
 {
     return json_integer((json_int_t)count);
+}
+
+json_t *json_from_texts(const text_list *texts)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < texts->count; i++)
+        json_push(list, json_from_text(texts->items[i]));
+    return list;
 }
 
 static json_t *json_from_totals(const struct evidence *evidence)

@@ -29,6 +29,15 @@ const char *phrase_problem(const struct view *view, const struct problem *proble
                         privacy_text(view->privacy, problem->message), others);
 }
 
+text_list phrase_problems(const struct view *view)
+{
+    const struct inputs *inputs = &view->audit->evidence.inputs;
+    text_list problems = {0};
+    for (size_t i = 0; i < inputs->problems.count; i++)
+        LIST_PUSH(view->arena, problems, phrase_problem(view, &inputs->problems.items[i]));
+    return problems;
+}
+
 text_list phrase_lapses(const struct view *view)
 {
     text_list phrases = {0};
@@ -183,15 +192,10 @@ static void add_caveats(const struct view *view, text_list *caveats, const char 
 
 text_list phrase_caveats(const struct view *view)
 {
-    const struct inputs *inputs = &view->audit->evidence.inputs;
-    text_list problems = {0};
-    for (size_t i = 0; i < inputs->problems.count; i++)
-        LIST_PUSH(view->arena, problems, phrase_problem(view, &inputs->problems.items[i]));
-
     text_list caveats = {0};
     if (!view->checked)
         LIST_PUSH(view->arena, caveats, "Nothing was checked: no rule judges any of these objects");
-    add_caveats(view, &caveats, "Not read", problems);
+    add_caveats(view, &caveats, "Not read", phrase_problems(view));
     add_caveats(view, &caveats, "Undecided", phrase_unknowns(view, false));
     add_caveats(view, &caveats, "To tidy up", phrase_lapses(view));
     return caveats;

@@ -47,7 +47,7 @@ static const char *describe(const struct view *view, const struct lack *lack, bo
 {
     struct buffer text = {0};
     size_t rule_count = lack->rules.entries.count;
-    size_t named = in_full || rule_count <= MOST_RULES_NAMED + 1 ? rule_count : MOST_RULES_NAMED;
+    size_t named = in_full ? rule_count : prose_listed(rule_count, MOST_RULES_NAMED);
     for (size_t i = 0; i < named; i++)
         buffer_join(&text, ", ", lack->rules.entries.items[i].key);
     if (named < rule_count)

@@ -9,10 +9,20 @@ const char *prose_count(struct arena *arena, size_t count, const char *noun)
     return arena_format(arena, "%zu %s%s", count, noun, text_plural((int64_t)count));
 }
 
+size_t prose_listed(size_t count, size_t most)
+{
+    return count > most + 1 ? most : count;
+}
+
+size_t prose_listed_in(const struct view *view, size_t count, size_t most)
+{
+    return view->verbose ? count : prose_listed(count, most);
+}
+
 const char *prose_list(struct arena *arena, const text_list *items, size_t most)
 {
     struct buffer out = {0};
-    size_t shown = items->count > most + 1 ? most : items->count;
+    size_t shown = prose_listed(items->count, most);
     for (size_t i = 0; i < shown; i++)
         buffer_join(&out, i + 1 == items->count ? " and " : ", ", items->items[i]);
     if (shown < items->count)
@@ -34,6 +44,15 @@ const char *prose_join(struct arena *arena, const char *const *items, size_t cou
 const char *prose_prefixed(struct arena *arena, const char *prefix, const char *text)
 {
     return text ? arena_format(arena, "%s%s", prefix, text) : NULL;
+}
+
+const char *prose_numbered(struct arena *arena, struct table *seen, const char *key)
+{
+    void **slot = table_slot(arena, seen, key, strlen(key));
+    if (!*slot)
+        *slot = ARENA_NEW(arena, size_t);
+    size_t *count = *slot;
+    return ++*count == 1 ? key : arena_format(arena, "%s-%zu", key, *count);
 }
 
 const char *prose_between(struct arena *arena, moment from, moment until)

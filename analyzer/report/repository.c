@@ -1,7 +1,7 @@
 #include "report/repository.h"
 
 #include "base/path.h"
-#include "base/table.h"
+#include "report/prose.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -68,14 +68,8 @@ const char **repository_keys(const struct view *view)
 {
     const finding_list *findings = &view->ruling->findings;
     const char **keys = ARENA_ARRAY(view->arena, const char *, findings->count);
-    struct table counts = {0};
-    for (size_t i = 0; i < findings->count; i++) {
-        const char *fingerprint = findings->items[i]->fingerprint;
-        void **slot = table_slot(view->arena, &counts, fingerprint, strlen(fingerprint));
-        size_t *count = *slot = *slot ? *slot : ARENA_NEW(view->arena, size_t);
-        ++*count;
-        keys[i] =
-            *count > 1 ? arena_format(view->arena, "%s-%zu", fingerprint, *count) : fingerprint;
-    }
+    struct table seen = {0};
+    for (size_t i = 0; i < findings->count; i++)
+        keys[i] = prose_numbered(view->arena, &seen, findings->items[i]->fingerprint);
     return keys;
 }

@@ -27,6 +27,12 @@ typedef LIST(struct statement) statement_list;
  */
 statement_list coverage_statements(const struct view *view);
 
+bool channel_is_logged(const struct cluster_coverage *coverage, enum channel channel);
+
+/* As an audit policy spells them. The level is NULL if the channel is not logged. */
+const char *channel_name(enum channel channel);
+const char *channel_level_name(const struct cluster_coverage *coverage, enum channel channel);
+
 /* The statement in sentences: the summary, the details, then the blind spots. */
 text_list statement_lines(struct arena *arena, const struct statement *statement);
 

@@ -3,7 +3,7 @@
 #define ROLLAUDIT_REPORT_JSON_DOCUMENT_H
 
 #include "doc/json_writer.h"
-#include "report/view.h"
+#include "report/prose.h"
 
 #define SCHEMA_VERSION 1
 
@@ -14,7 +14,9 @@ struct json_writer json_document_open(const struct view *view, const struct evid
 /* Adds `checked`, `summary`, `findings`, `unknowns`, `suppressed` and `stale`, from the ruling. */
 void json_document_put_ruling(struct json_writer *writer, const struct view *view);
 
-/* One item of `findings`, as a new reference. */
+/* New references. A finding is one item of `findings`. */
 json_t *json_from_finding(const struct finding *finding);
+json_t *json_from_count(uint64_t count);
+json_t *json_from_texts(const text_list *texts);
 
 #endif

@@ -11,6 +11,7 @@ const char *phrase_source(const struct view *view, const struct source *source);
 const char *phrase_place(const struct view *view, const struct finding *finding);
 
 const char *phrase_problem(const struct view *view, const struct problem *problem);
+text_list phrase_problems(const struct view *view);
 text_list phrase_lapses(const struct view *view);
 
 /* "Deployment shop/web", with its scope and cluster where it has them. */
@@ -18,12 +19,6 @@ const char *phrase_subject(const struct view *view, const struct subject *subjec
 
 /* The message, with when it happened, and the scope and cluster. */
 const char *phrase_headline(const struct view *view, const struct finding *finding);
-
-struct labelled {
-    const char *label, *text;
-};
-
-typedef LIST(struct labelled) labelled_list;
 
 /* What follows the headline, but for the sources: "cause", "by", "fix" and their kin. */
 labelled_list phrase_particulars(const struct view *view, const struct finding *finding);

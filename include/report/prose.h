@@ -2,6 +2,7 @@
 #ifndef ROLLAUDIT_REPORT_PROSE_H
 #define ROLLAUDIT_REPORT_PROSE_H
 
+#include "base/table.h"
 #include "report/style.h"
 
 /* What a line of text should fit in. */
@@ -9,8 +10,20 @@
 
 typedef LIST(const char *) text_list;
 
+struct labelled {
+    const char *label, *text;
+};
+
+typedef LIST(struct labelled) labelled_list;
+
 /* "1 pod", "3 pods". */
 const char *prose_count(struct arena *arena, size_t count, const char *noun);
+
+/* How many of `count` items to list before "and N more": `most`, or all if only one is left. */
+size_t prose_listed(size_t count, size_t most);
+
+/* The same, but all with -v. */
+size_t prose_listed_in(const struct view *view, size_t count, size_t most);
 
 /* "a", "a and b", "a, b and c"; past `most` items, "a, b and 7 more". */
 const char *prose_list(struct arena *arena, const text_list *items, size_t most);
@@ -20,6 +33,9 @@ const char *prose_join(struct arena *arena, const char *const *items, size_t cou
 
 /* `text` after `prefix`; NULL if `text` is. */
 const char *prose_prefixed(struct arena *arena, const char *prefix, const char *text);
+
+/* `key` the first time that `seen` meets it, and then with "-2", "-3" and so on after it. */
+const char *prose_numbered(struct arena *arena, struct table *seen, const char *key);
 
 /* The length of the time between two moments; NULL if either is unknown. */
 const char *prose_between(struct arena *arena, moment from, moment until);

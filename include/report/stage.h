@@ -20,6 +20,9 @@ enum stage pod_stage(const struct life *pod, const struct state *state);
 /* As the JSON output spells it; NULL for unknown. */
 const char *stage_name(enum stage stage);
 
+/* For people: "running, not ready". NULL for unknown. */
+const char *stage_text(enum stage stage);
+
 /* What `kubectl get pods` would give as the trouble: "CrashLoopBackOff". NULL with none. */
 const char *pod_trouble(const struct life *pod, const struct state *state);
 

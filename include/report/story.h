@@ -9,6 +9,12 @@
 #include "report/prose.h"
 #include "report/revision.h"
 
+/* The rules whose findings shape the story. */
+#define RULE_OUTAGE "outage"
+#define RULE_UNDER_FLOOR "unavailable-exceeded"
+#define RULE_PLANNED_GAP "recreate-downtime"
+#define RULE_STALLED "rollout-stalled"
+
 /* What happened. */
 enum entry_kind {
     ENTRY_REVISION, /* a rollout begins */
@@ -143,13 +149,12 @@ struct incident {
 };
 
 struct story {
-    const char *tally;               /* "9 Deployments: 1 had an outage, 2 stalled." */
-    text_list verdict;               /* a few sentences; never empty */
-    chapter_list chapters;           /* worst first */
-    chapter_list by_name;            /* the same, in the timeline's order */
+    struct interval span;  /* of the evidence, within the window; unknown if it has no times */
+    text_list verdict;     /* a few sentences; never empty */
+    chapter_list chapters; /* worst first */
+    chapter_list by_name;  /* the same, in the timeline's order */
     LIST(struct incident) incidents; /* worst first */
     story_findings other_findings;   /* of the history rules, on no Deployment: a Service, say */
-    size_t outage_count;             /* Deployments that had one */
     size_t hit_count;                /* the first chapters, which are not quiet */
     size_t told_count;               /* the first chapters, which are worth telling in full */
 };
@@ -191,17 +196,8 @@ const struct revision *chapter_culprit(const struct chapter *chapter);
 /* The number, or "?". */
 const char *amount_text(struct arena *arena, amount value);
 
-/* The figures of an impact, in words and in a fixed order: "At zero", "at least 11 s". */
-struct figure {
-    const char *label, *value;
-};
-
-typedef LIST(struct figure) figure_list;
-
-figure_list impact_figures(const struct view *view, const struct impact *impact);
-
-/* "11 s", "at least 11 s" or "an unknown time". */
-const char *length_text(struct arena *arena, struct length length);
+/* The figures of an impact, in words and in a fixed order: "Time at zero", "at least 11 s". */
+labelled_list impact_figures(const struct view *view, const struct impact *impact);
 
 /* "3/3", "~2/3" where inferred, "?/3" where unknown. */
 const char *entry_counts(struct arena *arena, const struct entry *entry);

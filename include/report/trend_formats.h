@@ -26,6 +26,12 @@ const char *trend_verdict(const struct view *view);
 /* What else the verdict leaves out, as sentences that each follow a space; may be "". */
 const char *trend_caveats(const struct view *view);
 
+/* Whether it was asked to compare with an earlier day. */
+bool trend_compares(const struct trend *trend);
+
+/* "failed" or "damaged"; NULL if it was read whole. */
+const char *snapshot_flaw(const struct snapshot *snapshot);
+
 /* Its day, or its name if it has no time. */
 const char *trend_day(const struct view *view, const struct snapshot *snapshot);
 

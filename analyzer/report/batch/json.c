@@ -3,11 +3,6 @@
 
 #include "report/json_document.h"
 
-static json_t *from_size(size_t count)
-{
-    return json_integer((json_int_t)count);
-}
-
 static json_t *from_time(const struct snapshot *snapshot)
 {
     return json_from_moment(snapshot ? snapshot->taken_at : MOMENT_UNKNOWN);
@@ -25,10 +20,10 @@ static json_t *from_snapshot(const struct snapshot *snapshot)
     json_put(map, "status", json_from_text(snapshot->failure ? "failed" : "ok"));
     json_put(map, "error", json_from_text(snapshot->failure));
     json_put(map, "findingCount",
-             snapshot->failure ? json_null() : from_size(snapshot->finding_count));
+             snapshot->failure ? json_null() : json_from_count(snapshot->finding_count));
     json_put(map, "unknownCount",
-             snapshot->failure ? json_null() : from_size(snapshot->unknown_count));
-    json_put(map, "problemCount", from_size(snapshot->problem_count));
+             snapshot->failure ? json_null() : json_from_count(snapshot->unknown_count));
+    json_put(map, "problemCount", json_from_count(snapshot->problem_count));
     json_put(map, "storedOnly", json_boolean(snapshot->is_remembered));
     return map;
 }
@@ -42,12 +37,12 @@ static json_t *from_track(const struct view *view, const struct track *track)
     json_put(map, "since", from_time(track->since));
     json_put(map, "lastSeen", from_time(track->last));
     json_put(map, "goneBy", from_time(track->gone));
-    json_put(map, "snapshotCount", from_size(track->count));
+    json_put(map, "snapshotCount", json_from_count(track->count));
     if (track->state == TRACK_UNKNOWN)
         json_put(map, "whyUnknown",
                  json_from_text(arena_format(view->arena, "the newest snapshot %s",
                                              track_doubt(view, track))));
-    if (moment_known(view->trend->request.compare_to))
+    if (trend_compares(view->trend))
         json_put(map, "change", json_from_text(drift_name(track->drift)));
     if (view->trend->request.grouping != GROUPING_NONE)
         json_put(map, "groupKey", json_from_text(track_group(view->trend, track)));
@@ -57,16 +52,16 @@ static json_t *from_track(const struct view *view, const struct track *track)
 static json_t *from_tally(const struct trend *trend, const struct tally *tally)
 {
     json_t *map = json_object();
-    json_put(map, "errors", from_size(tally->standing[SEVERITY_ERROR]));
-    json_put(map, "warnings", from_size(tally->standing[SEVERITY_WARNING]));
-    json_put(map, "notes", from_size(tally->standing[SEVERITY_NOTE]));
+    json_put(map, "errors", json_from_count(tally->standing[SEVERITY_ERROR]));
+    json_put(map, "warnings", json_from_count(tally->standing[SEVERITY_WARNING]));
+    json_put(map, "notes", json_from_count(tally->standing[SEVERITY_NOTE]));
     for (enum track_state state = TRACK_NEW; state < TRACK_STATE_COUNT; state++)
         json_put(map, text_or(track_state_name(state), "incidents"),
-                 from_size(tally->states[state]));
+                 json_from_count(tally->states[state]));
     json_put(map, "since", from_time(tally->since));
-    if (moment_known(trend->request.compare_to)) {
-        json_put(map, "worse", from_size(tally->worse));
-        json_put(map, "better", from_size(tally->better));
+    if (trend_compares(trend)) {
+        json_put(map, "worse", json_from_count(tally->worse));
+        json_put(map, "better", json_from_count(tally->better));
     }
     return map;
 }
@@ -78,7 +73,7 @@ static json_t *from_summary(const struct view *view)
     json_put(map, "failed", json_boolean(trend_fails(trend, view->gate)));
     json_put(map, "shard", json_boolean(trend->request.is_shard));
     json_put(map, "comparedTo", json_from_moment(trend->request.compare_to));
-    json_put(map, "suppressed", from_size(trend->suppressed));
+    json_put(map, "suppressed", json_from_count(trend->suppressed));
     json_put(map, "counts", from_tally(trend, &trend->tally));
     return map;
 }
@@ -107,9 +102,9 @@ static json_t *from_activity(const struct activity *activity)
     json_put(map, "cluster", json_from_text(activity->cluster));
     json_put(map, "namespace", json_from_text(activity->namespace));
     json_put(map, "name", json_from_text(activity->name));
-    json_put(map, "rollouts", from_size(activity->rollouts));
-    json_put(map, "stalls", from_size(activity->stalls));
-    json_put(map, "rollbacks", from_size(activity->rollbacks));
+    json_put(map, "rollouts", json_from_count(activity->rollouts));
+    json_put(map, "stalls", json_from_count(activity->stalls));
+    json_put(map, "rollbacks", json_from_count(activity->rollbacks));
     json_put(map, "lastStartedAt", json_from_moment(activity->last_started));
     return map;
 }
@@ -118,7 +113,7 @@ void trend_write_json(const struct view *view)
 {
     const struct trend *trend = view->trend;
     struct json_writer writer = json_document_open(view, &trend->batch->evidence);
-    json_writer_put(&writer, "checked", from_size(trend->batch->checked));
+    json_writer_put(&writer, "checked", json_from_count(trend->batch->checked));
     json_writer_put(&writer, "summary", from_summary(view));
 
     json_writer_open_list(&writer, "snapshots");

@@ -1,77 +1,17 @@
+/* `batch` for a terminal: the verdict, the clusters, then the findings by their state. */
 #include "report/trend_formats.h"
 
 #include "base/zone.h"
-#include "report/escape.h"
+#include "grid.h"
 #include "report/prose.h"
 
 #define MOST_ROWS 15
 #define LONGEST_STANDING 5
-#define COLUMN_GAP 2
-
-struct cell {
-    const char *text;
-    enum style style;
-    bool is_number;
-};
-
-/* Rows of cells under a row of headings. */
-struct grid {
-    const struct view *view;
-    LIST(struct cell) cells;
-    size_t columns;
-};
-
-static void add_cell(struct grid *grid, enum style style, const char *text)
-{
-    LIST_PUSH(grid->view->arena, grid->cells, (struct cell){text_or(text, "-"), style, false});
-}
-
-static void add_number(struct grid *grid, enum style style, size_t number)
-{
-    add_cell(grid, number ? style : STYLE_FAINT, arena_format(grid->view->arena, "%zu", number));
-    LIST_LAST(grid->cells).is_number = true;
-}
-
-static void add_heading(struct grid *grid, const char *text)
-{
-    add_cell(grid, STYLE_FAINT, text);
-    grid->columns++;
-}
-
-static size_t width_of(const struct view *view, const struct cell *cell)
-{
-    return prose_width(escaped(view->arena, MARKUP_TERMINAL, cell->text));
-}
-
-static void write_grid(const struct grid *grid)
-{
-    const struct view *view = grid->view;
-    size_t *widths = ARENA_ARRAY(view->arena, size_t, grid->columns);
-    for (size_t i = 0; i < grid->cells.count; i++)
-        widths[i % grid->columns] =
-            GREATER(widths[i % grid->columns], width_of(view, &grid->cells.items[i]));
-    for (size_t i = 0; i < grid->cells.count; i++) {
-        const struct cell *cell = &grid->cells.items[i];
-        size_t column = i % grid->columns;
-        int room = (int)(widths[column] - width_of(view, cell));
-        fprintf(view->out, "%*s", COLUMN_GAP + (cell->is_number ? room : 0), "");
-        style_print(view, cell->style, "%s", cell->text);
-        if (column + 1 == grid->columns)
-            fputc('\n', view->out);
-        else if (!cell->is_number)
-            fprintf(view->out, "%*s", room, "");
-    }
-}
 
 static void write_title(const struct view *view, const char *title)
 {
     fputc('\n', view->out);
     prose_write(view, STYLE_STRONG, 0, 0, title);
-}
-
-static size_t rows_shown(const struct view *view, size_t count)
-{
-    return view->verbose || count <= MOST_ROWS + 1 ? count : MOST_ROWS;
 }
 
 static void write_rest(const struct view *view, size_t count, size_t notes)
@@ -84,32 +24,28 @@ static void write_rest(const struct view *view, size_t count, size_t notes)
                     arena_format(view->arena, "Not listed: %s; -v lists all.", rest));
 }
 
-static bool is_comparing(const struct view *view)
-{
-    return moment_known(view->trend->request.compare_to);
-}
-
 static void add_tally_headings(struct grid *grid)
 {
     static const char *const headings[] = {"ERRORS", "WARNINGS", "NOTES",   "NEW",
                                            "OPEN",   "UNKNOWN",  "RESOLVED"};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
-        add_heading(grid, headings[i]);
-    if (is_comparing(grid->view)) {
-        add_heading(grid, "WORSE");
-        add_heading(grid, "BETTER");
+        grid_add_heading(grid, headings[i]);
+    if (trend_compares(grid->view->trend)) {
+        grid_add_heading(grid, "WORSE");
+        grid_add_heading(grid, "BETTER");
     }
 }
 
 static void add_tally(struct grid *grid, const struct tally *tally)
 {
     for (size_t severity = SEVERITY_COUNT; severity--;)
-        add_number(grid, style_of_severity((enum severity)severity), tally->standing[severity]);
+        grid_add_number(grid, style_of_severity((enum severity)severity),
+                        tally->standing[severity]);
     for (enum track_state state = TRACK_NEW; state < TRACK_PAST; state++)
-        add_number(grid, STYLE_PLAIN, tally->states[state]);
-    if (is_comparing(grid->view)) {
-        add_number(grid, STYLE_ERROR, tally->worse);
-        add_number(grid, STYLE_GOOD, tally->better);
+        grid_add_number(grid, STYLE_PLAIN, tally->states[state]);
+    if (trend_compares(grid->view->trend)) {
+        grid_add_number(grid, STYLE_ERROR, tally->worse);
+        grid_add_number(grid, STYLE_GOOD, tally->better);
     }
 }
 
@@ -117,24 +53,24 @@ static void write_clusters(const struct view *view)
 {
     const struct trend *trend = view->trend;
     struct grid grid = {.view = view};
-    add_heading(&grid, "CLUSTER");
-    add_heading(&grid, "NEWEST");
+    grid_add_heading(&grid, "CLUSTER");
+    grid_add_heading(&grid, "NEWEST");
     add_tally_headings(&grid);
     for (size_t i = 0; i < trend->clusters.count; i++) {
         const struct cluster_trend *cluster = trend->clusters.items[i];
         const struct snapshot *newest = cluster->newest;
         if (!newest || (!cluster->name && newest->failure && !moment_known(newest->taken_at)))
             continue;
-        const char *flaw = newest->failure ? " failed" : newest->problem_count ? " damaged" : "";
-        add_cell(&grid, STYLE_STRONG, text_or(cluster->name, UNNAMED_CLUSTER));
-        add_cell(&grid, *flaw ? STYLE_ERROR : STYLE_PLAIN,
+        const char *flaw = text_or(prose_prefixed(view->arena, " ", snapshot_flaw(newest)), "");
+        grid_add(&grid, STYLE_STRONG, text_or(cluster->name, UNNAMED_CLUSTER));
+        grid_add(&grid, *flaw ? STYLE_ERROR : STYLE_PLAIN,
                  arena_format(view->arena, "%s%s", trend_day(view, newest), flaw));
         add_tally(&grid, &cluster->tally);
     }
     if (grid.cells.count == grid.columns)
         return;
     fputc('\n', view->out);
-    write_grid(&grid);
+    grid_write(&grid);
 }
 
 static void write_groups(const struct view *view)
@@ -143,18 +79,18 @@ static void write_groups(const struct view *view)
     if (!trend->groups.count)
         return;
     struct grid grid = {.view = view};
-    add_heading(&grid, trend_group_title(trend));
+    grid_add_heading(&grid, trend_group_title(trend));
     add_tally_headings(&grid);
-    add_heading(&grid, "OLDEST");
+    grid_add_heading(&grid, "OLDEST");
     for (size_t i = 0; i < trend->groups.count; i++) {
         const struct group *group = trend->groups.items[i];
-        add_cell(&grid, STYLE_STRONG, text_or(group->key, NO_GROUP));
+        grid_add(&grid, STYLE_STRONG, text_or(group->key, NO_GROUP));
         add_tally(&grid, &group->tally);
-        add_cell(&grid, STYLE_PLAIN,
+        grid_add(&grid, STYLE_PLAIN,
                  group->tally.since ? trend_day(view, group->tally.since) : NULL);
     }
     write_title(view, arena_format(view->arena, "By %s", trend_group_title(trend)));
-    write_grid(&grid);
+    grid_write(&grid);
 }
 
 /* One list of tracks, and what its last columns say. */
@@ -228,26 +164,26 @@ static void write_tracks(const struct view *view, const struct section *section,
     bool has_clusters = trend->clusters.count > 1;
     bool has_labels = trend->request.grouping == GROUPING_LABEL;
     struct grid grid = {.view = view};
-    add_heading(&grid, "SEVERITY");
-    add_heading(&grid, "RULE");
+    grid_add_heading(&grid, "SEVERITY");
+    grid_add_heading(&grid, "RULE");
     if (has_clusters)
-        add_heading(&grid, "CLUSTER");
+        grid_add_heading(&grid, "CLUSTER");
     if (has_labels)
-        add_heading(&grid, trend->request.label);
-    add_heading(&grid, "OBJECT");
-    add_heading(&grid, section->heading);
+        grid_add_heading(&grid, trend->request.label);
+    grid_add_heading(&grid, "OBJECT");
+    grid_add_heading(&grid, section->heading);
     for (size_t i = 0; i < count; i++) {
         const struct finding *finding = tracks[i]->latest->finding;
-        add_cell(&grid, style_of_severity(finding->severity), severity_name(finding->severity));
-        add_cell(&grid, STYLE_PLAIN, finding->rule->id);
+        grid_add(&grid, style_of_severity(finding->severity), severity_name(finding->severity));
+        grid_add(&grid, STYLE_PLAIN, finding->rule->id);
         if (has_clusters)
-            add_cell(&grid, STYLE_PLAIN, text_or(finding->subject.cluster, UNNAMED_CLUSTER));
+            grid_add(&grid, STYLE_PLAIN, text_or(finding->subject.cluster, UNNAMED_CLUSTER));
         if (has_labels)
-            add_cell(&grid, STYLE_PLAIN, track_group(trend, tracks[i]));
-        add_cell(&grid, STYLE_PLAIN, subject_title(view->arena, &finding->subject));
-        add_cell(&grid, STYLE_PLAIN, section->remark(view, tracks[i]));
+            grid_add(&grid, STYLE_PLAIN, track_group(trend, tracks[i]));
+        grid_add(&grid, STYLE_PLAIN, subject_title(view->arena, &finding->subject));
+        grid_add(&grid, STYLE_PLAIN, section->remark(view, tracks[i]));
     }
-    write_grid(&grid);
+    grid_write(&grid);
 }
 
 /* Returns the tracks that are worth a row, whether or not there was room for them. */
@@ -270,7 +206,7 @@ static track_list write_section(const struct view *view, const struct section *s
     if (tracks.count + notes)
         write_title(view,
                     arena_format(view->arena, "%s (%zu)", section->title, tracks.count + notes));
-    size_t shown = rows_shown(view, tracks.count);
+    size_t shown = prose_listed_in(view, tracks.count, MOST_ROWS);
     if (shown)
         write_tracks(view, section, tracks.items, shown);
     write_rest(view, tracks.count - shown, notes);
@@ -311,7 +247,7 @@ static void write_open(const struct view *view)
     static const struct section section = {is_open, "Open, worst and oldest first", "SINCE",
                                            remark_since};
     track_list tracks = write_section(view, &section);
-    if (tracks.count <= MOST_ROWS + 1)
+    if (prose_listed(tracks.count, MOST_ROWS) == tracks.count)
         return;
     LIST_SORT(tracks, compare_ages);
     write_title(view, "Longest-standing");
@@ -340,17 +276,18 @@ static void write_activities(const struct view *view)
                                            "ROLLBACKS"};
     struct grid grid = {.view = view};
     for (size_t i = 0; i < COUNT_OF(headings); i++)
-        add_heading(&grid, headings[i]);
-    size_t shown = rows_shown(view, view->verbose || !troubled ? activities->count : troubled);
+        grid_add_heading(&grid, headings[i]);
+    size_t shown =
+        prose_listed_in(view, view->verbose || !troubled ? activities->count : troubled, MOST_ROWS);
     for (size_t i = 0; i < shown; i++) {
         const struct activity *activity = activities->items[i];
-        add_cell(&grid, STYLE_PLAIN, text_or(activity->cluster, UNNAMED_CLUSTER));
-        add_cell(&grid, STYLE_PLAIN, activity_title(view, activity));
-        add_number(&grid, STYLE_PLAIN, activity->rollouts);
-        add_number(&grid, STYLE_ERROR, activity->stalls);
-        add_number(&grid, STYLE_WARNING, activity->rollbacks);
+        grid_add(&grid, STYLE_PLAIN, text_or(activity->cluster, UNNAMED_CLUSTER));
+        grid_add(&grid, STYLE_PLAIN, activity_title(view, activity));
+        grid_add_number(&grid, STYLE_PLAIN, activity->rollouts);
+        grid_add_number(&grid, STYLE_ERROR, activity->stalls);
+        grid_add_number(&grid, STYLE_WARNING, activity->rollbacks);
     }
-    write_grid(&grid);
+    grid_write(&grid);
     write_rest(view, activities->count - shown, 0);
 }
 
@@ -363,7 +300,7 @@ static void write_failures(const struct view *view)
     if (!failed.count)
         return;
     write_title(view, arena_format(view->arena, "Snapshots that failed (%zu)", failed.count));
-    size_t shown = rows_shown(view, failed.count);
+    size_t shown = prose_listed_in(view, failed.count, MOST_ROWS);
     for (size_t i = 0; i < shown; i++)
         prose_write(
             view, STYLE_PLAIN, COLUMN_GAP, 2 * COLUMN_GAP,
@@ -387,7 +324,7 @@ void trend_write_text(const struct view *view)
     if (view->trend->request.grouping != GROUPING_CLUSTER)
         write_clusters(view);
     write_groups(view);
-    if (is_comparing(view) && !view->trend->request.is_shard)
+    if (trend_compares(view->trend) && !view->trend->request.is_shard)
         write_comparison(view);
     write_section(view, &first);
     write_open(view);

@@ -33,6 +33,18 @@ const char *trend_group_title(const struct trend *trend)
     return text_or(trend->request.label, grouping_name(trend->request.grouping));
 }
 
+bool trend_compares(const struct trend *trend)
+{
+    return moment_known(trend->request.compare_to);
+}
+
+const char *snapshot_flaw(const struct snapshot *snapshot)
+{
+    if (snapshot->failure)
+        return "failed";
+    return snapshot->problem_count ? "damaged" : NULL;
+}
+
 const char *trend_day(const struct view *view, const struct snapshot *snapshot)
 {
     if (!moment_known(snapshot->taken_at))

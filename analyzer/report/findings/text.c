@@ -164,7 +164,7 @@ static void write_section(const struct view *view, const char *heading, text_lis
     if (!lines.count)
         return;
     write_heading(view, heading);
-    size_t shown = view->verbose || lines.count <= most + 1 ? lines.count : most;
+    size_t shown = prose_listed_in(view, lines.count, most);
     for (size_t i = 0; i < shown; i++) {
         style_print(view, STYLE_PLAIN, "  %s", lines.items[i]);
         fputc('\n', view->out);

@@ -32,13 +32,13 @@ void write_gravity(const struct view *view, const struct chapter *chapter)
 }
 
 /* What follows a value's first clause goes on a line of its own: "after 37 s", "at 06:18:54". */
-static void write_figure(const struct view *view, const struct figure *figure)
+static void write_figure(const struct view *view, const struct labelled *figure)
 {
-    const char *rest = figure->value;
+    const char *rest = figure->text;
     while (*rest && !(strchr(":,;", *rest) && rest[1] == ' '))
         rest++;
     html_print(view, "<div><dt>%s</dt><dd>", figure->label);
-    html_prose(view, arena_text(view->arena, figure->value, (size_t)(rest - figure->value)));
+    html_prose(view, arena_text(view->arena, figure->text, (size_t)(rest - figure->text)));
     if (*rest) {
         html_print(view, "<div class=\"detail\">");
         html_prose(view, rest + 1);
@@ -51,7 +51,7 @@ void write_figures(const struct view *view, const struct chapter *chapter)
 {
     if (!chapter->impact)
         return;
-    figure_list figures = impact_figures(view, chapter->impact);
+    labelled_list figures = impact_figures(view, chapter->impact);
     html_print(view, "<dl class=\"figures\">\n");
     for (size_t i = 0; i < figures.count; i++)
         write_figure(view, &figures.items[i]);

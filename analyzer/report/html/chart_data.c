@@ -3,6 +3,7 @@
 
 #include "audit/privacy.h"
 #include "report/escape.h"
+#include "report/json_document.h"
 
 json_t *json_from_input(const struct view *view, const char *text)
 {
@@ -21,13 +22,9 @@ static void put_counts(json_t *span, const struct counts *counts)
 
 static void push_unknown(const struct review *review, json_t *samples, moment from, moment until)
 {
-    static const struct counts unknown = {.ready = AMOUNT_UNKNOWN,
-                                          .desired = AMOUNT_UNKNOWN,
-                                          .floor = AMOUNT_UNKNOWN,
-                                          .ceiling = AMOUNT_UNKNOWN};
     json_t *span = push_span(review, samples, from, until);
     if (span)
-        put_counts(span, &unknown);
+        put_counts(span, &counts_unknown);
 }
 
 static bool look_alike(const struct sample *a, const struct sample *b)
@@ -111,8 +108,8 @@ static json_t *json_from_alarms(const struct view *view, const struct chapter *c
     for (size_t i = 0; i < chapter->findings.count; i++) {
         const struct finding *finding = chapter->findings.items[i];
         if (finding->severity < SEVERITY_WARNING || !moment_known(finding->at) ||
-            text_equal(finding->rule->id, "outage") ||
-            text_equal(finding->rule->id, "unavailable-exceeded"))
+            text_equal(finding->rule->id, RULE_OUTAGE) ||
+            text_equal(finding->rule->id, RULE_UNDER_FLOOR))
             continue;
         json_t *alarm = json_object();
         json_put(alarm, "at", json_from_instant(finding->at));
@@ -140,13 +137,10 @@ static json_t *json_from_silences(const struct review *review, const struct chap
 
 static json_t *new_chart(const struct extent *extent, const text_list *service_ids)
 {
-    json_t *services = json_array();
-    for (size_t i = 0; service_ids && i < service_ids->count; i++)
-        json_push(services, json_from_text(service_ids->items[i]));
     json_t *chart = json_object();
     json_put(chart, "span", json_from_span(extent->span));
     json_put(chart, "focus", json_from_span(extent->focus));
-    json_put(chart, "services", services);
+    json_put(chart, "services", json_from_texts(service_ids));
     return chart;
 }
 

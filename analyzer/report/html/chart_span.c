@@ -10,6 +10,8 @@
 /* The margins of a chart, and the room for a dump's last state, are this part of it. */
 #define MARGIN_PART 40
 
+#define CREATION_SLACK (2 * SECOND)
+#define LEAST_MARGIN (SECOND / 4)
 #define LEAST_FOCUS (30 * SECOND)
 #define LONGEST_PRELUDE (15 * MINUTE)
 
@@ -32,10 +34,10 @@ static int64_t length_of(struct interval interval)
 static struct interval cut_to_window(const struct review *review, struct interval interval)
 {
     struct interval evidence = review->view->audit->timeline->coverage.span;
-    if (review->span.from > evidence.from)
-        interval.from = GREATER(interval.from, review->span.from);
-    if (review->span.until < evidence.until)
-        interval.until = LESSER(interval.until, review->span.until);
+    if (review->story->span.from > evidence.from)
+        interval.from = GREATER(interval.from, review->story->span.from);
+    if (review->story->span.until < evidence.until)
+        interval.until = LESSER(interval.until, review->story->span.until);
     return interval;
 }
 
@@ -85,7 +87,7 @@ static struct extent extent_of(const struct review *review, struct interval seen
         return (struct extent){no_interval, no_interval, MOMENT_UNKNOWN};
 
     int64_t shown = length_of(focus_on(subject, cut_to_window(review, span)));
-    int64_t margin = GREATER(shown / MARGIN_PART, SECOND / 4);
+    int64_t margin = GREATER(shown / MARGIN_PART, LEAST_MARGIN);
     span.from -= margin;
     if (moment_known(seen.until))
         span.until = GREATER(span.until, seen.until + margin);
@@ -137,8 +139,8 @@ void write_overview_span(const struct review *review, const chapter_list *rows)
 moment life_born_at(const struct life *life)
 {
     moment first = life->states.items[0].at;
-    return moment_known(life->created) && first < life->created + 2 * SECOND ? first
-                                                                             : life->created;
+    return moment_known(life->created) && first < life->created + CREATION_SLACK ? first
+                                                                                 : life->created;
 }
 
 json_t *json_from_instant(moment at)

@@ -48,22 +48,12 @@ static void write_citations(const struct view *view, const struct finding *findi
     html_print(view, "</tbody></table></div></details>\n");
 }
 
-/* Findings can share a fingerprint; the second that does gets "-2" after it. */
-static const char *finding_id(const struct review *review, const struct finding *finding)
-{
-    struct arena *arena = review->view->arena;
-    const char *id = html_id(arena, "finding", finding->fingerprint);
-    void **slot = table_slot(arena, review->finding_ids, id, strlen(id));
-    if (!*slot)
-        *slot = ARENA_NEW(arena, size_t);
-    size_t *count = *slot;
-    return ++*count == 1 ? id : arena_format(arena, "%s-%zu", id, *count);
-}
-
 void write_finding(const struct review *review, const struct finding *finding)
 {
     const struct view *view = review->view;
-    const char *id = finding_id(review, finding);
+    /* Findings can share a fingerprint. */
+    const char *id = prose_numbered(view->arena, review->finding_ids,
+                                    html_id(view->arena, "finding", finding->fingerprint));
     html_print(view, "<article class=\"finding item\" id=\"%s\">\n<p>", id);
     html_badge(view, tone_of_severity(finding->severity), severity_name(finding->severity));
     html_print(view,

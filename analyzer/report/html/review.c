@@ -65,10 +65,10 @@ static void write_opening(const struct review *review, const char *title)
     if (worst)
         write_gravity(view, worst);
     html_print(view, " <span>Post-incident review</span>");
-    if (moment_known(review->span.from)) {
+    if (moment_known(review->story->span.from)) {
         html_print(view, " <span>");
-        html_prose(view,
-                   zone_range(view->arena, view->zone, review->span.from, review->span.until));
+        html_prose(view, zone_range(view->arena, view->zone, review->story->span.from,
+                                    review->story->span.until));
         html_print(view, "</span>");
     }
     html_print(view, "</p>\n<h1>%s</h1>\n<div class=\"lead\">\n", title);
@@ -121,15 +121,14 @@ static void write_other_findings(const struct review *review)
     html_print(review->view, "</div>\n</section>\n");
 }
 
-static void write_points(const struct view *view, const char *title, const char *const *points,
-                         size_t count)
+static void write_points(const struct view *view, const char *title, text_list points)
 {
-    if (count == 0)
+    if (points.count == 0)
         return;
     html_print(view, "<h3>%s</h3>\n<ul>\n", title);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < points.count; i++) {
         html_print(view, "<li>");
-        html_prose(view, points[i]);
+        html_prose(view, points.items[i]);
         html_print(view, "</li>\n");
     }
     html_print(view, "</ul>\n");
@@ -140,19 +139,12 @@ static void write_evidence(const struct view *view)
     html_print(view, "<section id=\"evidence\">\n<h2>What this review rests on</h2>\n"
                      "<div class=\"card\">\n");
     statement_list statements = coverage_statements(view);
-    for (size_t i = 0; i < statements.count; i++) {
-        text_list lines = statement_lines(view->arena, &statements.items[i]);
-        write_points(view, "Coverage", lines.items, lines.count);
-    }
+    for (size_t i = 0; i < statements.count; i++)
+        write_points(view, "Coverage", statement_lines(view->arena, &statements.items[i]));
     if (statements.count == 0)
         html_print(view, "<p>There is no audit log, dump or Event in the input.</p>\n");
-    const struct inputs *inputs = &view->audit->evidence.inputs;
-    text_list problems = {0};
-    for (size_t i = 0; i < inputs->problems.count; i++)
-        LIST_PUSH(view->arena, problems, phrase_problem(view, &inputs->problems.items[i]));
-    write_points(view, "Part of the input could not be read", problems.items, problems.count);
-    text_list unknowns = phrase_history_unknowns(view);
-    write_points(view, "Undecided", unknowns.items, unknowns.count);
+    write_points(view, "Part of the input could not be read", phrase_problems(view));
+    write_points(view, "Undecided", phrase_history_unknowns(view));
 
     const char *left_out = phrase_left_out(view);
     if (left_out)
@@ -191,23 +183,11 @@ static struct html_page describe_page(struct arena *arena, const struct story *s
     return page;
 }
 
-static struct review review_begin(const struct view *view)
+void review_write_html(const struct view *view)
 {
     struct review review = {.view = view,
                             .story = story_tell(view, false),
                             .finding_ids = ARENA_NEW(view->arena, struct table)};
-    struct interval span = view->audit->timeline->coverage.span;
-    review.span = span;
-    if (moment_known(span.from)) {
-        review.span.from = GREATER(span.from, view->filter->window.from);
-        review.span.until = LESSER(span.until, view->filter->window.until);
-    }
-    return review;
-}
-
-void review_write_html(const struct view *view)
-{
-    struct review review = review_begin(view);
     const chapter_list *chapters = &review.story->chapters;
     struct html_page page = describe_page(view->arena, review.story);
     html_begin(view, &page);

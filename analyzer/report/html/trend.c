@@ -1,8 +1,8 @@
 /* The page of `batch`: a chart of what stood when, and tables that the reader can sort. */
 #include "report/trend_formats.h"
 
-#include "doc/json_writer.h"
 #include "report/html.h"
+#include "report/json_document.h"
 #include "report/phrase.h"
 #include "report/prose.h"
 
@@ -65,7 +65,7 @@ static void write_opening(const struct view *view)
     for (size_t state = 0; state < TRACK_STATE_COUNT; state++)
         html_print(view, "<div><dt>%s</dt><dd>%zu</dd></div>\n", titles[state],
                    tally->states[state]);
-    if (moment_known(view->trend->request.compare_to))
+    if (trend_compares(view->trend))
         html_print(view, "<div><dt>%s</dt><dd>%zu</dd></div>\n", trend_comparison(view),
                    tally->worse);
     html_print(view, "</dl>\n</section>\n");
@@ -77,9 +77,9 @@ static json_t *from_level(const struct trend_level *level)
     json_t *list = json_array();
     json_push(list, json_integer(level->snapshot->taken_at / MILLISECOND));
     for (size_t severity = SEVERITY_COUNT; severity--;)
-        json_push(list, json_integer((json_int_t)level->standing[severity]));
+        json_push(list, json_from_count(level->standing[severity]));
     for (size_t severity = SEVERITY_COUNT; severity--;)
-        json_push(list, json_integer((json_int_t)level->unknown[severity]));
+        json_push(list, json_from_count(level->unknown[severity]));
     return list;
 }
 
@@ -132,8 +132,8 @@ static void write_clusters(const struct view *view)
         write_tally(view, text_or(trend->clusters.items[i]->name, UNNAMED_CLUSTER),
                     &trend->clusters.items[i]->tally);
         html_print(view, "<td class=\"tight\">%s ", newest ? trend_day(view, newest) : "");
-        if (newest && (newest->failure || newest->problem_count))
-            html_badge(view, TONE_ERROR, newest->failure ? "failed" : "damaged");
+        if (newest && snapshot_flaw(newest))
+            html_badge(view, TONE_ERROR, snapshot_flaw(newest));
         html_print(view, "</td></tr>\n");
     }
     end_table(view, trend->clusters.count);

@@ -11,12 +11,6 @@
 #define MOST_FINDINGS 10
 #define MOST_UNKNOWNS 5
 
-struct draft {
-    const struct view *view;
-    const struct story *story;
-    size_t told; /* the first chapters, which get a timeline */
-};
-
 static void write_row(const struct view *view, const char *const *cells, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -33,21 +27,16 @@ static void write_head(const struct view *view, const char *const *cells, size_t
     fputs("|\n", view->out);
 }
 
-static void write_summary(const struct draft *draft)
+static void write_summary(const struct view *view, const struct story *story)
 {
-    const struct view *view = draft->view;
-    const struct story *story = draft->story;
-    struct interval span = view->audit->timeline->coverage.span;
     const char *subject = story->chapters.count == 1 || story->hit_count == 1
                               ? story->chapters.items[0]->title
                               : prose_count(view->arena, story->chapters.count, "Deployment");
     prose_write_markdown(view, "# Rollout review: ", subject, "\n");
-    if (moment_known(span.from))
-        prose_write_markdown(view, "\n",
-                             zone_range(view->arena, view->zone,
-                                        GREATER(span.from, view->filter->window.from),
-                                        LESSER(span.until, view->filter->window.until)),
-                             "\n");
+    if (moment_known(story->span.from))
+        prose_write_markdown(
+            view, "\n", zone_range(view->arena, view->zone, story->span.from, story->span.until),
+            "\n");
 
     fputs("\n## Summary\n\n", view->out);
     for (size_t i = 0; i < story->verdict.count; i++)
@@ -64,7 +53,7 @@ static void write_summary(const struct draft *draft)
 static void write_impact_row(const struct view *view, const struct chapter *chapter,
                              const struct impact *impact, bool with_head)
 {
-    figure_list figures = impact_figures(view, impact);
+    labelled_list figures = impact_figures(view, impact);
     const char **cells = ARENA_ARRAY(view->arena, const char *, figures.count + 1);
     cells[0] = "Deployment";
     for (size_t i = 0; i < figures.count; i++)
@@ -75,14 +64,13 @@ static void write_impact_row(const struct view *view, const struct chapter *chap
     cells[0] = arena_format(view->arena, "%s%s", chapter->title,
                             impact->is_planned ? " (planned gap)" : "");
     for (size_t i = 0; i < figures.count; i++)
-        cells[i + 1] = figures.items[i].value;
+        cells[i + 1] = figures.items[i].text;
     write_row(view, cells, figures.count + 1);
 }
 
-static void write_impact(const struct draft *draft)
+static void write_impact(const struct view *view, const struct story *story)
 {
-    const struct view *view = draft->view;
-    const chapter_list *chapters = &draft->story->chapters;
+    const chapter_list *chapters = &story->chapters;
     size_t rows = 0;
     fputs("\n## Impact\n", view->out);
     for (size_t i = 0; i < chapters->count; i++) {
@@ -93,13 +81,13 @@ static void write_impact(const struct draft *draft)
     if (rows == 0 && (chapters->count == 0 || chapters->items[0]->gravity < GRAVITY_UNDER_FLOOR))
         fputs("\nNo Deployment was seen under its floor of ready pods.\n", view->out);
 
-    for (size_t i = 0, listed = 0; i < draft->story->hit_count; i++) {
+    for (size_t i = 0, listed = 0; i < story->hit_count; i++) {
         if (chapters->items[i]->impact && !chapters->items[i]->impact->is_planned)
             continue;
         prose_write_markdown(view, listed++ ? "- " : "\n- ", chapters->items[i]->title, ": ");
         prose_write_markdown(view, "", chapters->items[i]->headline, "\n");
     }
-    const char *quiet = story_quiet_line(view->arena, draft->story, NAMES_ROOM);
+    const char *quiet = story_quiet_line(view->arena, story, NAMES_ROOM);
     if (quiet && chapters->count > 1)
         prose_write_markdown(view, "\n", quiet, "\n");
 }
@@ -130,18 +118,16 @@ static void write_timeline(const struct view *view, const struct chapter *chapte
                 chapter->entries.count - range.end);
 }
 
-static void write_timelines(const struct draft *draft)
+static void write_timelines(const struct view *view, const struct story *story)
 {
-    const struct view *view = draft->view;
-    const struct story *story = draft->story;
     prose_write_markdown(view, "\n## Timeline\n\nTimes are in ", zone_name(view->zone), ".");
-    const char *legend = story_legend(view->arena, story, draft->told);
+    const char *legend = story_legend(view->arena, story, story->told_count);
     prose_write_markdown(view, legend ? " " : "", legend, "");
-    if (draft->told < story->chapters.count)
-        fprintf(view->out, " This tells %zu of %zu Deployments.", draft->told,
+    if (story->told_count < story->chapters.count)
+        fprintf(view->out, " This tells %zu of %zu Deployments.", story->told_count,
                 story->chapters.count);
     fputc('\n', view->out);
-    for (size_t i = 0; i < draft->told; i++)
+    for (size_t i = 0; i < story->told_count; i++)
         write_timeline(view, story->chapters.items[i]);
 }
 
@@ -191,16 +177,15 @@ static size_t write_findings(const struct view *view, const story_findings *find
     return findings->count;
 }
 
-static void write_causes(const struct draft *draft)
+static void write_causes(const struct view *view, const struct story *story)
 {
-    const struct view *view = draft->view;
     size_t count = 0;
     fputs("\n## Cause\n\n", view->out);
-    for (size_t i = 0; i < draft->told; i++) {
-        count += write_findings(view, &draft->story->chapters.items[i]->findings);
-        write_culprit(view, draft->story->chapters.items[i]);
+    for (size_t i = 0; i < story->told_count; i++) {
+        count += write_findings(view, &story->chapters.items[i]->findings);
+        write_culprit(view, story->chapters.items[i]);
     }
-    if (count + write_findings(view, &draft->story->other_findings) == 0)
+    if (count + write_findings(view, &story->other_findings) == 0)
         fputs("No history rule has a finding.\n", view->out);
 }
 
@@ -232,8 +217,7 @@ static void collect_actions(const struct view *view, const story_findings *findi
         for (size_t n = 0; n < finding->prevented_by.count; n++)
             add_action(view->arena, actions, object, finding->prevented_by.items[n].rule,
                        finding->prevented_by.items[n].fix);
-        if (finding->severity > SEVERITY_NOTE ||
-            text_equal(finding->rule->id, "unavailable-exceeded"))
+        if (finding->severity > SEVERITY_NOTE || text_equal(finding->rule->id, RULE_UNDER_FLOOR))
             add_action(view->arena, actions, object, finding->rule, finding->fix);
     }
 }
@@ -249,13 +233,12 @@ static void write_with_code(const struct view *view, const char *text)
     }
 }
 
-static void write_actions(const struct draft *draft)
+static void write_actions(const struct view *view, const struct story *story)
 {
-    const struct view *view = draft->view;
     struct table actions = {0};
-    for (size_t i = 0; i < draft->story->chapters.count; i++)
-        collect_actions(view, &draft->story->chapters.items[i]->findings, &actions);
-    collect_actions(view, &draft->story->other_findings, &actions);
+    for (size_t i = 0; i < story->chapters.count; i++)
+        collect_actions(view, &story->chapters.items[i]->findings, &actions);
+    collect_actions(view, &story->other_findings, &actions);
 
     fputs("\n## Actions\n\n", view->out);
     for (size_t i = 0; i < actions.entries.count; i++) {
@@ -274,10 +257,10 @@ static void write_evidence(const struct view *view)
     if (!coverage_write_markdown(view))
         fputs("Manifests only: nothing in the input comes from a cluster.\n", view->out);
 
-    const struct inputs *inputs = &view->audit->evidence.inputs;
-    for (size_t i = 0; i < inputs->problems.count; i++)
+    text_list problems = phrase_problems(view);
+    for (size_t i = 0; i < problems.count; i++)
         prose_write_markdown(view, i ? "- " : "\nPart of the input could not be read:\n\n- ",
-                             phrase_problem(view, &inputs->problems.items[i]), "\n");
+                             problems.items[i], "\n");
     text_list unknowns = phrase_history_unknowns(view);
     for (size_t i = 0; i < LESSER(unknowns.count, MOST_UNKNOWNS); i++)
         prose_write_markdown(view, i ? "- " : "\nUndecided:\n\n- ", unknowns.items[i], "\n");
@@ -288,12 +271,11 @@ static void write_evidence(const struct view *view)
 
 void review_write_markdown(const struct view *view)
 {
-    struct draft draft = {view, story_tell(view, false), 0};
-    draft.told = draft.story->told_count;
-    write_summary(&draft);
-    write_impact(&draft);
-    write_timelines(&draft);
-    write_causes(&draft);
-    write_actions(&draft);
+    const struct story *story = story_tell(view, false);
+    write_summary(view, story);
+    write_impact(view, story);
+    write_timelines(view, story);
+    write_causes(view, story);
+    write_actions(view, story);
     write_evidence(view);
 }

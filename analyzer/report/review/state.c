@@ -59,9 +59,7 @@ static void write_pod(const struct view *view, struct branch pod, size_t name_wi
     fputs("    ", view->out);
     prose_write_cell(view, STYLE_PLAIN, text_or(pod.life->name, "?"), name_width + 2);
     prose_write_cell(view, stage == STAGE_READY ? STYLE_GOOD : STYLE_WARNING,
-                     stage == STAGE_RUNNING ? "running, not ready"
-                                            : text_or(stage_name(stage), "unknown"),
-                     remark ? STAGE_WIDTH : 0);
+                     text_or(stage_text(stage), "unknown"), remark ? STAGE_WIDTH : 0);
     style_print(view, STYLE_PLAIN, "%s", text_or(remark, ""));
     fputc('\n', view->out);
 }

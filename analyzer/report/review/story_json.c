@@ -1,13 +1,6 @@
 /* The story's part of `timeline -o json`. */
+#include "report/json_document.h"
 #include "report/timeline_json.h"
-
-static json_t *json_from_texts(const text_list *texts)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < texts->count; i++)
-        json_push(list, json_from_text(texts->items[i]));
-    return list;
-}
 
 static json_t *json_from_entry(const struct entry *entry)
 {

@@ -22,11 +22,7 @@
 #define MOST_ENTRIES 60
 #define MOST_FINDINGS 4
 #define NAMES_ROOM 80
-
-static size_t limit(const struct view *view, size_t count, size_t most)
-{
-    return view->verbose || count <= most + 1 ? count : most;
-}
+#define QUIET_NAMES_ROOM 120
 
 static enum style style_of_mark(enum entry_mark mark)
 {
@@ -132,7 +128,7 @@ static void write_finding(const struct view *view, const struct finding *finding
 /* A note beside a graver finding is only named, and so is more of the same. */
 static void write_findings(const struct view *view, const story_findings *findings)
 {
-    size_t shown = limit(view, findings->count, MOST_FINDINGS);
+    size_t shown = prose_listed_in(view, findings->count, MOST_FINDINGS);
     bool was_named = false;
     for (size_t i = 0; i < shown; i++) {
         const struct finding *finding = findings->items[i];
@@ -168,7 +164,7 @@ static void write_chapter(const struct view *view, const struct chapter *chapter
 
 static void write_incidents(const struct view *view, const struct story *story)
 {
-    size_t shown = limit(view, story->incidents.count, MOST_INCIDENTS);
+    size_t shown = prose_listed_in(view, story->incidents.count, MOST_INCIDENTS);
     if (shown > 0)
         fputc('\n', view->out);
     for (size_t i = 0; i < shown; i++) {
@@ -185,7 +181,7 @@ static void write_incidents(const struct view *view, const struct story *story)
 
 static void write_overview(const struct view *view, const struct story *story)
 {
-    size_t shown = limit(view, story->hit_count, MOST_ROWS);
+    size_t shown = prose_listed_in(view, story->hit_count, MOST_ROWS);
     size_t width = 0;
     for (size_t i = 0; i < shown; i++)
         width = GREATER(width, prose_width(story->chapters.items[i]->title));
@@ -208,7 +204,7 @@ static void write_quiet(const struct view *view, const struct story *story, size
     if (GREATER(told, story->hit_count) == story->chapters.count)
         return;
     fputc('\n', view->out);
-    prose_write(view, STYLE_PLAIN, 0, 2, story_quiet_line(view->arena, story, 3 * NAMES_ROOM / 2));
+    prose_write(view, STYLE_PLAIN, 0, 2, story_quiet_line(view->arena, story, QUIET_NAMES_ROOM));
 }
 
 static void write_legend(const struct view *view, const struct story *story, size_t told)

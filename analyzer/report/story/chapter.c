@@ -1,9 +1,10 @@
+/* Runs the stages that tell one Deployment's story, and sums it up. */
 #include "telling.h"
 
+#include "report/coverage.h"
 #include "rules/rule.h"
 
 #define LONGEST_HEADLINE 56
-#define FRESH_REVISION (10 * MINUTE)
 
 static bool has_namesake(const struct deployment *deployment)
 {
@@ -27,7 +28,6 @@ const char *deployment_title(const struct view *view, const struct deployment *d
     return buffer_finish(&title, view->arena);
 }
 
-/* As it stood when harm began, or else last in the window. */
 static bool was_ever_other_size(const struct life *deployment, amount replicas)
 {
     for (size_t i = 0; i < deployment->states.count; i++) {
@@ -38,6 +38,7 @@ static bool was_ever_other_size(const struct life *deployment, amount replicas)
     return false;
 }
 
+/* As it stood when harm began, or else last in the window. */
 static const char *promise_text(const struct telling *telling)
 {
     const struct life *life = telling->deployment->life;
@@ -68,79 +69,15 @@ static const char *promise_text(const struct telling *telling)
                         (long long)bounds.ceiling, (long long)bounds.floor);
 }
 
-/* The chapter's finding of that rule, or NULL. */
-static const struct finding *chapter_finding(const struct chapter *chapter, const char *rule)
-{
-    for (size_t i = 0; i < chapter->findings.count; i++) {
-        if (text_equal(chapter->findings.items[i]->rule->id, rule))
-            return chapter->findings.items[i];
-    }
-    return NULL;
-}
-
-const struct revision *chapter_stall(const struct chapter *chapter)
-{
-    for (size_t i = chapter->revisions.count; i-- > 0;) {
-        if (chapter->revisions.items[i].rollout->outcome == OUTCOME_STALLED)
-            return &chapter->revisions.items[i];
-    }
-    return NULL;
-}
-
-bool is_fault_of_pods(const struct finding *finding)
-{
-    static const enum cause causes[] = {CAUSE_CRASHED, CAUSE_OOM_KILLED, CAUSE_LIVENESS,
-                                        CAUSE_NOT_READY};
-    for (size_t i = 0; i < COUNT_OF(causes); i++) {
-        if (text_equal(finding->cause, cause_name(causes[i])))
-            return true;
-    }
-    return false;
-}
-
-/* Pods that fail long after their rollout may do so for any reason, so then no revision is named.
- */
-const struct revision *chapter_culprit(const struct chapter *chapter)
-{
-    const struct impact *impact = chapter->impact;
-    if (!impact || impact->is_planned)
-        return chapter_stall(chapter);
-    const struct finding *finding = impact->finding;
-    if (!is_fault_of_pods(finding) && !text_equal(finding->cause, cause_name(CAUSE_ROLLOUT)))
-        return NULL;
-    for (size_t i = 0; finding->revision && i < chapter->revisions.count; i++) {
-        const struct rollout *rollout = chapter->revisions.items[i].rollout;
-        bool is_fresh = rollout_is_under_way(rollout, impact->started_at) ||
-                        (is_fault_of_pods(finding) && moment_known(rollout->ended_at) &&
-                         impact->started_at - rollout->ended_at <= FRESH_REVISION);
-        if (rollout->revision == finding->revision && is_fresh &&
-            rollout->trigger != TRIGGER_CREATE)
-            return &chapter->revisions.items[i];
-    }
-    return NULL;
-}
-
-const struct finding *chapter_stall_finding(const struct chapter *chapter)
-{
-    const struct revision *stall = chapter_stall(chapter);
-    for (size_t i = 0; stall && i < chapter->findings.count; i++) {
-        const struct finding *finding = chapter->findings.items[i];
-        if (finding->revision == stall->rollout->revision &&
-            text_equal(finding->rule->id, "rollout-stalled"))
-            return finding;
-    }
-    return stall ? NULL : chapter_finding(chapter, "rollout-stalled");
-}
-
 static enum gravity weigh(const struct chapter *chapter)
 {
     const struct impact *impact = chapter->impact;
     bool is_harmed = impact && !impact->is_planned;
-    if ((is_harmed && moment_known(impact->zero_at)) || chapter_finding(chapter, "outage"))
+    if ((is_harmed && moment_known(impact->zero_at)) || chapter_finding(chapter, RULE_OUTAGE))
         return GRAVITY_OUTAGE;
-    if (is_harmed || chapter_finding(chapter, "unavailable-exceeded"))
+    if (is_harmed || chapter_finding(chapter, RULE_UNDER_FLOOR))
         return GRAVITY_UNDER_FLOOR;
-    if (chapter_stall(chapter) || chapter_finding(chapter, "rollout-stalled"))
+    if (chapter_stall(chapter) || chapter_finding(chapter, RULE_STALLED))
         return GRAVITY_STALLED;
     bool has_warning =
         chapter->findings.count > 0 && chapter->findings.items[0]->severity >= SEVERITY_WARNING;
@@ -159,10 +96,11 @@ static const char *harm_headline(struct arena *arena, const struct chapter *chap
     const char *what = is_outage ? "no ready pod" : "under the floor";
     if (!impact || impact->is_planned)
         return with_cause(arena, what,
-                          chapter_finding(chapter, is_outage ? "outage" : "unavailable-exceeded"));
+                          chapter_finding(chapter, is_outage ? RULE_OUTAGE : RULE_UNDER_FLOOR));
     struct length length = is_outage ? impact->at_zero : impact->under_floor;
     if (length_is_known(length))
-        what = arena_format(arena, "%s for %s", what, impact_length_text(arena, impact, length));
+        what =
+            arena_format(arena, "%s for %s", what, length_text(arena, length, impact->is_inferred));
     if (impact->end == DIP_END_ONGOING)
         what = arena_format(arena, "%s, not recovered", what);
     return with_cause(arena, what, impact->finding);
@@ -281,10 +219,9 @@ void chapter_tell(struct telling *telling)
             chapter->entries.items[kept++] = chapter->entries.items[i];
     }
     chapter->entries.count = kept;
-    enum audit_level level = LEVEL_METADATA;
     chapter->is_doubtful =
         chapter->unknown_time >= SECOND ||
-        !coverage_level(telling->deployment->history->coverage, CHANNEL_POD_STATUS, &level);
+        !channel_is_logged(telling->deployment->history->coverage, CHANNEL_POD_STATUS);
     chapter->changed_at = last_change(telling);
     chapter->promise = promise_text(telling);
     chapter->gravity = weigh(chapter);

@@ -1,8 +1,8 @@
 /* When a Deployment was under its floor. The rules decide whether that was harm, so the story never
  * disagrees with `check`; the samples say from when until when. */
-#include "base/bisect.h"
 #include "telling.h"
 
+#include "base/bisect.h"
 #include "rules/rule.h"
 
 enum truth counts_are_short(const struct counts *counts)
@@ -24,7 +24,7 @@ moment sample_end(const struct deployment *deployment, const struct sample *samp
 /* 0 for a finding of any other kind. */
 static int harm_rank(const struct finding *finding)
 {
-    static const char *const rules[] = {"recreate-downtime", "unavailable-exceeded", "outage"};
+    static const char *const rules[] = {RULE_PLANNED_GAP, RULE_UNDER_FLOOR, RULE_OUTAGE};
     for (size_t i = 0; finding && i < COUNT_OF(rules); i++) {
         if (text_equal(finding->rule->id, rules[i]))
             return (int)i + 1;
@@ -67,7 +67,7 @@ static void close_dip(struct sweep *sweep, moment until, enum dip_end end)
         return;
     dip.until = until;
     dip.end = end;
-    dip.is_planned = harm_rank(dip.finding) == 1;
+    dip.is_planned = text_equal(dip.finding->rule->id, RULE_PLANNED_GAP);
     LIST_PUSH(sweep->telling->arena, sweep->telling->chapter->dips, dip);
 }
 

@@ -63,8 +63,7 @@ void tell_source(struct telling *telling, struct entry *entry, const struct obse
         return;
     entry->source = &record->source;
     entry->actor = privacy_user(telling->view->privacy, actor_user(record->actor));
-    *table_slot(telling->arena, &telling->told, &(uintptr_t){(uintptr_t)record},
-                sizeof(uintptr_t)) = entry;
+    *table_slot(telling->arena, &telling->told, TABLE_KEY(record)) = entry;
 }
 
 const char *telling_by(const struct telling *telling, const struct observation *write)

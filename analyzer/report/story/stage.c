@@ -39,6 +39,11 @@ const char *stage_name(enum stage stage)
     return names[stage];
 }
 
+const char *stage_text(enum stage stage)
+{
+    return stage == STAGE_RUNNING ? "running, not ready" : stage_name(stage);
+}
+
 static const char *container_trouble(const struct container_statuses *containers)
 {
     for (size_t i = 0; containers && i < containers->count; i++) {

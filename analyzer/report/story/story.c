@@ -1,6 +1,7 @@
 /* Hands each finding to its Deployment, has each chapter told, and ranks them. */
 #include "telling.h"
 
+#include "base/bisect.h"
 #include "rules/rule.h"
 
 /* So few are all told in full. Of more, those that were hit are, or else the last changed. */
@@ -31,6 +32,11 @@ static void add_to_cast(struct arena *arena, struct cast *cast, struct telling *
     ((struct namesakes *)*slot)->count++;
 }
 
+static moment first_seen(const struct deployment *deployment)
+{
+    return deployment->life->states.items[0].at;
+}
+
 static struct telling *find_telling(const struct cast *cast, const struct finding *finding)
 {
     const struct subject *subject = &finding->subject;
@@ -42,14 +48,10 @@ static struct telling *find_telling(const struct cast *cast, const struct findin
         return telling;
 
     /* The last that existed when the finding began. */
-    size_t low = 0;
-    size_t high = namesakes->count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        moment born = namesakes->first[middle].deployment->life->states.items[0].at;
-        *(born <= finding->at || !moment_known(finding->at) ? &low : &high) = middle;
-    }
-    return &namesakes->first[low];
+    moment at = moment_known(finding->at) ? finding->at : MOMENT_NEVER;
+    size_t born;
+    BISECT(born, namesakes->count, first_seen(namesakes->first[born].deployment) <= at);
+    return &namesakes->first[born > 0 ? born - 1 : 0];
 }
 
 static void hand_out_findings(const struct view *view, const struct cast *cast, struct story *story)
@@ -94,14 +96,12 @@ static int compare_chapters(const void *left, const void *right)
     return order ? order : COMPARE(a, b);
 }
 
-static int by_age(const void *left, const void *right)
+static int compare_quiet(const void *left, const void *right)
 {
     const struct chapter *a = *(const struct chapter *const *)left;
     const struct chapter *b = *(const struct chapter *const *)right;
     int order = COMPARE(b->impact != NULL, a->impact != NULL);
-    order = order ? order
-                  : COMPARE(a->deployment->life->states.items[0].at,
-                            b->deployment->life->states.items[0].at);
+    order = order ? order : COMPARE(first_seen(a->deployment), first_seen(b->deployment));
     return order ? order : COMPARE(a, b);
 }
 
@@ -117,6 +117,15 @@ static size_t count_told(const struct story *story)
     return count;
 }
 
+static struct interval span_told(const struct view *view)
+{
+    struct interval span = view->audit->timeline->coverage.span;
+    struct interval window = view->filter->window;
+    if (!moment_known(span.from))
+        return span;
+    return (struct interval){GREATER(span.from, window.from), LESSER(span.until, window.until)};
+}
+
 const struct story *story_tell(const struct view *view, bool with_routine)
 {
     struct arena *arena = view->arena;
@@ -126,6 +135,7 @@ const struct story *story_tell(const struct view *view, bool with_routine)
     struct chapter *chapters = ARENA_ARRAY(arena, struct chapter, count);
     struct telling *tellings = ARENA_ARRAY(arena, struct telling, count);
     struct cast cast = {0};
+    story->span = span_told(view);
     for (size_t i = 0; i < count; i++) {
         chapters[i].deployment = timeline->deployments.items[i];
         tellings[i] = (struct telling){.view = view,
@@ -141,7 +151,6 @@ const struct story *story_tell(const struct view *view, bool with_routine)
         if (!filter_keeps_deployment(view->filter, chapters[i].deployment))
             continue;
         chapter_tell(&tellings[i]);
-        story->outage_count += chapters[i].gravity == GRAVITY_OUTAGE;
         story->hit_count += chapters[i].gravity > GRAVITY_QUIET;
         LIST_PUSH(arena, story->chapters, &chapters[i]);
         LIST_PUSH(arena, story->by_name, &chapters[i]);
@@ -152,7 +161,7 @@ const struct story *story_tell(const struct view *view, bool with_routine)
     /* The latest quiet ones are told, but the oldest first. */
     if (story->told_count > story->hit_count)
         list_sort(story->chapters.items + story->hit_count, story->told_count - story->hit_count,
-                  sizeof *story->chapters.items, by_age);
+                  sizeof *story->chapters.items, compare_quiet);
     find_incidents(view, story);
     give_verdict(view, story);
     return story;

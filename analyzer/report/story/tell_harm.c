@@ -1,6 +1,7 @@
 /* Entries for outages, recoveries, and the stretches that the evidence does not show. */
-#include "base/bisect.h"
 #include "telling.h"
+
+#include "base/bisect.h"
 
 /* Past these, the outages of one impact are summed up. */
 #define MOST_OUTAGES_TOLD 4
@@ -24,10 +25,9 @@ static void tell_outage(struct telling *telling, const struct dip *dip, const st
                    (end <= &LIST_LAST(deployment->samples) && amount_known(end->counts.ready));
     bool is_ongoing = !has_end && until >= deployment->history->end;
 
-    struct impact about = {.is_inferred = first->is_inferred};
     struct length length = {until - from, has_start && has_end};
     const char *how_long =
-        length_is_known(length) ? impact_length_text(telling->arena, &about, length) : NULL;
+        length_is_known(length) ? length_text(telling->arena, length, first->is_inferred) : NULL;
     struct entry *entry = tell(telling, ENTRY_HARM, from, "no ready pod%s%s",
                                text_or(prose_prefixed(telling->arena, " for ", how_long), ""),
                                is_ongoing ? ", to the evidence's end" : "");
@@ -51,7 +51,7 @@ static void tell_outages(struct telling *telling, const struct impact *impact)
                     tell(telling, ENTRY_HARM, first->at, "%s; %s at zero in all",
                          prose_count(telling->arena, impact->outage_count - MOST_OUTAGES_TOLD,
                                      "more outage"),
-                         impact_length_text(telling->arena, impact, impact->at_zero));
+                         length_text(telling->arena, impact->at_zero, impact->is_inferred));
                 rest->until = impact->ended_at;
                 rest->mark = MARK_OUTAGE;
                 return;
@@ -84,7 +84,8 @@ static void tell_recovery(struct telling *telling, const struct impact *impact,
         tell(telling, ENTRY_RECOVERY, dip->until, "recovered by now; when is not known");
     else if (sums_up)
         tell(telling, ENTRY_RECOVERY, dip->until, "recovered; under the floor for %s in %zu dips",
-             impact_length_text(telling->arena, impact, impact->under_floor), impact->dip_count);
+             length_text(telling->arena, impact->under_floor, impact->is_inferred),
+             impact->dip_count);
     else
         tell(telling, ENTRY_RECOVERY, dip->until, "recovered after %s",
              prose_between(telling->arena, dip->from, dip->until));

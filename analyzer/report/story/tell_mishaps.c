@@ -157,8 +157,7 @@ static void survey_group(struct telling *telling, struct group *group)
     struct table pods = {0};
     struct table details = {0};
     for (const struct mishap *mishap = group->first; mishap < group->end; mishap++) {
-        table_slot(telling->arena, &pods, &(uintptr_t){(uintptr_t)mishap->why.pod},
-                   sizeof(uintptr_t));
+        table_slot(telling->arena, &pods, TABLE_KEY(mishap->why.pod));
         group->failures += !mishap->step;
         const char *detail = mishap->why.detail;
         if (text_is_empty(detail) || group->details.count == MOST_DETAILS)
@@ -235,9 +234,8 @@ static void tell_group(struct telling *telling, struct group *group)
 
     bool needs_details = !has_aside && !group->first->user && why->cause != CAUSE_ROLLOUT &&
                          why->cause != CAUSE_NODE_LOST;
-    for (size_t i = 0;
-         needs_details && i < (wording->repeats ? MOST_DETAILS : 1) && i < group->details.count;
-         i++)
+    size_t shown = LESSER(group->details.count, wording->repeats ? MOST_DETAILS : 1U);
+    for (size_t i = 0; needs_details && i < shown; i++)
         tell_detail(telling, entry, group->details.items[i]);
     if (wording->repeats && group->failures > group->pod_count)
         tell_detail(telling, entry,

@@ -1,7 +1,8 @@
 /* Entries for the requests of people and pipelines that the API server refused. */
+#include "telling.h"
+
 #include "decode/http_status.h"
 #include "history/chain.h"
-#include "telling.h"
 
 /* A refusal that repeats within this time is a retry. */
 #define RETRY_GAP MINUTE

@@ -2,6 +2,7 @@
 #include "telling.h"
 
 #define MOST_CHANGES_TOLD 4
+#define CREATION_DELAY MINUTE
 
 static const char *revision_name(struct arena *arena, const struct rollout *rollout)
 {
@@ -11,8 +12,8 @@ static const char *revision_name(struct arena *arena, const struct rollout *roll
 void tell_changes(struct telling *telling, struct entry *entry, const change_list *masked)
 {
     struct arena *arena = telling->arena;
-    bool is_all = telling->with_routine || masked->count <= MOST_CHANGES_TOLD + 1;
-    size_t shown = is_all ? masked->count : MOST_CHANGES_TOLD;
+    size_t shown =
+        telling->with_routine ? masked->count : prose_listed(masked->count, MOST_CHANGES_TOLD);
     for (size_t i = 0; i < shown; i++) {
         struct change brief = masked->items[i];
         if (!telling->with_routine)
@@ -20,7 +21,7 @@ void tell_changes(struct telling *telling, struct entry *entry, const change_lis
         LIST_PUSH(arena, entry->details,
                   arena_format(arena, "%s  %s", brief.label, change_values_text(arena, &brief)));
     }
-    if (!is_all)
+    if (shown < masked->count)
         LIST_PUSH(arena, entry->details,
                   arena_format(arena, "and %zu more changes", masked->count - shown));
 }
@@ -31,7 +32,7 @@ static bool is_creation(const struct telling *telling, const struct rollout *rol
     moment born = telling->deployment->life->states.items[0].at;
     return rollout->trigger == TRIGGER_CREATE && moment_known(born) &&
            moment_known(rollout->started_at) && rollout->started_at >= born &&
-           rollout->started_at - born <= MINUTE;
+           rollout->started_at - born <= CREATION_DELAY;
 }
 
 static struct entry *tell_start(struct telling *telling, const struct revision *revision)

@@ -4,6 +4,11 @@
 #include "history/chain.h"
 #include "report/stage.h"
 
+static bool is_created(const struct state *state)
+{
+    return state->write && state->write->verb == VERB_CREATE;
+}
+
 static const char *pod_news(struct arena *arena, const struct step *step)
 {
     const struct life *pod = step->life;
@@ -12,11 +17,10 @@ static const char *pod_news(struct arena *arena, const struct step *step)
     if (step->before && stage == pod_stage(pod, step->before) &&
         (!trouble || text_equal(trouble, pod_trouble(pod, step->before))))
         return NULL;
-    if (!step->before && step->after->write && step->after->write->verb == VERB_CREATE)
+    if (!step->before && is_created(step->after))
         return "created";
 
-    const char *news = stage == STAGE_RUNNING ? "running, not ready"
-                                              : text_or(stage_name(stage), "in an unknown state");
+    const char *news = text_or(stage_text(stage), "in an unknown state");
     return trouble ? arena_format(arena, "%s (%s)", news, trouble) : news;
 }
 
@@ -30,12 +34,10 @@ static const char *replica_set_news(struct telling *telling, const struct step *
         return "removed";
     if (!amount_known(after->replicas) || (before && before->replicas == after->replicas))
         return NULL;
-    return before && amount_known(before->replicas)
-               ? arena_format(telling->arena, "scaled %d → %d", before->replicas, after->replicas)
-               : arena_format(telling->arena, "%s %d",
-                              after->write && after->write->verb == VERB_CREATE ? "created with"
-                                                                                : "at",
-                              after->replicas);
+    if (before && amount_known(before->replicas))
+        return arena_format(telling->arena, "scaled %d → %d", before->replicas, after->replicas);
+    return arena_format(telling->arena, "%s %d", is_created(after) ? "created with" : "at",
+                        after->replicas);
 }
 
 static void tell_step(struct telling *telling, const struct step *step)

@@ -54,12 +54,12 @@ static void tell_scale(struct telling *telling, struct scaling *scaling, const s
     entry = tell_change(telling, state,
                         arena_format(telling->arena, "scaled %d → %d", before, state->replicas));
     entry->is_remedy = !is_automatic && state->replicas > before;
-    *scaling = (struct scaling){state->replicas,
-                                is_automatic ? entry : NULL,
-                                telling->chapter->entries.count,
-                                1,
-                                LESSER(before, state->replicas),
-                                GREATER(before, state->replicas)};
+    *scaling = (struct scaling){.replicas = state->replicas,
+                                .automatic = is_automatic ? entry : NULL,
+                                .entry_count = telling->chapter->entries.count,
+                                .steps = 1,
+                                .least = LESSER(before, state->replicas),
+                                .most = GREATER(before, state->replicas)};
 }
 
 static void tell_settings(struct telling *telling, const struct state *before,
@@ -215,7 +215,7 @@ static void tell_bare_writes(struct telling *telling)
         const struct observation *record = records->items[i];
         if (record->body != BODY_NONE || !observation_took_effect(record) ||
             !write_is_by_client(record) || record->at >= telling->deployment->doomed_at ||
-            table_get(&telling->told, &(uintptr_t){(uintptr_t)record}, sizeof(uintptr_t)))
+            table_get(&telling->told, TABLE_KEY(record)))
             continue;
         tell_source(telling,
                     tell(telling, ENTRY_CHANGE, record->at, "%s%s, content unknown",

@@ -90,6 +90,9 @@ void find_actions(struct telling *telling);
 /* All of them. The chapter has its Deployment and its findings already. */
 void chapter_tell(struct telling *telling);
 
+/* Its worst finding of that rule, or NULL. */
+const struct finding *chapter_finding(const struct chapter *chapter, const char *rule);
+
 /* Its last revision that stalled, or NULL. */
 const struct revision *chapter_stall(const struct chapter *chapter);
 
@@ -110,8 +113,7 @@ void give_verdict(const struct view *view, struct story *story);
 /* Whether there is a figure worth giving, if only a least one. */
 bool length_is_known(struct length length);
 
-/* As length_text(), with "about" before what rests on inference. */
-const char *impact_length_text(struct arena *arena, const struct impact *impact,
-                               struct length length);
+/* "11 s", "about 11 s", "at least 11 s" or "an unknown time". */
+const char *length_text(struct arena *arena, struct length length, bool is_inferred);
 
 #endif

@@ -5,6 +5,7 @@
 #include "report/phrase.h"
 
 #define MOST_FINDINGS_TOLD 2
+#define MOST_UNREADY_NAMED 2
 #define LONGEST_CAUSE 180
 
 struct speech {
@@ -22,24 +23,6 @@ static void PRINTF_LIKE(2, 3) say(struct speech *speech, const char *format, ...
     if (!text_ends_with(text, ".") && !text_ends_with(text, "…"))
         text = arena_format(speech->arena, "%s.", text);
     LIST_PUSH(speech->arena, speech->story->verdict, text);
-}
-
-const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, size_t stalled,
-                       size_t troubled)
-{
-    text_list parts = {0};
-    if (outages)
-        LIST_PUSH(arena, parts, arena_format(arena, "%zu had an outage", outages));
-    if (under_floor)
-        LIST_PUSH(
-            arena, parts,
-            arena_format(arena, "%zu%s fell under the floor", under_floor, outages ? " more" : ""));
-    if (stalled)
-        LIST_PUSH(arena, parts, arena_format(arena, "%zu stalled", stalled));
-    if (troubled)
-        LIST_PUSH(arena, parts,
-                  arena_format(arena, "%zu had %sfindings", troubled, parts.count ? "other " : ""));
-    return parts.count ? prose_list(arena, &parts, parts.count) : NULL;
 }
 
 static size_t count_doubtful(const chapter_list *chapters)
@@ -83,6 +66,11 @@ static void say_culprit(struct speech *speech, const struct revision *culprit)
     say(speech, "%s", buffer_finish(&text, arena));
 }
 
+static void say_actor(struct speech *speech, const struct finding *finding)
+{
+    say(speech, "It followed from a request by %s", actor_short_name(finding->actor));
+}
+
 static void say_cause(struct speech *speech, const struct chapter *chapter,
                       const struct finding *finding)
 {
@@ -96,7 +84,7 @@ static void say_cause(struct speech *speech, const struct chapter *chapter,
     if (culprit && culprit->rollout->revision && moment_known(culprit->rollout->started_at))
         say_culprit(speech, culprit);
     else if (finding && finding->actor)
-        say(speech, "It followed from a request by %s", actor_short_name(finding->actor));
+        say_actor(speech, finding);
 }
 
 static void say_extent(struct speech *speech, const struct chapter *chapter, const char *subject)
@@ -104,7 +92,7 @@ static void say_extent(struct speech *speech, const struct chapter *chapter, con
     struct arena *arena = speech->arena;
     const struct impact *impact = chapter->impact;
     const char *start = prose_time(speech->view, impact->started_at);
-    const char *under = impact_length_text(arena, impact, impact->under_floor);
+    const char *under = length_text(arena, impact->under_floor, impact->is_inferred);
     const char *dips =
         impact->dip_count > 1 ? arena_format(arena, " in %zu dips", impact->dip_count) : "";
     if (!moment_known(impact->zero_at)) {
@@ -123,7 +111,7 @@ static void say_extent(struct speech *speech, const struct chapter *chapter, con
             prose_time(speech->view, impact->zero_at));
     else
         say(speech, "%s had no ready pod for %s%s from %s", subject,
-            impact_length_text(arena, impact, impact->at_zero),
+            length_text(arena, impact->at_zero, impact->is_inferred),
             impact->outage_count > 1 ? arena_format(arena, " in %zu outages", impact->outage_count)
                                      : "",
             prose_time(speech->view, impact->zero_at));
@@ -204,7 +192,7 @@ static void say_findings(struct speech *speech, const story_findings *findings, 
             say(speech, "Cause: %s", prose_shorten(speech->arena, finding->detail, LONGEST_CAUSE));
         if (i == 0 && finding->actor &&
             !text_contains(finding->message, actor_short_name(finding->actor)))
-            say(speech, "It followed from a request by %s", actor_short_name(finding->actor));
+            say_actor(speech, finding);
     }
 }
 
@@ -239,7 +227,7 @@ static void say_quiet(struct speech *speech)
     if (first->impact)
         say(speech, "A Recreate rollout left %s with no ready pod for %s from %s, as planned",
             chapters->count == 1 ? "it" : first->title,
-            impact_length_text(speech->arena, first->impact, first->impact->at_zero),
+            length_text(speech->arena, first->impact->at_zero, first->impact->is_inferred),
             prose_time(speech->view, GREATER(first->impact->started_at, first->impact->zero_at)));
 }
 
@@ -263,7 +251,7 @@ static void say_unready(struct speech *speech)
             speech->view->filter->window.until < speech->view->audit->timeline->coverage.span.until
                 ? "window"
                 : "evidence",
-            prose_list(speech->arena, &unready, 2));
+            prose_list(speech->arena, &unready, MOST_UNREADY_NAMED));
 }
 
 /* Silence must never read as health. */
@@ -291,9 +279,7 @@ void give_verdict(const struct view *view, struct story *story)
 {
     struct speech speech = {view, view->arena, story};
     const chapter_list *chapters = &story->chapters;
-    story->tally = tally(view->arena, chapters);
     if (chapters->count == 0) {
-        story->tally = "No Deployment.";
         say(&speech, view->audit->timeline->deployments.count > 0
                          ? "No Deployment matches the filters, so nothing was judged"
                          : "The evidence shows no Deployment in a cluster, so nothing was judged");
@@ -305,7 +291,7 @@ void give_verdict(const struct view *view, struct story *story)
     bool has_other_finding = story->other_findings.count > 0 &&
                              story->other_findings.items[0]->severity >= SEVERITY_WARNING;
     if (chapters->count > 1)
-        say(&speech, "%s", story->tally);
+        say(&speech, "%s", tally(view->arena, chapters));
     if (worst->gravity > GRAVITY_QUIET)
         say_worst(&speech, worst,
                   chapters->count > 1 && chapters->items[1]->gravity > GRAVITY_QUIET);

@@ -8,25 +8,18 @@ bool length_is_known(struct length length)
     return length.is_exact || length.least >= SECOND;
 }
 
-const char *length_text(struct arena *arena, struct length length)
+const char *length_text(struct arena *arena, struct length length, bool is_inferred)
 {
     if (!length_is_known(length))
         return "an unknown time";
-    return arena_format(arena, "%s%s", length.is_exact ? "" : "at least ",
-                        duration_format(length.least).text);
-}
-
-const char *impact_length_text(struct arena *arena, const struct impact *impact,
-                               struct length length)
-{
-    return prose_prefixed(arena, impact->is_inferred && length.is_exact ? "about " : "",
-                          length_text(arena, length));
+    const char *hedge = !length.is_exact ? "at least " : is_inferred ? "about " : "";
+    return arena_format(arena, "%s%s", hedge, duration_format(length.least).text);
 }
 
 static const char *length_figure(struct arena *arena, const struct impact *impact,
                                  struct length length)
 {
-    return !length_is_known(length) ? "unknown" : impact_length_text(arena, impact, length);
+    return !length_is_known(length) ? "unknown" : length_text(arena, length, impact->is_inferred);
 }
 
 static const char *action_figure(struct arena *arena, const struct impact *impact)
@@ -56,11 +49,11 @@ static const char *recovery_figure(const struct view *view, const struct impact 
     }
 }
 
-figure_list impact_figures(const struct view *view, const struct impact *impact)
+labelled_list impact_figures(const struct view *view, const struct impact *impact)
 {
     struct arena *arena = view->arena;
     bool was_never_at_zero = !moment_known(impact->zero_at) && impact->at_zero.is_exact;
-    const struct figure all[] = {
+    const struct labelled all[] = {
         {"Start of harm",
          arena_format(arena, "%s", zone_stamp(view->zone, impact->started_at).text)},
         {"Time under the floor", length_figure(arena, impact, impact->under_floor)},
@@ -69,10 +62,28 @@ figure_list impact_figures(const struct view *view, const struct impact *impact)
         {"First corrective action", action_figure(arena, impact)},
         {"Recovery", recovery_figure(view, impact)},
     };
-    figure_list figures = {0};
+    labelled_list figures = {0};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         LIST_PUSH(arena, figures, all[i]);
     return figures;
+}
+
+const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, size_t stalled,
+                       size_t troubled)
+{
+    text_list parts = {0};
+    if (outages)
+        LIST_PUSH(arena, parts, arena_format(arena, "%zu had an outage", outages));
+    if (under_floor)
+        LIST_PUSH(
+            arena, parts,
+            arena_format(arena, "%zu%s fell under the floor", under_floor, outages ? " more" : ""));
+    if (stalled)
+        LIST_PUSH(arena, parts, arena_format(arena, "%zu stalled", stalled));
+    if (troubled)
+        LIST_PUSH(arena, parts,
+                  arena_format(arena, "%zu had %sfindings", troubled, parts.count ? "other " : ""));
+    return parts.count ? prose_list(arena, &parts, parts.count) : NULL;
 }
 
 const char *amount_text(struct arena *arena, amount value)
@@ -87,6 +98,11 @@ const char *entry_counts(struct arena *arena, const struct entry *entry)
                         amount_text(arena, entry->ready), amount_text(arena, entry->desired));
 }
 
+static bool has_only_bound(const struct entry *entry)
+{
+    return !moment_known(entry->at) && moment_known(entry->placed_at);
+}
+
 const char *story_legend(struct arena *arena, const struct story *story, size_t count)
 {
     bool has_inferred = false;
@@ -97,7 +113,7 @@ const char *story_legend(struct arena *arena, const struct story *story, size_t 
         for (size_t i = 0; i < entries->count; i++) {
             const struct entry *entry = entries->items[i];
             has_inferred |= entry->is_inferred && amount_known(entry->ready);
-            has_bound |= !moment_known(entry->at) && moment_known(entry->placed_at);
+            has_bound |= has_only_bound(entry);
             has_unknown |= !amount_known(entry->ready) || !amount_known(entry->desired);
         }
     }
@@ -136,7 +152,7 @@ const char *story_quiet_line(struct arena *arena, const struct story *story, siz
 
 const char *entry_time(const struct view *view, const struct entry *entry, bool with_date)
 {
-    bool is_bound = !moment_known(entry->at) && moment_known(entry->placed_at);
+    bool is_bound = has_only_bound(entry);
     moment at = is_bound ? entry->placed_at : entry->at;
     return arena_format(view->arena, "%s%s", is_bound ? "≤" : "",
                         with_date ? prose_time(view, at) : zone_clock(view->zone, at).text);

@@ -1,7 +1,7 @@
+/* What there is to say of the evidence, in no format yet. */
 #include "report/coverage.h"
 
 #include "base/zone.h"
-#include "doc/json_writer.h"
 
 #define MOST_GAPS_LISTED 3
 
@@ -15,29 +15,43 @@
 #define NEEDS_BODIES "the RequestResponse level (see 'rollaudit collect --audit-policy')"
 #define NEEDS_EVENTS "events ('kubectl get events -o json'), which are kept for about an hour"
 
-static const char *const channel_names[CHANNEL_COUNT] = {
-    [CHANNEL_DEPLOYMENTS] = "deployments",
-    [CHANNEL_REPLICA_SETS] = "replicasets",
-    [CHANNEL_PODS] = "pods",
-    [CHANNEL_POD_STATUS] = "pods/status",
-    [CHANNEL_SERVICES] = "services",
-    [CHANNEL_EVENTS] = "events",
-};
+const char *channel_name(enum channel channel)
+{
+    static const char *const names[CHANNEL_COUNT] = {
+        [CHANNEL_DEPLOYMENTS] = "deployments",
+        [CHANNEL_REPLICA_SETS] = "replicasets",
+        [CHANNEL_PODS] = "pods",
+        [CHANNEL_POD_STATUS] = "pods/status",
+        [CHANNEL_SERVICES] = "services",
+        [CHANNEL_EVENTS] = "events",
+    };
+    return names[channel];
+}
 
-static const char *const level_names[LEVEL_COUNT] = {[LEVEL_METADATA] = "Metadata",
-                                                     [LEVEL_REQUEST] = "Request",
-                                                     [LEVEL_RESPONSE] = "RequestResponse"};
+/* LEVEL_COUNT if the log has no write to the channel. */
+static enum audit_level level_of(const struct cluster_coverage *coverage, enum channel channel)
+{
+    enum audit_level level = LEVEL_COUNT;
+    return coverage_level(coverage, channel, &level) ? level : LEVEL_COUNT;
+}
+
+static const char *const level_names[LEVEL_COUNT + 1] = {[LEVEL_METADATA] = "Metadata",
+                                                         [LEVEL_REQUEST] = "Request",
+                                                         [LEVEL_RESPONSE] = "RequestResponse"};
+
+const char *channel_level_name(const struct cluster_coverage *coverage, enum channel channel)
+{
+    return level_names[level_of(coverage, channel)];
+}
+
+bool channel_is_logged(const struct cluster_coverage *coverage, enum channel channel)
+{
+    return level_of(coverage, channel) != LEVEL_COUNT;
+}
 
 static bool has_log(const struct cluster_coverage *coverage)
 {
     return moment_known(coverage->log.from);
-}
-
-static bool is_at(const struct cluster_coverage *coverage, enum channel channel,
-                  enum audit_level wanted)
-{
-    enum audit_level level = LEVEL_METADATA;
-    return coverage_level(coverage, channel, &level) && level == wanted;
 }
 
 /* The levels at which the channels that a timeline is made of were logged, one bit each. */
@@ -45,9 +59,8 @@ static unsigned core_levels(const struct cluster_coverage *coverage)
 {
     unsigned levels = 0;
     for (enum channel channel = 0; channel <= CHANNEL_POD_STATUS; channel++) {
-        enum audit_level level = LEVEL_METADATA;
-        if (coverage_level(coverage, channel, &level))
-            levels |= 1U << level;
+        if (channel_is_logged(coverage, channel))
+            levels |= 1U << level_of(coverage, channel);
     }
     return levels;
 }
@@ -119,23 +132,17 @@ static const char *summarise(const struct view *view, const struct statement *st
 
 static const char *levels_text(struct arena *arena, const struct cluster_coverage *coverage)
 {
-    const char *parts[LEVEL_COUNT + 1] = {0};
-    for (unsigned wanted = 0; wanted <= LEVEL_COUNT; wanted++) {
+    struct buffer out = {0};
+    for (enum audit_level level = 0; level <= LEVEL_COUNT; level++) {
         text_list names = {0};
         for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-            enum audit_level level = LEVEL_METADATA;
-            if ((coverage_level(coverage, channel, &level) ? level : LEVEL_COUNT) == wanted)
-                LIST_PUSH(arena, names, channel_names[channel]);
+            if (level_of(coverage, channel) == level)
+                LIST_PUSH(arena, names, channel_name(channel));
         }
-        if (names.count > 0)
-            parts[wanted] = arena_format(arena, "%s for %s",
-                                         wanted < LEVEL_COUNT ? level_names[wanted] : "no writes",
-                                         prose_list(arena, &names, CHANNEL_COUNT));
-    }
-    struct buffer out = {0};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (parts[i])
-            buffer_join(&out, "; ", parts[i]);
+        if (names.count == 0)
+            continue;
+        buffer_join(&out, "; ", text_or(level_names[level], "no writes"));
+        buffer_format(&out, " for %s", prose_list(arena, &names, CHANNEL_COUNT));
     }
     return arena_format(arena, "Audit levels: %s.", buffer_finish(&out, arena));
 }
@@ -191,18 +198,17 @@ static void add_blind_spot(struct arena *arena, struct statement *statement, con
 static void add_blind_spots_of_log(struct arena *arena, struct statement *statement)
 {
     const struct cluster_coverage *coverage = statement->coverage;
-    enum audit_level level = LEVEL_METADATA;
-    if (is_at(coverage, CHANNEL_DEPLOYMENTS, LEVEL_METADATA) ||
-        is_at(coverage, CHANNEL_REPLICA_SETS, LEVEL_METADATA))
+    if (level_of(coverage, CHANNEL_DEPLOYMENTS) == LEVEL_METADATA ||
+        level_of(coverage, CHANNEL_REPLICA_SETS) == LEVEL_METADATA)
         add_blind_spot(arena, statement, "what each write changed, nor exact counts", NEEDS_BODIES);
-    else if (is_at(coverage, CHANNEL_POD_STATUS, LEVEL_METADATA))
+    else if (level_of(coverage, CHANNEL_POD_STATUS) == LEVEL_METADATA)
         add_blind_spot(arena, statement, "exactly when pods were ready", NEEDS_BODIES);
-    else if (is_at(coverage, CHANNEL_DEPLOYMENTS, LEVEL_REQUEST) ||
-             is_at(coverage, CHANNEL_PODS, LEVEL_REQUEST))
+    else if (level_of(coverage, CHANNEL_DEPLOYMENTS) == LEVEL_REQUEST ||
+             level_of(coverage, CHANNEL_PODS) == LEVEL_REQUEST)
         add_blind_spot(arena, statement, "for certain what the server stored", NEEDS_BODIES);
 
-    if (coverage_level(coverage, CHANNEL_PODS, &level) &&
-        !coverage_level(coverage, CHANNEL_POD_STATUS, &level))
+    if (channel_is_logged(coverage, CHANNEL_PODS) &&
+        !channel_is_logged(coverage, CHANNEL_POD_STATUS))
         add_blind_spot(arena, statement, "exactly when pods were ready",
                        "an audit policy that logs pods/status");
     if (coverage->gaps.count > 0 || statement->lacks_writes)
@@ -251,105 +257,4 @@ statement_list coverage_statements(const struct view *view)
         LIST_PUSH(view->arena, statements, statement);
     }
     return statements;
-}
-
-static const char *heading(struct arena *arena, const struct statement *statement)
-{
-    const char *cluster = prose_prefixed(arena, " from cluster ", statement->coverage->cluster);
-    return arena_format(arena, "Evidence%s: %s.", text_or(cluster, ""), statement->summary);
-}
-
-text_list statement_lines(struct arena *arena, const struct statement *statement)
-{
-    text_list lines = {0};
-    LIST_PUSH(arena, lines, heading(arena, statement));
-    for (size_t i = 0; i < statement->details.count; i++)
-        LIST_PUSH(arena, lines, statement->details.items[i]);
-    for (size_t i = 0; i < statement->blind_spots.count; i++) {
-        const struct open_question *spot = &statement->blind_spots.items[i];
-        LIST_PUSH(
-            arena, lines,
-            arena_format(arena, "It cannot show %s: that needs %s.", spot->question, spot->needs));
-    }
-    return lines;
-}
-
-bool coverage_write_text(const struct view *view)
-{
-    statement_list statements = coverage_statements(view);
-    for (size_t i = 0; i < statements.count; i++) {
-        text_list lines = statement_lines(view->arena, &statements.items[i]);
-        prose_write(view, STYLE_PLAIN, 0, 2, lines.items[0]);
-        for (size_t line = 1; line < lines.count; line++)
-            prose_write(view, STYLE_FAINT, 2, 4, lines.items[line]);
-    }
-    return statements.count > 0;
-}
-
-bool coverage_write_markdown(const struct view *view)
-{
-    statement_list statements = coverage_statements(view);
-    for (size_t i = 0; i < statements.count; i++) {
-        text_list lines = statement_lines(view->arena, &statements.items[i]);
-        prose_write_markdown(view, i > 0 ? "\n" : "", lines.items[0], "\n");
-        for (size_t line = 1; line < lines.count; line++)
-            prose_write_markdown(view, line == 1 ? "\n- " : "- ", lines.items[line], "\n");
-    }
-    return statements.count > 0;
-}
-
-/* {from, until}, or null if it is unknown. */
-static json_t *json_from_interval(struct interval interval)
-{
-    if (!moment_known(interval.from))
-        return json_null();
-    json_t *map = json_object();
-    json_put(map, "from", json_from_moment(interval.from));
-    json_put(map, "until", json_from_moment(interval.until));
-    return map;
-}
-
-static json_t *json_from_statement(const struct statement *statement)
-{
-    const struct cluster_coverage *coverage = statement->coverage;
-    json_t *gaps = json_array();
-    for (size_t i = 0; i < coverage->gaps.count; i++)
-        json_push(gaps, json_from_interval(coverage->gaps.items[i]));
-    json_t *dumps = json_array();
-    for (size_t i = 0; i < coverage->dumps.count; i++)
-        json_push(dumps, json_from_moment(coverage->dumps.items[i]));
-    json_t *levels = json_object();
-    for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++) {
-        enum audit_level level = LEVEL_METADATA;
-        bool is_logged = coverage_level(coverage, channel, &level);
-        json_put(levels, channel_names[channel],
-                 json_from_text(is_logged ? level_names[level] : NULL));
-    }
-    json_t *spots = json_array();
-    for (size_t i = 0; i < statement->blind_spots.count; i++) {
-        json_t *spot = json_object();
-        json_put(spot, "question", json_from_text(statement->blind_spots.items[i].question));
-        json_put(spot, "needs", json_from_text(statement->blind_spots.items[i].needs));
-        json_push(spots, spot);
-    }
-
-    json_t *map = json_object();
-    json_put(map, "cluster", json_from_text(coverage->cluster));
-    json_put(map, "span", json_from_interval(coverage->span));
-    json_put(map, "log", json_from_interval(coverage->log));
-    json_put(map, "events", json_from_interval(coverage->events));
-    json_put(map, "gaps", gaps);
-    json_put(map, "dumps", dumps);
-    json_put(map, "levels", levels);
-    json_put(map, "cannotShow", spots);
-    return map;
-}
-
-json_t *coverage_json(const struct view *view)
-{
-    statement_list statements = coverage_statements(view);
-    json_t *list = json_array();
-    for (size_t i = 0; i < statements.count; i++)
-        json_push(list, json_from_statement(&statements.items[i]));
-    return list;
 }
