@@ -72,13 +72,10 @@ static enum match term_matches_namespace(const struct node *term, const struct o
         return MATCH_ALL;
     if (node_is_set(selector))
         return node_is(selector, NODE_MAP) && !node_count(selector) ? MATCH_ALL : MATCH_UNKNOWN;
-    if (node_count(names) == 0)
+    if (node_count(names) == 0 && !node_is_placeholder(names))
         return MATCH_ALL;
-    NODE_EACH (name, names) {
-        if (node_is_placeholder(name))
-            return MATCH_UNKNOWN;
-    }
-    return object_names_namespace(object) ? MATCH_NONE : MATCH_UNKNOWN;
+    return object_names_namespace(object) && !node_holds_placeholder(names) ? MATCH_NONE
+                                                                            : MATCH_UNKNOWN;
 }
 
 enum match term_matches_own_pods(const struct node *term, const struct object *object,
@@ -101,10 +98,8 @@ static bool expression_admits(const struct node *expression, const char *value)
 {
     const char *test = node_string(node_get(expression, "operator"));
     const struct node *values = node_get(expression, "values");
-    NODE_EACH (wanted, values) {
-        if (node_is_placeholder(wanted))
-            return true;
-    }
+    if (node_holds_placeholder(expression))
+        return true;
     if (text_equal(test, "In") || text_equal(test, "NotIn"))
         return node_list_has(values, value) == text_equal(test, "In");
     if (text_equal(test, "Exists") || text_equal(test, "DoesNotExist"))
@@ -117,29 +112,29 @@ static bool expression_admits(const struct node *expression, const char *value)
 }
 
 static bool term_admits(const struct node *term, const struct object *node,
-                        const struct node *labels)
+                        const struct node_index *labels)
 {
     const struct node *expressions = node_get(term, "matchExpressions");
     const struct node *fields = node_get(term, "matchFields");
     NODE_EACH (expression, expressions) {
         const char *key = node_string(node_get(expression, "key"));
-        if (!expression_admits(expression, label_value(node_get(labels, key))))
+        if (!expression_admits(expression, label_value(node_index_get(labels, key))))
             return false;
     }
     NODE_EACH (field, fields) {
         if (!expression_admits(field, node->name))
             return false;
     }
-    return node_count(expressions) + node_count(fields) > 0;
+    return node_count(expressions) + node_count(fields) > 0 || node_holds_placeholder(term);
 }
 
-static bool labels_admit(const struct object *node, const struct pod_template *pod)
+static bool labels_admit(const struct object *node, const struct node_index *labels,
+                         const struct pod_template *pod)
 {
-    const struct node *labels = node_at(node->root, "metadata.labels");
     const struct node *wanted = node_get(pod->spec, "nodeSelector");
     NODE_EACH (label, wanted) {
-        if (!node_is_placeholder(label) &&
-            !text_equal(label_value(label), label_value(node_get(labels, label->key))))
+        if (!node_is_placeholder(label) && !text_is_placeholder(label->key) &&
+            !text_equal(label_value(label), label_value(node_index_get(labels, label->key))))
             return false;
     }
     const struct node *terms = node_affinity_terms(pod);
@@ -155,22 +150,25 @@ static const char *field_text(const struct node *map, const char *key)
     return text_or(node_scalar(node_get(map, key)), "");
 }
 
+static bool may_say(const struct node *map, const char *key, const char *text)
+{
+    return text_equal(field_text(map, key), text) || text_is_placeholder(field_text(map, key));
+}
+
 /* Models ToleratesTaint. */
 static bool tolerates(const struct pod_template *pod, const char *key, const char *value,
                       const char *effect)
 {
     const struct node *tolerations = node_get(pod->spec, "tolerations");
-    NODE_EACH (toleration, tolerations) {
-        const char *its_key = field_text(toleration, "key");
-        const char *its_effect = field_text(toleration, "effect");
-        if ((*its_effect && !text_equal(its_effect, effect)) ||
-            (*its_key && !text_equal(its_key, key)))
-            continue;
-        if (text_equal(field_text(toleration, "operator"), "Exists") ||
-            text_equal(field_text(toleration, "value"), value))
+    NODE_EACH (each, tolerations) {
+        if (node_is_placeholder(each))
+            return true;
+        if ((may_say(each, "effect", "") || may_say(each, "effect", effect)) &&
+            (may_say(each, "key", "") || may_say(each, "key", key)) &&
+            (may_say(each, "operator", "Exists") || may_say(each, "value", value)))
             return true;
     }
-    return false;
+    return node_is_placeholder(tolerations);
 }
 
 bool node_admits_pod(const struct object *node, const struct pod_template *pod)
@@ -189,5 +187,9 @@ bool node_admits_pod(const struct object *node, const struct pod_template *pod)
             !tolerates(pod, field_text(taint, "key"), field_text(taint, "value"), effect))
             return false;
     }
-    return labels_admit(node, pod);
+    struct arena scratch = {0};
+    struct node_index labels = node_index_of(&scratch, node_at(node->root, "metadata.labels"));
+    bool is_admitted = labels_admit(node, &labels, pod);
+    arena_free(&scratch);
+    return is_admitted;
 }

@@ -1,10 +1,13 @@
 #include "kube/termination.h"
 
 #include "base/list.h"
+#include "base/span.h"
 #include "kube/bounds.h"
 
-#define DIGITS "0123456789"
-#define WORD_ENDS " \t\r\n;&|"
+#define SEPARATORS "\n;&|"
+#define WORD_ENDS " \t\r" SEPARATORS
+
+enum { DEFAULT_GRACE_SECONDS = 30 };
 
 static bool is_program(struct span word, const char *name)
 {
@@ -28,12 +31,12 @@ static int64_t seconds_of(struct span word)
 {
     if (!word.data)
         return 0;
-    size_t end = strspn(word.data, DIGITS);
+    size_t end = strspn(word.data, DECIMAL_DIGITS);
     int64_t count;
     if (!span_to_integer((struct span){word.data, end}, &count))
         return 0;
     if (word.data[end] == '.')
-        end += 1 + strspn(word.data + end + 1, DIGITS);
+        end += 1 + strspn(word.data + end + 1, DECIMAL_DIGITS);
     struct span unit = {word.data + end, word.length - end};
     count = LESSER(count, INT32_MAX);
     if (span_is(unit, "") || span_is(unit, "s"))
@@ -49,27 +52,62 @@ static struct span take_word(const char **at)
     return word;
 }
 
-static int64_t script_seconds(const char *at)
+/* Takes the text up to a comment, or to the next separator that is not quoted or escaped. */
+static struct span take_command(const char **at)
+{
+    const char *first = *at, *end = first;
+    for (char quote = 0, before = ' '; *end; before = *end++) {
+        bool is_redirection = *end == '&' && before == '>';
+        if (*end == '\\' && quote != '\'' && end[1])
+            end++;
+        else if (*end == quote)
+            quote = 0;
+        else if (quote || is_redirection)
+            continue;
+        else if (strchr("'\"`", *end))
+            quote = *end;
+        else if (strchr(SEPARATORS, *end) || (*end == '#' && is_blank(before)))
+            break;
+    }
+    *at = *end == '#' ? end + strcspn(end, "\n") : end;
+    return (struct span){first, (size_t)(end - first)};
+}
+
+/* Unknown where what follows the command may never run: a branch, a loop, the opening of a function
+ * or a subshell, or a here-document. */
+static amount command_seconds(struct span command)
 {
     static const char *const branches[] = {"if",   "case", "while", "until", "for",
                                            "exit", "[",    "[[",    "test"};
-    int64_t total = 0;
+    const char *at = command.data;
+    struct span program = take_word(&at);
+    if (span_is(program, "exec"))
+        program = take_word(&at);
+    if (is_any_program(program, branches, COUNT_OF(branches)) || span_contains(command, "(") ||
+        span_contains(command, "<<"))
+        return AMOUNT_UNKNOWN;
+    return is_program(program, "sleep") ? seconds_of(take_word(&at)) : 0;
+}
+
+static int64_t script_seconds(const char *at)
+{
+    /* A chain is commands joined by && or |. An & at its end sends it all to the background. */
+    int64_t total = 0, before_chain = 0;
     while (*at && total < INT32_MAX) {
-        struct span command = take_word(&at);
-        if (span_is(command, "exec"))
-            command = take_word(&at);
-        if (is_any_program(command, branches, COUNT_OF(branches)))
+        at += strspn(at, " \t\r");
+        struct span command = take_command(&at);
+        amount seconds = command.length ? command_seconds(command) : 0;
+        if (!amount_known(seconds))
             break;
-        int64_t seconds = is_program(command, "sleep") ? seconds_of(take_word(&at)) : 0;
-        at += strcspn(at, "\n;&|");
-        /* What follows a function's or a subshell's opening may never run. */
-        if (memchr(command.data, '(', (size_t)(at - command.data)))
-            break;
-        bool is_in_background = at[0] == '&' && at[1] != '&';
-        total += is_in_background ? 0 : seconds;
+        total += seconds;
         if (text_starts_with(at, "||"))
             break;
-        at += strspn(at, "\n;&|");
+        bool is_chained = *at == '|' || text_starts_with(at, "&&");
+        if (!is_chained && *at == '&')
+            total = before_chain;
+        if (!is_chained)
+            before_chain = total;
+        at += strspn(at, SEPARATORS);
     }
     return total;
 }
@@ -97,6 +135,7 @@ int64_t hook_sleep_seconds(const struct node *hook)
 
 amount pod_grace_seconds(const struct node *pod_spec)
 {
-    return pod_spec ? count_read(node_get(pod_spec, "terminationGracePeriodSeconds"), 30)
+    return pod_spec ? count_read(node_get(pod_spec, "terminationGracePeriodSeconds"),
+                                 DEFAULT_GRACE_SECONDS)
                     : AMOUNT_UNKNOWN;
 }

@@ -6,6 +6,9 @@
 
 #define UTF8_BOM "\xef\xbb\xbf"
 
+/* For strspn(). */
+#define DECIMAL_DIGITS "0123456789"
+
 static inline bool is_blank(char byte)
 {
     return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
