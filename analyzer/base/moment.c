@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+enum { DAYS_BEFORE_1970 = 719162, DAYS_IN_400_YEARS = 146097 };
+
 static bool is_leap(int year)
 {
     return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
@@ -26,7 +28,7 @@ static inline int64_t days_from_1970(int year)
 {
     int64_t past = year - 1;
     return past * 365 + divide_down(past, 4) - divide_down(past, 100) + divide_down(past, 400) -
-           719162;
+           DAYS_BEFORE_1970;
 }
 
 moment moment_from_calendar(struct calendar date)
@@ -40,7 +42,7 @@ moment moment_from_calendar(struct calendar date)
 struct calendar moment_to_calendar(moment at)
 {
     int64_t days = divide_down(at, DAY), time = (at % DAY + DAY) % DAY;
-    int year = 1971 + (int)divide_down(days * 400, 146097);
+    int year = 1971 + (int)divide_down(days * 400, DAYS_IN_400_YEARS);
     while (days_from_1970(year) > days)
         year--;
     int day = (int)(days - days_from_1970(year)), month = 1;

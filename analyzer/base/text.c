@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/list.h"
+#include "base/span.h"
 
 bool span_to_integer(struct span span, int64_t *value)
 {
@@ -64,8 +65,7 @@ enum { LONGEST_WORD = 64 };
 
 static bool same_letter(char a, char b)
 {
-    int lower = a | 0x20;
-    return a == b || (lower >= 'a' && lower <= 'z' && lower == (b | 0x20));
+    return a == b || (is_letter(a) && (a | 0x20) == (b | 0x20));
 }
 
 /* Edits between two words, where swapping neighbours is one edit and case is none. */

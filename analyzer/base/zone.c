@@ -1,9 +1,10 @@
 #include "base/zone.h"
 
+#include "base/bisect.h"
 #include "base/list.h"
 #include "base/memory.h"
+#include "base/span.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +33,7 @@ static size_t read_digits(struct span text, size_t at, int *value)
 {
     size_t count = 0;
     for (*value = 0; count < 2 && at + count < text.length; count++) {
-        if (!isdigit((unsigned char)text.data[at + count]))
+        if (!is_digit(text.data[at + count]))
             break;
         *value = *value * 10 + (text.data[at + count] - '0');
     }
@@ -76,7 +77,7 @@ static const struct zone *fixed_zone(struct arena *arena, int64_t offset)
 static const char *find_zone_file(struct arena *arena, const char *name)
 {
     /* These two are whatever the machine is set to. */
-    if (!isalpha((unsigned char)name[0]) || strchr(name, '.') || text_equal(name, "localtime") ||
+    if (!is_letter(name[0]) || strchr(name, '.') || text_equal(name, "localtime") ||
         text_equal(name, "posixrules"))
         return NULL;
 
@@ -199,13 +200,9 @@ static const struct era *era_at(const struct zone *zone, moment at)
     static const struct era utc = {0, 0, "UTC"};
     if (!zone)
         return &utc;
-    size_t low = 0;
-    size_t high = zone->eras.count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        *(zone->eras.items[middle].from <= at ? &low : &high) = middle;
-    }
-    return &zone->eras.items[low];
+    size_t begun;
+    BISECT(begun, zone->eras.count, zone->eras.items[begun].from <= at);
+    return &zone->eras.items[begun ? begun - 1 : 0];
 }
 
 const char *zone_name(const struct zone *zone)
@@ -238,50 +235,4 @@ size_t zone_moments(const struct zone *zone, struct calendar date, moment found[
             found[count++] = as_utc - offsets[i];
     }
     return count;
-}
-
-struct moment_text zone_clock(const struct zone *zone, moment at)
-{
-    struct moment_text out = {"unknown"};
-    if (moment_known(at)) {
-        struct calendar date = zone_calendar(zone, at);
-        snprintf(out.text, sizeof out.text, "%02d:%02d:%02d", date.hour, date.minute, date.second);
-    }
-    return out;
-}
-
-struct moment_text zone_date(const struct zone *zone, moment at)
-{
-    struct moment_text out = {"unknown"};
-    if (moment_known(at)) {
-        struct calendar date = zone_calendar(zone, at);
-        snprintf(out.text, sizeof out.text, "%04d-%02d-%02d", date.year, date.month, date.day);
-    }
-    return out;
-}
-
-struct moment_text zone_stamp(const struct zone *zone, moment at)
-{
-    struct moment_text out = {"unknown"};
-    if (moment_known(at))
-        snprintf(out.text, sizeof out.text, "%.12s %.8s %.12s", zone_date(zone, at).text,
-                 zone_clock(zone, at).text, zone_abbreviation(zone, at));
-    return out;
-}
-
-const char *zone_range(struct arena *arena, const struct zone *zone, moment from, moment until)
-{
-    if (!moment_known(from) || !moment_known(until))
-        return "an unknown time";
-    if (moment_whole_second(from) == moment_whole_second(until))
-        return arena_format(arena, "%s", zone_stamp(zone, from).text);
-    if (zone_offset(zone, from) != zone_offset(zone, until))
-        return arena_format(arena, "%s to %s", zone_stamp(zone, from).text,
-                            zone_stamp(zone, until).text);
-
-    bool is_one_day = text_equal(zone_date(zone, from).text, zone_date(zone, until).text);
-    return arena_format(arena, "%s %s to %s%s%s %s", zone_date(zone, from).text,
-                        zone_clock(zone, from).text, is_one_day ? "" : zone_date(zone, until).text,
-                        is_one_day ? "" : " ", zone_clock(zone, until).text,
-                        zone_abbreviation(zone, until));
 }

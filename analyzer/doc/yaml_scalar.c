@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-#define DIGITS "0123456789"
-
 /* Past these, Go writes a float with an exponent, and cannot hold it at all. */
 enum { MOST_WHOLE_DIGITS = 21, MOST_LEADING_ZEROS = 6, LARGEST_MAGNITUDE = 309 };
 
@@ -45,9 +43,9 @@ struct decimal {
 
 static bool read_decimal(struct arena *arena, const char *text, struct decimal *decimal)
 {
-    size_t whole = strspn(text, DIGITS);
+    size_t whole = strspn(text, DECIMAL_DIGITS);
     const char *fraction = text + whole + (text[whole] == '.');
-    size_t fractional = strspn(fraction, DIGITS);
+    size_t fractional = strspn(fraction, DECIMAL_DIGITS);
     const char *rest = fraction + fractional;
     if (whole + fractional == 0)
         return false;

@@ -14,9 +14,9 @@ static const struct node *prune(struct arena *arena, const char *parent, const c
     const char *key = node_is(live, NODE_LIST) ? merge_key_of(parent, name) : NULL;
     if (!key && !node_is(live, NODE_MAP))
         return live;
-    struct keyed parts = key ? keyed_items(arena, live, key) : keyed_members(arena, live);
-    struct keyed had = key ? keyed_items(arena, previous, key) : keyed_members(arena, previous);
-    struct keyed has = key ? keyed_items(arena, next, key) : keyed_members(arena, next);
+    struct keyed parts = keyed_parts(arena, live, key);
+    struct keyed had = keyed_parts(arena, previous, key);
+    struct keyed has = keyed_parts(arena, next, key);
     for (size_t i = 0; i < parts.entries.count; i++) {
         struct keyed_entry *part = &parts.entries.items[i];
         const struct node *before = keyed_get(&had, part->name);

@@ -2,6 +2,8 @@
 
 #include "base/list.h"
 
+enum { DEFAULT_PERCENT = 25, DEFAULT_DEADLINE_SECONDS = 600 };
+
 amount count_read(const struct node *node, amount fallback)
 {
     if (!node_is_set(node))
@@ -53,7 +55,8 @@ struct strategy strategy_read(const struct node *spec, const char *api_version)
                                  .deadline_seconds = AMOUNT_UNKNOWN};
     }
     bool is_oldest = text_equal(api_version, "extensions/v1beta1");
-    struct portion usual = is_oldest ? (struct portion){1, false} : (struct portion){25, true};
+    struct portion usual =
+        is_oldest ? (struct portion){1, false} : (struct portion){DEFAULT_PERCENT, true};
     const struct node *rolling = node_at(spec, "strategy.rollingUpdate");
     return (struct strategy){
         .type = type_read(node_get(spec, "strategy")),
@@ -61,7 +64,7 @@ struct strategy strategy_read(const struct node *spec, const char *api_version)
         .max_unavailable = portion_read(node_get(rolling, "maxUnavailable"), usual),
         .min_ready_seconds = count_read(node_get(spec, "minReadySeconds"), 0),
         .deadline_seconds = count_read(node_get(spec, "progressDeadlineSeconds"),
-                                       is_oldest ? STRATEGY_UNLIMITED : 600),
+                                       is_oldest ? STRATEGY_UNLIMITED : DEFAULT_DEADLINE_SECONDS),
         .paused = node_is_true(node_get(spec, "paused")),
     };
 }

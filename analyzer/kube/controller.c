@@ -213,7 +213,7 @@ bool controller_sync(struct controller *controller, controller_writes *writes)
     if (controller->strategy.paused || is_scaling_event(controller)) {
         scale(&sync);
     } else if (controller->strategy.type == STRATEGY_RECREATE) {
-        if (!stop_old_sets(&sync) && !controller->old_pods_linger)
+        if (!stop_old_sets(&sync))
             reconcile_new_set(&sync);
     } else if (!reconcile_new_set(&sync)) {
         reconcile_old_sets(&sync);

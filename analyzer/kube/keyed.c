@@ -110,6 +110,11 @@ struct keyed keyed_items(struct arena *arena, const struct node *list, const cha
     return keyed;
 }
 
+struct keyed keyed_parts(struct arena *arena, const struct node *node, const char *merge_key)
+{
+    return merge_key ? keyed_items(arena, node, merge_key) : keyed_members(arena, node);
+}
+
 void keyed_remove_items(struct keyed *keyed, const char *name)
 {
     struct keyed_entry *first = keyed_find(keyed, name);

@@ -1,5 +1,7 @@
 #include "kube/kind.h"
 
+#include "base/span.h"
+
 #include <strings.h>
 
 static const struct {
@@ -41,21 +43,17 @@ static struct span group_of(struct span api_version)
 static bool serves(enum kind kind, struct span group)
 {
     struct span own = group_of(span_of(kinds[kind].api_version));
-    if (own.length == group.length)
-        return !own.length || memcmp(own.data, group.data, own.length) == 0;
+    if (own.length == group.length &&
+        (!own.length || memcmp(own.data, group.data, own.length) == 0))
+        return true;
     return kinds[kind].other_group && span_is(group, kinds[kind].other_group);
 }
 
 /* A custom resource's group has a dot, and "k8s.io" is reserved for Kubernetes. */
 static enum kind unnamed_kind(struct span group)
 {
-    static const char reserved[] = ".k8s.io";
-    size_t length = sizeof reserved - 1;
-    if (!group.length || !memchr(group.data, '.', group.length))
-        return KIND_OTHER;
-    bool is_reserved =
-        group.length > length && memcmp(group.data + group.length - length, reserved, length) == 0;
-    return is_reserved ? KIND_OTHER : KIND_CUSTOM;
+    return span_contains(group, ".") && !span_ends_with(group, ".k8s.io") ? KIND_CUSTOM
+                                                                          : KIND_OTHER;
 }
 
 enum kind kind_of_object(struct span api_version, struct span name)

@@ -1,4 +1,4 @@
-#include "kube/label_index.h"
+#include "label_index.h"
 
 #include "base/table.h"
 #include "kube/definitions.h"
@@ -250,17 +250,18 @@ static int compare_selected(const void *left, const void *right)
     return a->member != b->member ? COMPARE(a->member, b->member) : COMPARE(b->match, a->match);
 }
 
-void label_index_select(struct label_index *index, const struct selector *selector,
-                        size_t workload_limit, struct arena *arena, struct selection *selection)
+struct selection label_index_select(struct arena *arena, struct label_index *index,
+                                    const struct selector *selector, size_t workload_limit)
 {
     gather_candidates(index, rarest_requirement(index, selector));
     try_candidates(index, selector, workload_limit);
     LIST_SORT(index->found, compare_selected);
 
-    selection->matches.items = ARENA_ARRAY(arena, struct selected, index->found.count);
-    selection->matches.capacity = index->found.count;
+    selected_list matches = {ARENA_ARRAY(arena, struct selected, index->found.count),
+                             .capacity = index->found.count};
     for (size_t i = 0; i < index->found.count; i++) {
         if (i == 0 || index->found.items[i].member != index->found.items[i - 1].member)
-            LIST_PUSH(arena, selection->matches, index->found.items[i]);
+            LIST_PUSH(arena, matches, index->found.items[i]);
     }
+    return (struct selection){.matches = matches};
 }

@@ -93,10 +93,8 @@ static const struct node *prune(struct arena *arena, const char *parent, const c
     const char *merge_key = node_is(live, NODE_LIST) ? merge_key_of(parent, name) : NULL;
     if (!merge_key && !node_is(live, NODE_MAP))
         return live;
-    struct keyed parts =
-        merge_key ? keyed_items(arena, live, merge_key) : keyed_members(arena, live);
-    struct keyed kept =
-        merge_key ? keyed_items(arena, next, merge_key) : keyed_members(arena, next);
+    struct keyed parts = keyed_parts(arena, live, merge_key);
+    struct keyed kept = keyed_parts(arena, next, merge_key);
     struct table claimed = split_claims(arena, claims, merge_key);
     for (size_t i = 0; i < parts.entries.count; i++) {
         struct keyed_entry *part = &parts.entries.items[i];
@@ -107,7 +105,7 @@ static const struct node *prune(struct arena *arena, const char *parent, const c
         const struct node *successor = keyed_get(&kept, part->name);
         /* An atomic map or list is replaced, and not merged with its successor. */
         bool is_atomic = !merge_key && node_count(claim->applier) == 0 && !node_scalar(part->node);
-        if (!is_shared(claim, merge_key) && (!successor || is_atomic))
+        if (!is_shared(claim, merge_key != NULL) && (!successor || is_atomic))
             part->node = NULL;
         else
             part->node = prune(arena, name, merge_key ? name : key, part->node, claim, successor);

@@ -1,6 +1,8 @@
 /* The typed views of one object. */
 #include "kube/bounds.h"
-#include "kube/relations.h"
+#include "relations.h"
+
+enum { KEDA_DEFAULT_MOST = 100 };
 
 static struct pod_maker *read_maker(struct arena *arena, const struct member *member)
 {
@@ -53,11 +55,11 @@ static const struct autoscaler *read_autoscaler(struct arena *arena, const struc
     const char *kind = node_string(node_get(scaler->target, "kind"));
     scaler->target_kind =
         kind_of_object(span_of(node_string(node_get(scaler->target, "apiVersion"))),
-                       span_of(text_or(kind, is_keda ? "Deployment" : "")));
+                       span_of(text_or(kind, is_keda ? kind_name(KIND_DEPLOYMENT) : "")));
     scaler->least_field = node_get(member->spec, is_keda ? "minReplicaCount" : "minReplicas");
     scaler->most_field = node_get(member->spec, is_keda ? "maxReplicaCount" : "maxReplicas");
     scaler->least = count_read(scaler->least_field, is_keda ? 0 : 1);
-    scaler->most = count_read(scaler->most_field, is_keda ? 100 : AMOUNT_UNKNOWN);
+    scaler->most = count_read(scaler->most_field, is_keda ? KEDA_DEFAULT_MOST : AMOUNT_UNKNOWN);
     return scaler;
 }
 

@@ -1,28 +1,23 @@
 /* The order of a set's members, and the searches that it allows. */
 #include "kube/object_set.h"
-#include "base/bisect.h"
 
+#include "base/bisect.h"
 #include "kube/argo_sync.h"
 #include "kube/placeholder.h"
-#include "kube/relations.h"
+#include "relations.h"
 
 typedef int (*object_order)(const struct object *a, const struct object *b);
 
-static int compare_symbols(symbol a, symbol b)
-{
-    return a == b ? 0 : text_compare(a, b);
-}
-
 static int by_cluster(const struct object *a, const struct object *b)
 {
-    int order = compare_symbols(a->cluster, b->cluster);
-    return order ? order : compare_symbols(a->scope, b->scope);
+    int order = text_compare(a->cluster, b->cluster);
+    return order ? order : text_compare(a->scope, b->scope);
 }
 
 static int by_space(const struct object *a, const struct object *b)
 {
     int order = by_cluster(a, b);
-    return order ? order : compare_symbols(a->namespace, b->namespace);
+    return order ? order : text_compare(a->namespace, b->namespace);
 }
 
 static int by_kind(const struct object *a, const struct object *b)
@@ -32,7 +27,7 @@ static int by_kind(const struct object *a, const struct object *b)
 
 static int by_name(const struct object *a, const struct object *b)
 {
-    return a->kind != b->kind ? by_kind(a, b) : compare_symbols(a->name, b->name);
+    return a->kind != b->kind ? by_kind(a, b) : text_compare(a->name, b->name);
 }
 
 static int compare_objects(const void *left, const void *right)

@@ -1,5 +1,6 @@
 #include "kube/pod_labels.h"
 
+#include "base/span.h"
 #include "kube/placeholder.h"
 #include "kube/template.h"
 
@@ -38,7 +39,7 @@ const char *const *controller_label_keys(enum kind maker)
 size_t pod_name_stem(const char *name)
 {
     const char *dash = strrchr(name, '-');
-    if (!dash || !dash[1] || dash[1 + strspn(dash + 1, "0123456789")])
+    if (!dash || !dash[1] || dash[1 + strspn(dash + 1, DECIMAL_DIGITS)])
         return 0;
     return (size_t)(dash - name);
 }

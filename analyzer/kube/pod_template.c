@@ -2,6 +2,8 @@
 
 #include "kube/quantity.h"
 
+enum { DEFAULT_PERIOD_SECONDS = 10, DEFAULT_FAILURE_THRESHOLD = 3 };
+
 static const char *const PROBE_FIELDS[PROBE_TYPE_COUNT] = {
     [PROBE_LIVENESS] = "livenessProbe",
     [PROBE_READINESS] = "readinessProbe",
@@ -110,8 +112,8 @@ amount probe_patience(const struct node *probe)
 {
     if (!node_is(probe, NODE_MAP))
         return AMOUNT_UNKNOWN;
-    return quantity_times(nonzero_setting(probe, "periodSeconds", 10),
-                          nonzero_setting(probe, "failureThreshold", 3));
+    return quantity_times(nonzero_setting(probe, "periodSeconds", DEFAULT_PERIOD_SECONDS),
+                          nonzero_setting(probe, "failureThreshold", DEFAULT_FAILURE_THRESHOLD));
 }
 
 const struct node *probe_port(const struct node *probe)

@@ -1,11 +1,13 @@
 #include "kube/quantity.h"
 
 #include "base/list.h"
+#include "base/span.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#define DIGITS "0123456789"
+/* Far past where a value saturates, or rounds up to one thousandth. */
+enum { LARGEST_EXPONENT = 1000 };
 
 /* A multiplier of 10^decimal × 2^binary. */
 struct unit {
@@ -52,7 +54,8 @@ static bool read_unit(const char *suffix, struct unit *unit)
     int64_t exponent;
     if (!span_to_integer(span_of(suffix + (suffix[1] == '+' ? 2 : 1)), &exponent))
         return false;
-    *unit = (struct unit){.decimal = (int)GREATER(LESSER(exponent, 1000), -1000)};
+    *unit = (struct unit){.decimal =
+                              (int)GREATER(LESSER(exponent, LARGEST_EXPONENT), -LARGEST_EXPONENT)};
     return true;
 }
 
@@ -98,10 +101,10 @@ bool quantity_parse(const char *text, int64_t *thousandths)
     if (is_negative || *text == '+')
         text++;
 
-    struct numeral numeral = {.whole = {text, strspn(text, DIGITS)}};
+    struct numeral numeral = {.whole = {text, strspn(text, DECIMAL_DIGITS)}};
     text += numeral.whole.length;
     if (*text == '.') {
-        numeral.fraction = (struct span){text + 1, strspn(text + 1, DIGITS)};
+        numeral.fraction = (struct span){text + 1, strspn(text + 1, DECIMAL_DIGITS)};
         text += 1 + numeral.fraction.length;
     }
     struct unit unit;
@@ -126,7 +129,7 @@ struct quantity_text quantity_format(amount thousandths, bool is_bytes)
     const struct numeral one = {.whole = {"1", 1}};
     for (const struct unit *unit = UNITS;; unit++) {
         int64_t size = GREATER(scale(&one, *unit), 1);
-        bool is_usable = size <= 1000 || (is_bytes && thousandths > 0 && size < INT64_MAX);
+        bool is_usable = size <= QUANTITY_ONE || (is_bytes && thousandths > 0 && size < INT64_MAX);
         if (is_usable && thousandths % size == 0) {
             snprintf(out.text, sizeof out.text, "%" PRId64 "%s", thousandths / size, unit->suffix);
             return out;

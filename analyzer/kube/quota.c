@@ -1,5 +1,7 @@
 #include "kube/quota.h"
 
+#include "kube/quantity.h"
+
 static const struct {
     const char *key, *other_key, *resource;
     bool of_limits;
@@ -33,6 +35,6 @@ amount quota_charge(const struct pod_template *pod, enum quota_measure measure)
 {
     const char *resource = MEASURES[measure].resource;
     if (!resource)
-        return 1000;
+        return QUANTITY_ONE;
     return MEASURES[measure].of_limits ? pod_limit(pod, resource) : pod_request(pod, resource);
 }

@@ -1,6 +1,6 @@
 /* What a namespace's workloads take of its quota at the least. */
 #include "kube/quantity.h"
-#include "kube/relations.h"
+#include "relations.h"
 
 static amount least_use(const struct member *member, enum quota_measure measure)
 {

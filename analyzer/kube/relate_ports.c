@@ -2,7 +2,7 @@
  * targets first, so that many Services over many pods cost their sum and not their product. */
 #include "base/table.h"
 #include "kube/placeholder.h"
-#include "kube/relations.h"
+#include "relations.h"
 
 struct target {
     const struct member *service, *scraper;

@@ -1,6 +1,6 @@
 /* Who decides a workload's replicas. */
 #include "kube/definitions.h"
-#include "kube/relations.h"
+#include "relations.h"
 
 static const struct member *last_of(struct member_range range)
 {

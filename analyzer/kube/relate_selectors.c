@@ -1,8 +1,8 @@
 /* What selectors match, and what follows from it for the pods that they match. */
 #include "base/table.h"
 #include "kube/definitions.h"
-#include "kube/label_index.h"
-#include "kube/relations.h"
+#include "label_index.h"
+#include "relations.h"
 
 struct selections {
     struct arena *arena, *scratch;
@@ -31,9 +31,9 @@ static struct selection *select_for(struct selections *selections, struct member
     void **slot = table_slot(selections->scratch, &selections->by_selector, selections->key.data,
                              selections->key.length);
     if (!*slot) {
-        *slot = ARENA_NEW(selections->arena, struct selection);
-        label_index_select(selections->index, member->selector, workload_limit, selections->arena,
-                           *slot);
+        struct selection found = label_index_select(selections->arena, selections->index,
+                                                    member->selector, workload_limit);
+        *slot = arena_copy(selections->arena, &found, sizeof found);
     }
     member->selection = *slot;
     return member->selection;
@@ -42,7 +42,7 @@ static struct selection *select_for(struct selections *selections, struct member
 static bool is_of_job(const struct object *object)
 {
     return object->kind == KIND_JOB || object->kind == KIND_CRON_JOB ||
-           (object->owner && text_equal(object->owner->kind, "Job"));
+           (object->owner && text_equal(object->owner->kind, kind_name(KIND_JOB)));
 }
 
 /* A pod or a ReplicaSet that its workload's replicas already count. */

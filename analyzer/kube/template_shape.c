@@ -46,12 +46,12 @@ static const char *sourceless(const struct node *volume)
 #define TEXT(text) .type = NODE_STRING, .fallback = (text)
 #define NUMBER(text) .type = NODE_NUMBER, .fallback = (text)
 
-static const struct shape_field strings[] = {{.traits = FIELD_OTHERS | FIELD_TEXT}};
-static const struct shape_field quantities[] = {{.traits = FIELD_OTHERS | FIELD_QUANTITY}};
+static const struct shape_field strings[] = {{OTHER_FIELDS, .traits = FIELD_TEXT}};
+static const struct shape_field quantities[] = {{OTHER_FIELDS, .traits = FIELD_QUANTITY}};
 
 static const struct shape_field labels[] = {
     {TEMPLATE_HASH_LABEL, .traits = FIELD_IGNORED},
-    {.traits = FIELD_OTHERS | FIELD_TEXT},
+    {OTHER_FIELDS, .traits = FIELD_TEXT},
 };
 
 static const struct shape_field metadata[] = {
@@ -67,7 +67,7 @@ static const struct shape_field label_selector[] = {{"matchLabels", FIELD_VALUE,
 static const struct shape_field placement[] = {
     {"labelSelector", .shape = label_selector},
     {"namespaceSelector", .shape = label_selector},
-    {.traits = FIELD_OTHERS, .shape = placement},
+    {OTHER_FIELDS, .shape = placement},
 };
 
 static const struct shape_field resources[] = {
@@ -78,7 +78,7 @@ static const struct shape_field resources[] = {
 
 static const struct shape_field http_get[] = {{"path", TEXT("/")}, {"scheme", TEXT("HTTP")}, {0}};
 static const struct shape_field handler[] = {{"httpGet", .shape = http_get}, {0}};
-static const struct shape_field lifecycle[] = {{.traits = FIELD_OTHERS, .shape = handler}};
+static const struct shape_field lifecycle[] = {{OTHER_FIELDS, .shape = handler}};
 
 static const struct shape_field probe[] = {
     {"httpGet", .shape = http_get},
@@ -208,7 +208,7 @@ static const struct shape_field volume[] = {
     {"rbd", .shape = rbd},
     {"azureDisk", .shape = azure_disk},
     {"scaleIO", .shape = scale_io},
-    {.traits = FIELD_OTHERS, .shape = read_only},
+    {OTHER_FIELDS, .shape = read_only},
 };
 
 static const struct shape_field pod_spec[] = {

@@ -1,5 +1,5 @@
 /* The fields of a pod template that need more than copying when it is brought to its normal form.
- * A shape is an array of them that ends with a NULL name. */
+ * A shape is an array of them that ends with OTHER_FIELDS, or with {0} if those need nothing. */
 #ifndef ROLLAUDIT_KUBE_TEMPLATE_SHAPE_H
 #define ROLLAUDIT_KUBE_TEMPLATE_SHAPE_H
 
@@ -10,8 +10,10 @@ enum field_trait {
     FIELD_TEXT = 1 << 1,     /* "" differs from absent */
     FIELD_QUANTITY = 1 << 2, /* compared by value */
     FIELD_IGNORED = 1 << 3,
-    FIELD_OTHERS = 1 << 4, /* the last row, which stands for every other name */
 };
+
+/* The name of a shape's last row, which stands for every name that the others lack. */
+#define OTHER_FIELDS NULL
 
 struct shape_field {
     const char *name;

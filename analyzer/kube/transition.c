@@ -2,7 +2,7 @@
 
 #include "base/table.h"
 #include "counterpart.h"
-#include "kube/label_index.h"
+#include "label_index.h"
 
 /* A namespace of what runs. Its indexes are built when they are first asked for. */
 struct neighbours {
@@ -70,25 +70,23 @@ struct selection transition_select_pods(const struct transition *transition,
                                         const struct selector *selector)
 {
     struct neighbours *around = transition->around;
-    struct selection selection = {0};
-    if (around && !around->pods)
+    if (!around)
+        return (struct selection){0};
+    if (!around->pods)
         around->pods = index_pods(around->arena, around->space);
-    if (around)
-        label_index_select(around->pods, selector, SIZE_MAX, transition->scratch, &selection);
-    return selection;
+    return label_index_select(transition->scratch, around->pods, selector, SIZE_MAX);
 }
 
 struct selection transition_select_orphans(const struct transition *transition,
                                            const struct selector *selector)
 {
     struct neighbours *around = transition->around;
-    struct selection selection = {0};
-    if (around && !around->orphans)
+    if (!around)
+        return (struct selection){0};
+    if (!around->orphans)
         around->orphans = index_orphans(around->arena, around->space);
-    if (around)
-        label_index_select(around->orphans, selector, SELECTION_WORKLOAD_LIMIT, transition->scratch,
-                           &selection);
-    return selection;
+    return label_index_select(transition->scratch, around->orphans, selector,
+                              SELECTION_WORKLOAD_LIMIT);
 }
 
 static struct neighbours *neighbours_of(struct pairing *pairing, const struct space *space)

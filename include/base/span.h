@@ -19,9 +19,14 @@ static inline bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+static inline bool is_letter(char byte)
+{
+    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
+}
+
 static inline bool is_letter_or_digit(char byte)
 {
-    return is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+    return is_digit(byte) || is_letter(byte);
 }
 
 /* -1 unless the byte is a hexadecimal digit. */

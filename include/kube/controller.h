@@ -24,7 +24,6 @@ struct controller {
     amount desired;
     LIST(struct controlled_set) sets; /* oldest first */
     size_t new_set;                   /* the one with the Deployment's template */
-    bool old_pods_linger;             /* terminating ones, which Recreate waits for */
 };
 
 struct controller_write {

@@ -29,6 +29,9 @@ struct keyed keyed_members(struct arena *arena, const struct node *map);
  * item of another list. Items without the key are named "". */
 struct keyed keyed_items(struct arena *arena, const struct node *list, const char *merge_key);
 
+/* Its items with a merge key, and else its members. */
+struct keyed keyed_parts(struct arena *arena, const struct node *node, const char *merge_key);
+
 const struct node *keyed_get(const struct keyed *keyed, const char *name);
 
 /* A NULL `node` removes. */

@@ -6,6 +6,8 @@
 #include "base/known.h"
 #include "doc/node.h"
 
+#define QUANTITY_ONE 1000
+
 /* Models ParseQuantity. False for NULL, and for text that is no quantity. */
 bool quantity_parse(const char *text, int64_t *thousandths);
 

@@ -69,17 +69,12 @@ Test(controller, a_pause_stops_the_rollout_but_not_scaling)
     cr_expect_str_eq(writes_of(&controller), "0/5 0/0 ");
 }
 
-Test(controller, recreate_waits_for_the_old_pods)
+Test(controller, recreate_stops_the_old_set_before_it_starts_the_new)
 {
-    struct controller controller = {test_arena(),
-                                    {.type = STRATEGY_RECREATE},
-                                    3,
-                                    .new_set = CONTROLLER_NO_SET,
-                                    .old_pods_linger = true};
+    struct controller controller = {
+        test_arena(), {.type = STRATEGY_RECREATE}, 3, .new_set = CONTROLLER_NO_SET};
     LIST_PUSH(test_arena(), controller.sets, (struct controlled_set){3, 3, 3, 3});
-    cr_expect_str_eq(writes_of(&controller), "0/0 ");
-    controller.old_pods_linger = false;
-    cr_expect_str_eq(writes_of(&controller), "0/3 ");
+    cr_expect_str_eq(writes_of(&controller), "0/0 0/3 ");
 }
 
 /* Runs the rollout with one pod becoming available at a time, which passes through every size. */

@@ -1,3 +1,4 @@
+#include "base/span.h"
 #include "scan/frame.h"
 #include "scan/scan.h"
 #include "support/json_oracle.h"
@@ -132,14 +133,6 @@ Test(scan, fields_are_found_whatever_their_order_and_spelling)
     cr_assert_null(d.data);
     cr_assert_null(scan_member(&scanner, b, "a").data);
     scanner_free(&scanner);
-}
-
-static size_t count_newlines(struct span text)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += text.data[i] == '\n';
-    return count;
 }
 
 Test(scan, a_frame_ends_with_its_value_however_the_text_arrives)

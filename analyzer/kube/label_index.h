@@ -10,9 +10,9 @@ struct label_index;
 /* The members' pods must have been read. The index lives in `scratch`. */
 struct label_index *label_index_build(struct arena *scratch, struct member_range members);
 
-/* Fills in `selection->matches`, from `arena`, stopping once `workload_limit` different workloads
- * match for sure. */
-void label_index_select(struct label_index *index, const struct selector *selector,
-                        size_t workload_limit, struct arena *arena, struct selection *selection);
+/* A selection with only its `matches`, which live in `arena`. It stops once `workload_limit`
+ * different workloads match for sure. */
+struct selection label_index_select(struct arena *arena, struct label_index *index,
+                                    const struct selector *selector, size_t workload_limit);
 
 #endif
