@@ -36,10 +36,15 @@ const char *channel_level_name(const struct cluster_coverage *coverage, enum cha
 /* The statement in sentences: the summary, the details, then the blind spots. */
 text_list statement_lines(struct arena *arena, const struct statement *statement);
 
-/* Each writes whole lines with no blank line after them, and returns false if there is nothing to
- * state. */
-bool coverage_write_text(const struct view *view);
-bool coverage_write_markdown(const struct view *view);
+/* Where the filter asks for a cluster that the evidence lacks, a sentence that says so; else NULL.
+ */
+const char *coverage_absence(const struct view *view);
+
+/* Whether the two writers have anything to state. They write whole lines with no blank line after
+ * them. */
+bool coverage_is_stated(const struct view *view);
+void coverage_write_text(const struct view *view);
+void coverage_write_markdown(const struct view *view);
 
 /* A new reference to the `coverage` field: an array with an entry for each cluster. */
 json_t *coverage_json(const struct view *view);

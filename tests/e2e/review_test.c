@@ -1,6 +1,8 @@
 /* `timeline`, `report`, `history` and `state`, on recorded rollouts. */
+#include "base/list.h"
 #include "base/text.h"
 #include "support/program.h"
+#include "support/scene.h"
 
 #include <criterion/criterion.h>
 
@@ -248,7 +250,7 @@ Test(review, says_who_and_from_which_release)
 Test(review, no_output_holds_a_credential_nor_when_redacted_a_user)
 {
     write_release();
-    for (size_t i = 0; i < sizeof every_output / sizeof *every_output; i++) {
+    for (size_t i = 0; i < COUNT_OF(every_output); i++) {
         struct result plain = shell("rollaudit %s $T/release.log", every_output[i]);
         cr_assert(plain.status < 2, "%s: %s", every_output[i], plain.err);
         assert_lacks(plain.out, "CANARY");
@@ -256,7 +258,7 @@ Test(review, no_output_holds_a_credential_nor_when_redacted_a_user)
         const char *redacted = shell("rollaudit %s --redact $T/release.log", every_output[i]).out;
         static const char *const secrets[] = {"CANARY",   "swift",         "oncall",
                                               "deployer", "release-admin", "127.0.0.1"};
-        for (size_t s = 0; s < sizeof secrets / sizeof *secrets; s++)
+        for (size_t s = 0; s < COUNT_OF(secrets); s++)
             assert_lacks(redacted, secrets[s]);
     }
 }
@@ -284,4 +286,14 @@ Test(review, a_heading_says_of_when_it_speaks_if_the_size_changed)
 {
     TELLS("rollaudit timeline $ROOT/fixtures/recordings/scale-mid-rollout/audit.jsonl.gz",
           "scale-mid-rollout/web 4 replicas at the end, RollingUpdate");
+}
+
+Test(review, a_cluster_that_the_evidence_lacks_is_not_taken_for_no_evidence)
+{
+    static const char *const commands[] = {"timeline", "history",           "state --at end",
+                                           "check",    "check -o markdown", "report -o markdown",
+                                           "report"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        assert_contains(shell("rollaudit %s --cluster prod" OUTAGE, commands[i]).out,
+                        "Evidence: none from cluster prod. The input names no cluster.");
 }

@@ -77,7 +77,7 @@ void findings_write_markdown(const struct view *view)
     const struct ruling *ruling = view->ruling;
     quote_findings(view->arena, view->privacy, &view->audit->objects, &ruling->findings);
     fprintf(view->out, "### rollaudit: %s\n", phrase_verdict(view));
-    if (audit_ran(view->audit, GROUP_HISTORY) && coverage_statements(view).count) {
+    if (audit_ran(view->audit, GROUP_HISTORY) && coverage_is_stated(view)) {
         fputc('\n', view->out);
         coverage_write_markdown(view);
     }

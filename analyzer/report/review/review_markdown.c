@@ -254,7 +254,9 @@ static void write_actions(const struct view *view, const struct story *story)
 static void write_evidence(const struct view *view)
 {
     fputs("\n## Evidence\n\n", view->out);
-    if (!coverage_write_markdown(view))
+    if (coverage_is_stated(view))
+        coverage_write_markdown(view);
+    else
         fputs("Manifests only: nothing in the input comes from a cluster.\n", view->out);
 
     text_list problems = phrase_problems(view);

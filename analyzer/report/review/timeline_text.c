@@ -218,7 +218,8 @@ void timeline_write_text(const struct view *view)
 {
     const struct story *story = story_tell(view, view->verbose);
     size_t told = view->verbose ? story->chapters.count : story->told_count;
-    if (coverage_write_text(view)) {
+    if (coverage_is_stated(view)) {
+        coverage_write_text(view);
         write_legend(view, story, told);
         fputc('\n', view->out);
     }
