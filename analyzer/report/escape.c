@@ -59,6 +59,7 @@ static void add_printable(struct buffer *out, enum markup markup, const char *st
 {
     switch (markup) {
     case MARKUP_MARKDOWN:
+    case MARKUP_MARKDOWN_ADVICE:
         add_markdown(out, start, at);
         break;
     case MARKUP_XML:
@@ -124,6 +125,29 @@ static void add_code_span(struct buffer *out, const char *text)
         buffer_add_char(out, '`');
 }
 
+struct span advice_command(const char *advice)
+{
+    for (const char *open = strchr(advice, '`'); open; open = strchr(open + 1, '`')) {
+        size_t length = strcspn(open + 1, "`");
+        if (length > 0 && open[1 + length] == '`')
+            return (struct span){open + 1, length};
+    }
+    return (struct span){0};
+}
+
+static void add_advice(struct buffer *out, const char *advice)
+{
+    struct arena scratch = {0};
+    for (struct span command; (command = advice_command(advice)).data;
+         advice = span_end(command) + 1) {
+        add_characters(out, MARKUP_MARKDOWN,
+                       arena_text(&scratch, advice, (size_t)(command.data - 1 - advice)));
+        add_code_span(out, arena_text(&scratch, command.data, command.length));
+    }
+    add_characters(out, MARKUP_MARKDOWN, advice);
+    arena_free(&scratch);
+}
+
 static void add_csv_cell(struct buffer *out, const char *text)
 {
     const char *quote = strpbrk(text, "\",;") ? "\"" : "";
@@ -136,6 +160,8 @@ void escape_add(struct buffer *out, enum markup markup, const char *text)
 {
     if (markup == MARKUP_MARKDOWN_CODE)
         add_code_span(out, text_or(text, ""));
+    else if (markup == MARKUP_MARKDOWN_ADVICE)
+        add_advice(out, text_or(text, ""));
     else if (markup == MARKUP_CSV)
         add_csv_cell(out, text_or(text, ""));
     else

@@ -120,7 +120,8 @@ const char *phrase_whole_finding(const struct view *view, const struct finding *
     labelled_list particulars = phrase_particulars(view, finding);
     for (size_t i = 0; i < particulars.count; i++) {
         buffer_format(&text, "%s%s: ", separator, particulars.items[i].label);
-        escape_add(&text, markup, particulars.items[i].text);
+        bool is_advice = markup == MARKUP_MARKDOWN && particulars.items[i].text == finding->fix;
+        escape_add(&text, is_advice ? MARKUP_MARKDOWN_ADVICE : markup, particulars.items[i].text);
     }
     return buffer_finish(&text, view->arena);
 }

@@ -199,3 +199,16 @@ Test(findings_output, redact_replaces_users_in_every_format)
             "deployer");
     }
 }
+
+Test(findings_output, a_fix_has_code_only_between_two_backticks)
+{
+    SAMPLE("a.yaml", 0);
+    scratch_file(".rollaudit.yaml",
+                 "version: 1\nhouseRules:\n"
+                 "- {id: own, kinds: Deployment, field: metadata.name, mustMatch: ^x, message: m,\n"
+                 "   fix: 'Run `mend <a>`, not `*this*'}\n");
+    static const char *const commands[] = {"lint a.yaml", "rules own"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        assert_contains(shell("cd $T && rollaudit %s -o markdown | cmark-gfm", commands[i]).out,
+                        "Run <code>mend &lt;a&gt;</code>, not `*this*<");
+}

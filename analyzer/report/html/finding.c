@@ -1,14 +1,15 @@
 /* One finding: its cause and fix in the open, and its evidence in a fold. */
 #include "parts.h"
 
-/* A fix has its commands between backticks. */
+#include "base/span.h"
+#include "report/escape.h"
+
 static void write_fix(const struct view *view, const char *fix)
 {
-    for (const char *open, *close; (open = strchr(fix, '`')) && (close = strchr(open + 1, '`'));) {
-        html_print(view, "%s<code>%s</code>", arena_text(view->arena, fix, (size_t)(open - fix)),
-                   arena_text(view->arena, open + 1, (size_t)(close - open - 1)));
-        fix = close + 1;
-    }
+    for (struct span command; (command = advice_command(fix)).data; fix = span_end(command) + 1)
+        html_print(view, "%s<code>%s</code>",
+                   arena_text(view->arena, fix, (size_t)(command.data - 1 - fix)),
+                   arena_text(view->arena, command.data, command.length));
     html_print(view, "%s", fix);
 }
 

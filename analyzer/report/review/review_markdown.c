@@ -222,17 +222,6 @@ static void collect_actions(const struct view *view, const story_findings *findi
     }
 }
 
-/* A fix puts its commands between backticks. */
-static void write_with_code(const struct view *view, const char *text)
-{
-    for (bool is_code = false; *text; is_code = !is_code) {
-        size_t length = strcspn(text, "`");
-        escape_write(view->out, is_code ? MARKUP_MARKDOWN_CODE : MARKUP_MARKDOWN,
-                     arena_text(view->arena, text, length));
-        text += length + (text[length] != '\0');
-    }
-}
-
 static void write_actions(const struct view *view, const struct story *story)
 {
     struct table actions = {0};
@@ -244,7 +233,7 @@ static void write_actions(const struct view *view, const struct story *story)
     for (size_t i = 0; i < actions.entries.count; i++) {
         const struct action *action = actions.entries.items[i].value;
         prose_write_markdown(view, "- [ ] ", prose_list(view->arena, &action->objects, 3), ": ");
-        write_with_code(view, action->fix);
+        escape_write(view->out, MARKUP_MARKDOWN_ADVICE, action->fix);
         fprintf(view->out, " (`%s`)\n", action->rule);
     }
     if (actions.entries.count == 0)

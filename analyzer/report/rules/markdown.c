@@ -13,8 +13,8 @@ static void add_example(struct buffer *out, const char *label, const char *yaml)
 const char *rule_help_markdown(struct arena *arena, const struct rule *rule)
 {
     struct buffer help = {0};
-    buffer_format(&help, "%s\n\n**Fix:** %s\n", escaped(arena, MARKUP_MARKDOWN, rule->why),
-                  escaped(arena, MARKUP_MARKDOWN, rule->fix));
+    buffer_format(&help, "%s\n\n**Fix:** %s\n", escaped(arena, MARKUP_MARKDOWN_ADVICE, rule->why),
+                  escaped(arena, MARKUP_MARKDOWN_ADVICE, rule->fix));
     add_example(&help, "With this running", rule->running);
     add_example(&help, "It fires on", rule->bad);
     add_example(&help, "It is quiet on", rule->good);
