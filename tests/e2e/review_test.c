@@ -297,3 +297,12 @@ Test(review, a_cluster_that_the_evidence_lacks_is_not_taken_for_no_evidence)
         assert_contains(shell("rollaudit %s --cluster prod" OUTAGE, commands[i]).out,
                         "Evidence: none from cluster prod. The input names no cluster.");
 }
+
+Test(review, the_draft_has_one_box_to_tick_for_one_fault)
+{
+    cr_assert_str_eq(output_of("rollaudit report -o markdown" OUTAGE "| grep 'Add a readiness'"),
+                     "- [ ] Deployment no-probe-outage/web: Add a readinessProbe, and a "
+                     "minReadySeconds longer than the time to a first crash. (`outage`)\n"
+                     "  - Add a readinessProbe that passes only once the container can serve. "
+                     "(`readiness-probe-missing`)\n");
+}

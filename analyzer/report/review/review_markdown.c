@@ -1,5 +1,5 @@
 /* A draft of the post-incident review: summary, impact, timeline, cause, actions, evidence. */
-#include "base/table.h"
+#include "actions.h"
 #include "base/zone.h"
 #include "report/coverage.h"
 #include "report/phrase.h"
@@ -9,6 +9,7 @@
 #define MOST_ENTRIES 200
 #define NAMES_ROOM 600
 #define MOST_FINDINGS 10
+#define MOST_OBJECTS 3
 #define MOST_UNKNOWNS 5
 
 static void write_row(const struct view *view, const char *const *cells, size_t count)
@@ -189,54 +190,30 @@ static void write_causes(const struct view *view, const struct story *story)
         fputs("No history rule has a finding.\n", view->out);
 }
 
-/* One thing to do, and where. */
-struct action {
-    const char *fix, *rule;
-    text_list objects;
-};
-
-static void add_action(struct arena *arena, struct table *actions, const char *object,
-                       const struct rule *rule, const char *fix)
+static void write_action(const struct view *view, const char *markup, const struct action *action,
+                         bool names_objects)
 {
-    if (text_is_empty(fix))
-        return;
-    void **slot = table_slot(arena, actions, fix, strlen(fix));
-    if (!*slot)
-        *slot = arena_copy(arena, &(struct action){fix, rule->id, {0}}, sizeof(struct action));
-    struct action *action = *slot;
-    if (action->objects.count == 0 || !text_equal(LIST_LAST(action->objects), object))
-        LIST_PUSH(arena, action->objects, object);
-}
-
-static void collect_actions(const struct view *view, const story_findings *findings,
-                            struct table *actions)
-{
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = findings->items[i];
-        const char *object = phrase_subject(view, &finding->subject);
-        for (size_t n = 0; n < finding->prevented_by.count; n++)
-            add_action(view->arena, actions, object, finding->prevented_by.items[n].rule,
-                       finding->prevented_by.items[n].fix);
-        if (finding->severity > SEVERITY_NOTE || text_equal(finding->rule->id, RULE_UNDER_FLOOR))
-            add_action(view->arena, actions, object, finding->rule, finding->fix);
-    }
+    fputs(markup, view->out);
+    if (names_objects)
+        prose_write_markdown(view, "", prose_list(view->arena, &action->objects, MOST_OBJECTS),
+                             ": ");
+    escape_write(view->out, MARKUP_MARKDOWN_ADVICE, action->fix);
+    fprintf(view->out, " (`%s`)\n", action->rule);
 }
 
 static void write_actions(const struct view *view, const struct story *story)
 {
-    struct table actions = {0};
-    for (size_t i = 0; i < story->chapters.count; i++)
-        collect_actions(view, &story->chapters.items[i]->findings, &actions);
-    collect_actions(view, &story->other_findings, &actions);
-
+    action_list actions = actions_collect(view, story);
     fputs("\n## Actions\n\n", view->out);
-    for (size_t i = 0; i < actions.entries.count; i++) {
-        const struct action *action = actions.entries.items[i].value;
-        prose_write_markdown(view, "- [ ] ", prose_list(view->arena, &action->objects, 3), ": ");
-        escape_write(view->out, MARKUP_MARKDOWN_ADVICE, action->fix);
-        fprintf(view->out, " (`%s`)\n", action->rule);
+    for (size_t i = 0; i < actions.count; i++) {
+        const struct action *action = actions.items[i];
+        write_action(view, "- [ ] ", action, true);
+        for (size_t n = 0; n < action->steps.count; n++) {
+            const struct action *step = action->steps.items[n];
+            write_action(view, "  - ", step, step->objects.count < action->objects.count);
+        }
     }
-    if (actions.entries.count == 0)
+    if (actions.count == 0)
         fputs("None follows from the findings.\n", view->out);
 }
 
