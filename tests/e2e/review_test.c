@@ -306,3 +306,19 @@ Test(review, the_draft_has_one_box_to_tick_for_one_fault)
                      "  - Add a readinessProbe that passes only once the container can serve. "
                      "(`readiness-probe-missing`)\n");
 }
+
+Test(review, lives_under_one_name_have_titles_of_their_own_even_with_no_uid)
+{
+    output_of("gzip -dc" RECORDING(
+        "same-name-again") "| python3 -c 'import json, sys\n"
+                           "for record in map(json.loads, sys.stdin):\n"
+                           "    record.update(level=\"Metadata\", requestObject=None, "
+                           "responseObject=None)\n"
+                           "    record.get(\"objectRef\", {}).pop(\"uid\", None)\n"
+                           "    record.get(\"responseStatus\", {}).pop(\"details\", None)\n"
+                           "    print(json.dumps(record))' >$T/bare.log");
+    TELLS("rollaudit history $T/bare.log", "same-name-again/web (earlier) ",
+          "same-name-again/web (earlier, no. 2) ", "same-name-again/web ");
+    cr_assert_str_empty(
+        output_of("rollaudit report $T/bare.log | grep -o ' id=\"[^\"]*\"' | sort | uniq -d"));
+}

@@ -1,10 +1,12 @@
 /* Runs the stages that tell one Deployment's story, and sums it up. */
 #include "telling.h"
 
+#include "base/bisect.h"
 #include "report/coverage.h"
 #include "rules/rule.h"
 
 #define LONGEST_HEADLINE 56
+#define UUID_START 8
 
 static bool has_namesake(const struct deployment *deployment)
 {
@@ -13,16 +15,38 @@ static bool has_namesake(const struct deployment *deployment)
     return newest && newest != deployment->life;
 }
 
-/* Of those that had one name, the last goes by it alone, and the others add their UID's start. */
+/* Its place among those that had its name, from 1. */
+static size_t namesake_number(const struct deployment *deployment)
+{
+    struct deployment *const *all = deployment->history->deployments.items;
+    size_t count = deployment->history->deployments.count;
+    size_t first;
+    BISECT(first, count, text_compare(all[first]->life->name, deployment->life->name) < 0);
+    size_t own = first;
+    while (own < count && all[own] != deployment)
+        own++;
+    return own - first + 1;
+}
+
+/* What tells it from its namesakes: the start of a UUID, any other UID whole, or else its place. */
+static const char *namesake_mark(struct arena *arena, const struct deployment *deployment)
+{
+    const char *uid = deployment->life->uid;
+    if (uid)
+        return strcspn(uid, "-") == UUID_START ? arena_text(arena, uid, UUID_START) : uid;
+    size_t number = namesake_number(deployment);
+    return number == 1 ? "earlier" : arena_format(arena, "earlier, no. %zu", number);
+}
+
+/* Of those that had one name, the last goes by it alone. The page makes its ids from titles, so no
+ * two may be the same. */
 const char *deployment_title(const struct view *view, const struct deployment *deployment)
 {
     const struct life *life = deployment->life;
     struct buffer title = {0};
     buffer_format(&title, "%s/%s", text_or(life->history->namespace, "?"), life->name);
     if (has_namesake(deployment))
-        buffer_format(&title, " (%s)",
-                      life->uid ? arena_text(view->arena, life->uid, strcspn(life->uid, "-"))
-                                : "earlier");
+        buffer_format(&title, " (%s)", namesake_mark(view->arena, deployment));
     if (life->history->cluster && view->audit->timeline->coverage.clusters.count > 1)
         buffer_format(&title, " in %s", life->history->cluster);
     return buffer_finish(&title, view->arena);
