@@ -322,3 +322,27 @@ Test(review, lives_under_one_name_have_titles_of_their_own_even_with_no_uid)
     cr_assert_str_empty(
         output_of("rollaudit report $T/bare.log | grep -o ' id=\"[^\"]*\"' | sort | uniq -d"));
 }
+
+Test(review, planned_gaps_are_no_outage_however_many)
+{
+    struct scene *scene =
+        scene_start("{'replicas': 1, 'strategy': {'type': 'Recreate', 'rollingUpdate': null}}");
+    for (int tag = 2; tag < 8; tag++) {
+        scene_set_container(scene, PIPELINE, arena_format(test_arena(), "%d", tag),
+                            "'readinessProbe': {'tcpSocket': {'port': 80}}");
+        scene_finish_pod(scene, scene_shrink(scene, scene->current_set), 0);
+        scene_wait(scene, 4);
+        scene_add_ready_pod(scene, scene_begin_revision(scene, 1));
+        scene_wait(scene, 10);
+    }
+    const char *command =
+        arena_format(test_arena(), "rollaudit timeline %s", scene_log_file(scene));
+    TELLS(command, "Recreate rollouts left it with no ready pod for 30 s in 6 gaps",
+          "2 more gaps; 30 s at zero in all ready 0/1 planned gap");
+    assert_lacks(output_of(command), "OUTAGE");
+
+    scene_pod_exits(scene, scene_pod(scene, scene->current_set, 0), 1, "Error");
+    const char *crashed = shell("rollaudit timeline %s", scene_log_file(scene)).out;
+    assert_contains(crashed, "OUTAGE");
+    assert_lacks(crashed, "also fell short");
+}

@@ -50,10 +50,10 @@ static void tell_outages(struct telling *telling, const struct impact *impact)
                 struct entry *rest =
                     tell(telling, ENTRY_HARM, first->at, "%s; %s at zero in all",
                          prose_count(telling->arena, impact->outage_count - MOST_OUTAGES_TOLD,
-                                     "more outage"),
+                                     impact->is_planned ? "more gap" : "more outage"),
                          length_text(telling->arena, impact->at_zero, impact->is_inferred));
                 rest->until = impact->ended_at;
-                rest->mark = MARK_OUTAGE;
+                rest->mark = impact->is_planned ? MARK_PLANNED_GAP : MARK_OUTAGE;
                 return;
             }
             tell_outage(telling, dip, first, sample + 1);

@@ -196,6 +196,16 @@ static void say_findings(struct speech *speech, const story_findings *findings, 
     }
 }
 
+static void say_other_harm(struct speech *speech, const struct chapter *chapter)
+{
+    size_t unplanned = 0;
+    for (size_t i = 0; i < chapter->impacts.count; i++)
+        unplanned += !chapter->impacts.items[i].is_planned;
+    if (unplanned > 1)
+        say(speech, "It also fell short %s",
+            prose_count(speech->arena, unplanned - 1, "other time"));
+}
+
 static void say_worst(struct speech *speech, const struct chapter *chapter, bool has_rivals)
 {
     const struct impact *impact = chapter->impact;
@@ -206,9 +216,7 @@ static void say_worst(struct speech *speech, const struct chapter *chapter, bool
         say_extent(speech, chapter, subject);
         say_cause(speech, chapter, impact->finding);
         say_ending(speech, chapter);
-        if (chapter->impacts.count > 1)
-            say(speech, "It also fell short %s",
-                prose_count(speech->arena, chapter->impacts.count - 1, "other time"));
+        say_other_harm(speech, chapter);
     } else if (chapter->gravity == GRAVITY_STALLED) {
         say_stall(speech, chapter, subject);
     } else {
@@ -224,11 +232,14 @@ static void say_quiet(struct speech *speech)
         say(speech, "%s in %s: %s",
             first->is_doubtful ? "Inconclusive, though no harm was seen" : "No harm was seen",
             first->title, first->headline);
-    if (first->impact)
-        say(speech, "A Recreate rollout left %s with no ready pod for %s from %s, as planned",
+    const struct impact *gaps = first->impact;
+    if (gaps)
+        say(speech, "%s left %s with no ready pod for %s%s from %s, as planned",
+            gaps->dip_count > 1 ? "Recreate rollouts" : "A Recreate rollout",
             chapters->count == 1 ? "it" : first->title,
-            length_text(speech->arena, first->impact->at_zero, first->impact->is_inferred),
-            prose_time(speech->view, GREATER(first->impact->started_at, first->impact->zero_at)));
+            length_text(speech->arena, gaps->at_zero, gaps->is_inferred),
+            gaps->dip_count > 1 ? arena_format(speech->arena, " in %zu gaps", gaps->dip_count) : "",
+            prose_time(speech->view, GREATER(gaps->started_at, gaps->zero_at)));
 }
 
 /* Pods that have yet to come up are no harm, but not health either. */
