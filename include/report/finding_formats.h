@@ -12,4 +12,7 @@ void findings_write_github(const struct view *view);
 void findings_write_gitlab(const struct view *view);
 void findings_write_markdown(const struct view *view);
 
+/* For a comment in which `used` bytes come before the findings. */
+void findings_write_markdown_after(const struct view *view, size_t used);
+
 #endif

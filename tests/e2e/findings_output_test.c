@@ -212,3 +212,17 @@ Test(findings_output, a_fix_has_code_only_between_two_backticks)
         assert_contains(shell("cd $T && rollaudit %s -o markdown | cmark-gfm", commands[i]).out,
                         "Run <code>mend &lt;a&gt;</code>, not `*this*<");
 }
+
+Test(findings_output, plans_and_their_findings_fit_one_comment)
+{
+    SAMPLE("old", .name = "NAME", .image = "web:1");
+    SAMPLE("new", .name = "NAME", .template_annotations = "MANY");
+    shell("cd $T && sed -i \"s/MANY/$(seq -f 'setting-%%g: x' -s , 200)/\" new && "
+          "for side in old new; do for i in $(seq 200); do sed s/NAME/web$i/ $side; echo ---; "
+          "done >$side.yaml; done");
+    const char *comment =
+        shell("cd $T && rollaudit plan -o markdown --against old.yaml new.yaml").out;
+    cr_assert_lt(strlen(comment), 65536);
+    assert_contains(comment, "has no room\n- **replicas:**");
+    assert_contains(comment, "- **warning** `image-tag-mutable`");
+}

@@ -72,7 +72,7 @@ static void write_caveats(const struct view *view)
     fputs("\n</details>\n", view->out);
 }
 
-void findings_write_markdown(const struct view *view)
+void findings_write_markdown_after(const struct view *view, size_t used)
 {
     const struct ruling *ruling = view->ruling;
     quote_findings(view->arena, view->privacy, &view->audit->objects, &ruling->findings);
@@ -85,7 +85,7 @@ void findings_write_markdown(const struct view *view)
     size_t folded =
         gate_fails_on(view->gate, SEVERITY_NOTE) ? 0 : ruling_count(ruling, SEVERITY_NOTE);
     size_t open = ruling->findings.count - folded;
-    size_t room = FINDINGS_ROOM;
+    size_t room = FINDINGS_ROOM - LESSER(used, FINDINGS_ROOM);
     if (open) {
         fputs("\n#### Findings\n\n", view->out);
         write_findings(view, 0, open, &room);
@@ -99,4 +99,9 @@ void findings_write_markdown(const struct view *view)
     const char *left_out = phrase_left_out(view);
     if (left_out)
         fprintf(view->out, "\nLeft out: %s.\n", left_out);
+}
+
+void findings_write_markdown(const struct view *view)
+{
+    findings_write_markdown_after(view, 0);
 }
