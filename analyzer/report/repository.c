@@ -51,6 +51,15 @@ static const char *template_path(const struct view *view, const char *template_f
     return text_or(found, template_file);
 }
 
+/* A member is named "ARCHIVE!MEMBER", and either part may hold that sign too. */
+static const char *archive_path(const struct view *view, const char *file)
+{
+    const char *found = NULL;
+    for (const char *sign = strchr(file, '!'); sign && !found; sign = strchr(sign + 1, '!'))
+        found = relative_path(view, arena_text(view->arena, file, (size_t)(sign - file)));
+    return found;
+}
+
 struct source repository_place(const struct view *view, struct source source,
                                const char *template_file)
 {
@@ -58,7 +67,7 @@ struct source repository_place(const struct view *view, struct source source,
     source.file = relative_path(view, file);
     if (source.file)
         return source;
-    const char *archive = relative_path(view, arena_text(view->arena, file, strcspn(file, "!")));
+    const char *archive = archive_path(view, file);
     if (!archive && template_file)
         return (struct source){.file = template_path(view, template_file)};
     return (struct source){.file = archive};

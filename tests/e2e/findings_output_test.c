@@ -226,3 +226,11 @@ Test(findings_output, plans_and_their_findings_fit_one_comment)
     assert_contains(comment, "has no room\n- **replicas:**");
     assert_contains(comment, "- **warning** `image-tag-mutable`");
 }
+
+Test(findings_output, a_member_is_placed_on_its_archive_whatever_that_is_called)
+{
+    SAMPLE("deploy/a.yaml", 0);
+    shell("cd $T/deploy && tar cf 'now!.tar' a.yaml");
+    assert_contains(shell("%s -o github 'now!.tar'", in_repository).out,
+                    "::warning file=deploy/now!.tar,title=");
+}
