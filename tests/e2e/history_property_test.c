@@ -278,6 +278,8 @@ Test(history_property, removing_records_from_a_healthy_recording_makes_no_error)
 static const char *const traits[] = {"objectRef.resource", "verb", "objectRef.subresource",
                                      "user.username"};
 
+enum { BY_RESOURCE_AND_VERB = 1 | 2 };
+
 /* The record's values of the traits that have a bit in `mask`. */
 static const char *class_of(json_t *record, unsigned mask)
 {
@@ -335,6 +337,24 @@ static void remove_each_class(const char *recording, struct write_log log, unsig
     }
 }
 
+static void remove_updates_of_each_set(const char *recording, struct write_log log)
+{
+    for (size_t c = 0; c < log.lines.count; c++) {
+        json_t *creation = json_array_get(log.records, c);
+        if (!text_equal(class_of(creation, BY_RESOURCE_AND_VERB), "replicasets create * * "))
+            continue;
+        const char *name = text_at(creation, "objectRef.name");
+        line_list kept = {0};
+        for (size_t i = 0; i < log.lines.count; i++) {
+            json_t *record = json_array_get(log.records, i);
+            if (!text_equal(text_at(record, "verb"), "update") ||
+                !text_equal(text_at(record, "objectRef.name"), name))
+                LIST_PUSH(test_arena(), kept, log.lines.items[i]);
+        }
+        expect_no_error(kept, recording, name);
+    }
+}
+
 static void remove_classes(bool with_answers)
 {
     for (size_t r = 0; r < COUNT_OF(healthy_recordings); r++) {
@@ -342,6 +362,7 @@ static void remove_classes(bool with_answers)
         struct table tried = {0};
         for (unsigned mask = 1; mask < 1U << COUNT_OF(traits); mask++)
             remove_each_class(healthy_recordings[r], log, mask, &tried);
+        remove_updates_of_each_set(healthy_recordings[r], log);
         json_decref(log.records);
     }
 }

@@ -236,6 +236,18 @@ Test(timeline_gaps, events_alone_show_a_rollout_in_each_wording_of_a_resize)
     }
 }
 
+Test(timeline_gaps, a_replica_set_saved_without_its_spec_has_no_known_size)
+{
+    struct scene *scene = scene_new();
+    scene_declare(scene, NULL);
+    scene_event(scene, scene->current_set, NULL, "FailedCreate", "exceeded quota");
+    scene_event(scene, scene->deployment, NULL, "Noted", "a routine Event");
+    scene_wait(scene, 10);
+    json_object_del(scene->current_set, "spec");
+    json_t *timeline = shell_json("rollaudit timeline -o json %s", scene_dump_file(scene));
+    cr_assert_eq(count_in(last_sample(timeline), "requested"), UNKNOWN);
+}
+
 Test(timeline_gaps, a_replica_set_alone_gives_the_revisions_that_it_had)
 {
     const char *dump =

@@ -105,6 +105,13 @@ static void reckon(struct reckoning *reckoning, struct interval during, amount c
     }
 }
 
+static amount first_dumped_size(const struct dossier *set)
+{
+    const entry_list *sightings = &set->draft->sightings;
+    const struct facts *facts = sightings->count ? sightings->items[0].observation->facts : NULL;
+    return facts && (facts->known & FACT_REPLICAS) ? facts->replicas : AMOUNT_UNKNOWN;
+}
+
 static void reckon_resizes(struct reckoning *reckoning, const struct dossier *set)
 {
     const struct builder *builder = reckoning->builder;
@@ -118,8 +125,8 @@ static void reckon_resizes(struct reckoning *reckoning, const struct dossier *se
         amount before = i < count ? resizes[i].from : AMOUNT_UNKNOWN;
         if (!i && rises_from_nothing(builder, set))
             before = 0;
-        if (i == count && !amount_known(after) && set->draft->sightings.count)
-            after = set->draft->sightings.items[0].observation->facts->replicas;
+        if (i == count && !amount_known(after))
+            after = first_dumped_size(set);
         bool is_consistent = !amount_known(after) || !amount_known(before) || after == before;
         moment on_record = evented_until(builder, during.from);
         moment end = on_record == MOMENT_UNKNOWN ? during.from : LESSER(on_record, during.until);

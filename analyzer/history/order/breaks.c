@@ -1,5 +1,5 @@
-/* Finds where the log must lack a write: an update replaces a version that no write stored, or a
- * generation goes by unseen. */
+/* Finds where the log must lack a write: an update replaces a version that no write stored, a
+ * generation goes by unseen, or a ReplicaSet never gets a status. */
 #include "history/builder.h"
 
 static int64_t generation_of(const struct observation *observation)
@@ -24,6 +24,24 @@ bool skips_a_write(const struct builder *builder, const struct observation *earl
     return before > 0 && after > before && after - before > can_raise;
 }
 
+/* Its controller writes a status as soon as it exists. */
+static bool lacks_first_status(const struct builder *builder, const struct dossier *set)
+{
+    const entry_list *entries = &set->draft->entries;
+    if (set->life.kind != KIND_REPLICA_SET || !entries->count ||
+        !is_creation(entries->items[0].observation) ||
+        !(builder->status_logged & KIND_BIT(KIND_REPLICA_SET)))
+        return false;
+    moment due = entries->items[0].at + CLOCK_SLACK;
+    for (size_t i = 1; i < entries->count; i++) {
+        const struct life_entry *entry = &entries->items[i];
+        if (entry->observation->subresource == SUBRESOURCE_STATUS ||
+            (entry->observation->verb >= VERB_DELETE && entry->at <= due))
+            return false;
+    }
+    return builder->history->end > due;
+}
+
 void find_breaks(struct builder *builder)
 {
     for (size_t i = 0; i < builder->dossiers.count; i++) {
@@ -31,6 +49,7 @@ void find_breaks(struct builder *builder)
         const entry_list *entries = &dossier->draft->entries;
         if (dossier->life.kind != KIND_DEPLOYMENT && dossier->life.kind != KIND_REPLICA_SET)
             continue;
+        dossier->draft->skips_writes = lacks_first_status(builder, dossier);
         for (size_t j = 1; j < entries->count; j++) {
             const struct life_entry *earlier = &entries->items[j - 1], *later = &entries->items[j];
             if (!earlier->snapshot &&
