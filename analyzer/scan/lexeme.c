@@ -64,12 +64,17 @@ int32_t hex_quad(const char *digits)
     return value;
 }
 
+const char escape_meanings[256] = {
+    ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r',
+    ['t'] = '\t', ['"'] = '"',  ['/'] = '/',  ['\\'] = '\\',
+};
+
 bool escape_is_sound(struct span text, size_t offset)
 {
     unsigned char letter = byte_at(text, offset);
     if (letter == 'u')
         return text.length - offset > 4 && hex_quad(text.data + offset + 1) >= 0;
-    return letter && strchr("\"\\/bfnrt", letter);
+    return escape_meanings[letter] != 0;
 }
 
 static bool is_continuation(unsigned char byte)

@@ -27,13 +27,9 @@ static int32_t take_code(struct span *text)
 
 static char *take_escape(struct span *text, char *out)
 {
-    static const char controls[128] = {
-        ['b'] = '\b', ['f'] = '\f', ['n'] = '\n', ['r'] = '\r',
-        ['t'] = '\t', ['"'] = '"',  ['/'] = '/',  ['\\'] = '\\',
-    };
     if (text->data[1] == 'u')
         return utf8_put(out, (uint32_t)take_code(text));
-    *out = controls[text->data[1] & 0x7f];
+    *out = escape_meanings[(unsigned char)text->data[1]];
     advance(text, 2);
     return out + 1;
 }

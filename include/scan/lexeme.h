@@ -33,6 +33,9 @@ static inline bool scalar_is_sound(struct span text, size_t offset)
     return *end == ',' || *end == '}' || any_scalar_is_sound(text, offset);
 }
 
+/* By the byte after a backslash, what the two stand for; else 0. */
+extern const char escape_meanings[256];
+
 /* `offset` is that of the byte after the backslash. */
 bool escape_is_sound(struct span text, size_t offset);
 
