@@ -30,4 +30,7 @@
 #define REASON_CONTAINER_CREATING "ContainerCreating"
 #define REASON_OOM_KILLED "OOMKilled"
 
+/* A container's exit code after SIGKILL and after SIGTERM: 128 and the signal's number. */
+enum { EXIT_KILLED = 137, EXIT_TERMINATED = 143 };
+
 #endif

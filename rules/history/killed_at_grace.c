@@ -3,7 +3,7 @@
 #include "rules/history_finding.h"
 #include "rules/sight.h"
 
-enum { EXIT_KILLED = 137, CITED_PODS = 4 };
+enum { CITED_PODS = 4 };
 
 struct killing {
     moment asked_at, at;

@@ -5,8 +5,6 @@
 #include "kube/reasons.h"
 #include "pod.h"
 
-enum { EXIT_KILLED = 137, EXIT_TERMINATED = 143 };
-
 #define PROBE_KILL "probe, will be restarted"
 
 static bool is_out_of_memory(const struct termination *end)
