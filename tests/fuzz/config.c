@@ -1,6 +1,6 @@
 /* A configuration loads, or is refused with an error that names its file. */
 #include "audit/config.h"
-#include "fuzz/fuzz.h"
+#include "fuzz/support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,6 +1,6 @@
 /* Any bytes as input: compression, archives, encodings, framing, envelopes and the decoders. */
 #include "decode/evidence.h"
-#include "fuzz/fuzz.h"
+#include "fuzz/support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

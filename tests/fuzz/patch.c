@@ -1,7 +1,7 @@
 /* A line of JSON as the base and another as the patch, applied and compared. */
 #include "kube/patch.h"
 #include "doc/json.h"
-#include "fuzz/fuzz.h"
+#include "fuzz/support/fuzz.h"
 #include "kube/template.h"
 
 static void require_sound(struct arena *arena, const struct node *tree)
@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
     struct span rest = fuzz_span(data, size);
-    const struct node *base = node_from_json(&arena, fuzz_line(&rest), NULL);
+    const struct node *base = node_from_json(&arena, take_line(&rest), NULL);
     const struct node *patch = node_from_json(&arena, rest, NULL);
     const struct node *result = base && patch ? patch_apply(&arena, base, patch) : NULL;
     if (result) {

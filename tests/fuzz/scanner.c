@@ -1,5 +1,5 @@
 /* Every path of the scanner takes and reads a text as jansson does. */
-#include "fuzz/fuzz.h"
+#include "fuzz/support/fuzz.h"
 #include "scan/path.h"
 #include "support/json_oracle.h"
 

@@ -1,13 +1,23 @@
-"""Writes each fuzz target's starting inputs, made from the fixtures, under the given folder."""
+#!/usr/bin/python3
+"""Writes each fuzz target's starting inputs, made from the fixtures.
+
+usage: seeds.py ROLLAUDIT FOLDER
+"""
 
 import gzip
 import io
 import json
+import re
+import subprocess
 import sys
 import tarfile
+import tempfile
 import zipfile
 from pathlib import Path
 
+import yaml
+
+ROLLAUDIT, CORPUS = sys.argv[1:]
 RECORDINGS = Path("fixtures/recordings")
 BULK = {
     "managedFields", "annotations", "sourceIPs", "groups", "extra", "userAgent", "volumes", "volumeMounts",
@@ -56,23 +66,41 @@ def read(folder):
         slim(json.loads(unpack(folder / name)))["items"]
         for name in ("dump.json.gz", "events.json.gz")
     ]
-    return [r for r in writes if r["objectRef"]["resource"] != "events"], saved[
-        0
-    ] + saved[1][-24:]
+    objects, events = saved
+    return [r for r in writes if r["objectRef"]["resource"] != "events"], objects + events[-24:]
 
 
 def audit_seeds():
     for folder in sorted(RECORDINGS.iterdir()):
         writes, saved = read(folder)
-        yield (folder / "manifest.yaml").read_bytes()
         yield lines(saved)
         yield lines(without(writes[:SEED_RECORDS], "requestObject"))
+        yield lines(without(writes[-SEED_RECORDS:], "requestObject"))
         yield lines(without(writes[-SEED_RECORDS:], "responseObject") + saved)
-        yield lines(
-            without(writes[: 2 * SEED_RECORDS], "requestObject", "responseObject")
-            + saved
-        )
-    yield from (path.read_bytes() for path in Path("docs/examples").glob("*.yaml"))
+        yield lines(without(writes[: 2 * SEED_RECORDS], "requestObject", "responseObject") + saved)
+
+
+def as_lines(manifests):
+    return lines(filter(None, yaml.safe_load_all(manifests)))
+
+
+def manifest_seeds():
+    for rule in Path("docs/rules.md").read_text().split("\n### "):
+        examples = [as_lines(text) for text in re.findall(r"(?s)```yaml\n(.*?)```", rule)]
+        running = examples.pop(0) + b"\n" if "With this running" in rule else b""
+        yield from (running + example for example in examples)
+    for folder in sorted(RECORDINGS.iterdir()):
+        objects = [item for item in read(folder)[1] if item["kind"] != "Event"]
+        yield lines(objects) + b"\n" + as_lines((folder / "manifest.yaml").read_text())
+    yield from (as_lines(path.read_text()) for path in Path("docs/examples").glob("*.yaml"))
+
+
+def result_seeds():
+    for folder in sorted(RECORDINGS.iterdir()):
+        with tempfile.TemporaryDirectory() as results:
+            command = [ROLLAUDIT, "batch", "--no-config", "--fail-on", "never", "--results", results]
+            subprocess.run([*command, *folder.glob("*.gz")], check=True, capture_output=True)
+            yield lines(json.loads(path.read_text())["result"] for path in sorted(Path(results).iterdir()))
 
 
 def archives(content):
@@ -132,7 +160,9 @@ def patch_seeds():
 SEEDS = {
     "audit": audit_seeds,
     "framing": framing_seeds,
+    "manifests": manifest_seeds,
     "patch": patch_seeds,
+    "results": result_seeds,
     "scanner": lambda: [
         lines(read(RECORDINGS / "bad-image")[0][:1]),
         b'[-1.5e3,"\\ud83d\\ude00\xc3\xa9",null,{}]',
@@ -160,7 +190,7 @@ SEEDS = {
 
 def main():
     for target, seeds in SEEDS.items():
-        folder = Path(sys.argv[1], target)
+        folder = Path(CORPUS, target)
         folder.mkdir(parents=True, exist_ok=True)
         for number, seed in enumerate(seeds()):
             (folder / f"seed-{number}").write_bytes(seed)

@@ -1,13 +1,13 @@
 /* A selector in kubectl's syntax, a selector as JSON, and labels, a line each. */
 #include "kube/selector.h"
 #include "doc/json.h"
-#include "fuzz/fuzz.h"
+#include "fuzz/support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct arena arena = {0};
-    struct span rest = fuzz_span(data, size), typed = fuzz_line(&rest);
-    const struct node *written = node_from_json(&arena, fuzz_line(&rest), NULL);
+    struct span rest = fuzz_span(data, size), typed = take_line(&rest);
+    const struct node *written = node_from_json(&arena, take_line(&rest), NULL);
     const struct node *labels = node_from_json(&arena, rest, NULL);
 
     struct selector selector = {0}, again = {0};

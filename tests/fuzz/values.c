@@ -1,6 +1,6 @@
 /* Times, as stored and as typed, and quantities: what is read can be written and read again. */
 #include "audit/when.h"
-#include "fuzz/fuzz.h"
+#include "fuzz/support/fuzz.h"
 #include "kube/quantity.h"
 
 static void try_typed_time(struct arena *arena, const char *text)

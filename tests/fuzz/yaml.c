@@ -1,6 +1,6 @@
 /* A YAML text is refused with a cause, or gives trees that survive being written as JSON. */
 #include "doc/yaml.h"
-#include "fuzz/fuzz.h"
+#include "fuzz/support/fuzz.h"
 
 /* Aliases may expand a small text to much JSON, which only slows the search. */
 static size_t weight(const struct node *node, size_t limit)

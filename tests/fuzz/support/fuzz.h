@@ -1,9 +1,9 @@
-/* What the libFuzzer targets share. Each file in this folder with an entry point is one target. */
+/* What the libFuzzer targets share. Each C file in the folder above is one target. */
 #ifndef ROLLAUDIT_TESTS_FUZZ_H
 #define ROLLAUDIT_TESTS_FUZZ_H
 
 #include "base/arena.h"
-#include "base/text.h"
+#include "base/span.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,14 +24,10 @@ static inline struct span fuzz_span(const uint8_t *data, size_t size)
     return (struct span){size ? (const char *)data : "", size};
 }
 
-/* Takes the first line off `rest`. */
-static inline struct span fuzz_line(struct span *rest)
-{
-    const char *end = memchr(rest->data, '\n', rest->length);
-    struct span line = {rest->data, end ? (size_t)(end - rest->data) : rest->length};
-    size_t taken = line.length + (end != NULL);
-    *rest = (struct span){rest->data + taken, rest->length - taken};
-    return line;
-}
+/* A folder that is this process's alone, and is removed with its files when the process ends. */
+const char *fuzz_folder(void);
+
+/* Writes a file there, and returns its path, which lives in the arena. */
+const char *fuzz_file(struct arena *arena, const char *name, struct span content);
 
 #endif

@@ -1,0 +1,93 @@
+#include "fuzz/support/outputs.h"
+
+#include "audit/privacy.h"
+#include "base/utf8.h"
+#include "fuzz/support/fuzz.h"
+#include "report/finding_formats.h"
+#include "report/plan_formats.h"
+#include "report/repository.h"
+#include "report/review.h"
+
+#include <jansson.h>
+
+void fuzz_write(struct fuzz_output output, struct view view)
+{
+    char *text = NULL;
+    size_t length = 0;
+    view.out = open_memstream(&text, &length);
+    view.gate = &(struct gate){true, false, SEVERITY_WARNING};
+    output.write(&view);
+    REQUIRE(fclose(view.out) == 0);
+    REQUIRE(utf8_is_valid((struct span){text, length}) && !memchr(text, '\033', length));
+    if (output.is_json) {
+        json_t *document = json_loadb(text, length, JSON_ALLOW_NUL, NULL);
+        REQUIRE(document);
+        json_decref(document);
+    }
+    free(text);
+}
+
+static struct fuzz_output pick_output(bool with_history, size_t choice)
+{
+    static const struct fuzz_output of_any[] = {
+        {findings_write_text, false},     {findings_write_json, true},
+        {findings_write_sarif, true},     {findings_write_junit, false},
+        {findings_write_github, false},   {findings_write_gitlab, true},
+        {findings_write_markdown, false}, {plan_write_text, false},
+        {plan_write_json, true},          {plan_write_markdown, false},
+    };
+    static const struct fuzz_output of_history[] = {
+        {timeline_write_text, false}, {timeline_write_json, true}, {review_write_markdown, false},
+        {review_write_html, false},   {history_write_text, false}, {history_write_json, true},
+        {state_write_text, false},    {state_write_json, true},
+    };
+    return with_history && choice % 3 ? of_history[choice / 3 % COUNT_OF(of_history)]
+                                      : of_any[choice / 3 % COUNT_OF(of_any)];
+}
+
+static void show(struct audit *audit, bool with_history, size_t choice)
+{
+    struct arena arena = {0};
+    struct filter filter = filter_none();
+    struct ruling ruling = policy_apply(&arena, &(struct policy){.filter = &filter},
+                                        &audit->findings, &audit->unknowns);
+    struct privacy *privacy = privacy_new(audit, choice & 1);
+    ruling_mask(&arena, &ruling, privacy);
+    struct interval span = audit->timeline->coverage.span;
+    fuzz_write(pick_output(with_history, choice / 4),
+               (struct view){.arena = &arena,
+                             .audit = audit,
+                             .ruling = &ruling,
+                             .filter = &filter,
+                             .privacy = privacy,
+                             .repository = repository_find(&arena),
+                             .checked = audit->checked,
+                             .at = span.from / 2 + span.until / 2,
+                             .verbose = choice & 2});
+    privacy_free(privacy);
+    arena_free(&arena);
+}
+
+static void require_order(const struct timeline *timeline)
+{
+    for (size_t i = 0; i < timeline->deployments.count; i++) {
+        const struct deployment *deployment = timeline->deployments.items[i];
+        for (size_t j = 1; j < deployment->samples.count; j++) {
+            const struct sample *sample = &deployment->samples.items[j];
+            REQUIRE(sample[-1].at < sample->at && moment_known(sample->at));
+        }
+    }
+}
+
+void fuzz_audit(const struct audit_request *request, size_t choice)
+{
+    struct audit audit = {0};
+    struct error error = {0};
+    if (audit_read(&audit, request, &error)) {
+        require_order(audit.timeline);
+        audit_judge(&audit, request);
+        show(&audit, request->with_history, choice);
+    }
+    error_clear(&error);
+    audit_end(&audit);
+}
