@@ -40,7 +40,10 @@ struct release release_describe(const struct view *view, const struct deployment
 struct author author_describe(const struct view *view, const struct actor *actor);
 change_list changes_mask(const struct view *view, const change_list *changes);
 
-/* Each is NULL with nothing to say. */
+/* "Revision 2", or "A revision" where its number is unknown. */
+const char *revision_heading(struct arena *arena, const struct rollout *rollout);
+
+/* Each of the next is NULL with nothing to say. */
 
 /* "ci:deployer", or "oncall as admin". */
 const char *author_name(struct arena *arena, const struct author *author);

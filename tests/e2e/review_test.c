@@ -346,3 +346,15 @@ Test(review, planned_gaps_are_no_outage_however_many)
     assert_contains(crashed, "OUTAGE");
     assert_lacks(crashed, "also fell short");
 }
+
+Test(review, a_start_that_is_unknown_is_left_unsaid)
+{
+    struct scene *scene = scene_start(NULL);
+    scene_release(scene, PIPELINE, "2");
+    scene_roll(scene);
+    json_t *first = scene_release(scene, PIPELINE, "1");
+    scene_pod_waits(scene, scene_surge(scene, first), "ErrImagePull");
+    scene_stall(scene);
+    assert_contains(shell("rollaudit report -o markdown %s", scene_dump_file(scene)).out,
+                    "- **Revision 3** of shop/web\n");
+}

@@ -146,9 +146,12 @@ static void write_culprit(const struct view *view, const struct chapter *chapter
     const struct revision *revision = chapter_culprit(chapter);
     if (!revision)
         return;
-    fprintf(view->out, "- **Revision %d** of ", revision->rollout->revision);
-    prose_write_markdown(view, "", chapter->title, ", begun at ");
-    prose_write_markdown(view, "", prose_time(view, revision->rollout->started_at), "\n");
+    const struct rollout *rollout = revision->rollout;
+    fprintf(view->out, "- **%s** of ", revision_heading(arena, rollout));
+    prose_write_markdown(view, "", chapter->title, "");
+    if (moment_known(rollout->started_at))
+        prose_write_markdown(view, ", begun at ", prose_time(view, rollout->started_at), "");
+    fputc('\n', view->out);
     write_point(view, "by", text_or(author_name(arena, &revision->author), "unknown"));
     write_point(view, "through", author_means(arena, &revision->author));
     write_point(view, "from", release_text(arena, &revision->release));

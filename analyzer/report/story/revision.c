@@ -78,6 +78,11 @@ revision_list revisions_describe(const struct view *view, const struct deploymen
     return revisions;
 }
 
+const char *revision_heading(struct arena *arena, const struct rollout *rollout)
+{
+    return rollout->revision ? arena_format(arena, "Revision %d", rollout->revision) : "A revision";
+}
+
 const char *revision_trigger_text(struct arena *arena, const struct rollout *rollout)
 {
     switch (rollout->trigger) {

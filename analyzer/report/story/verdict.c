@@ -157,7 +157,7 @@ static void say_stall(struct speech *speech, const struct chapter *chapter, cons
 {
     const struct revision *stall = chapter_stall(chapter);
     const struct finding *finding = chapter_stall_finding(chapter);
-    if (!stall || !moment_known(stall->rollout->stalled_at)) {
+    if (!stall || !stall->rollout->revision || !moment_known(stall->rollout->stalled_at)) {
         say(speech, "%s", finding ? finding->message : chapter->headline);
         say_cause(speech, chapter, finding);
         return;
@@ -176,8 +176,11 @@ static void say_stall(struct speech *speech, const struct chapter *chapter, cons
         revision_trigger_text(speech->arena, next->rollout),
         prose_prefixed(speech->arena, "by ", author_name(speech->arena, &next->author)),
         revision_outcome_text(speech->arena, next->rollout)};
-    say(speech, "Revision %d replaced it at %s: %s", next->rollout->revision,
-        prose_time(speech->view, next->rollout->started_at),
+    say(speech, "%s replaced it%s: %s", revision_heading(speech->arena, next->rollout),
+        moment_known(next->rollout->started_at)
+            ? prose_prefixed(speech->arena, " at ",
+                             prose_time(speech->view, next->rollout->started_at))
+            : "",
         text_or(prose_join(speech->arena, parts, COUNT_OF(parts)), "nothing more is known"));
 }
 
