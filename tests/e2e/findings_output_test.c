@@ -194,9 +194,10 @@ Test(findings_output, redact_replaces_users_in_every_format)
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         assert_contains(shell("rollaudit check -o %s " OUTAGE "audit.jsonl.gz", formats[i]).out,
                         "deployer");
-        assert_lacks(
-            shell("rollaudit check --redact -o %s " OUTAGE "audit.jsonl.gz", formats[i]).out,
-            "deployer");
+        const char *redacted =
+            shell("rollaudit check --redact -o %s " OUTAGE "audit.jsonl.gz", formats[i]).out;
+        assert_contains(redacted, "user-");
+        assert_lacks(redacted, "deployer");
     }
 }
 

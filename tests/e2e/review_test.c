@@ -11,6 +11,7 @@
     " $ROOT/fixtures/recordings/" name "/dump.json.gz $ROOT/fixtures/recordings/" name             \
     "/events.json.gz "
 #define OUTAGE RECORDING("no-probe-outage")
+#define DRAIN RECORDING("drain-without-budget")
 #define UNDO RECORDING("crashloop-undo")
 
 TestSuite(review, .timeout = 120);
@@ -38,6 +39,7 @@ static void assert_tells(const char *command, const char *const *lines)
     for (const char *rest = whole; *lines; lines++) {
         rest = strstr(rest, *lines);
         cr_assert(rest, "expected \"%s\" next in:\n%s", *lines, whole);
+        rest += strlen(*lines);
     }
 }
 
@@ -128,10 +130,9 @@ Test(review, a_gap_in_the_log_leaves_the_impact_open)
 static void write_wide_drain(const char *namespaces)
 {
     output_of(arena_format(test_arena(),
-                           "for n in %s; do gzip -dc" RECORDING(
-                               "drain-without-budget") "| sed -E \"s/drain-without-budget/$n/g; "
-                                                       "s/\\\"(uid|auditID)\\\":\\\"/&$n/g\"; "
-                                                       "done >$T/drain.log",
+                           "for n in %s; do gzip -dc" DRAIN "| sed -E "
+                           "\"s/drain-without-budget/$n/g; s/\\\"(uid|auditID)\\\":\\\"/&$n/g\"; "
+                           "done >$T/drain.log",
                            namespaces));
 }
 
@@ -255,11 +256,12 @@ Test(review, no_output_holds_a_credential_nor_when_redacted_a_user)
         cr_assert(plain.status < 2, "%s: %s", every_output[i], plain.err);
         assert_lacks(plain.out, "CANARY");
 
-        const char *redacted = shell("rollaudit %s --redact $T/release.log", every_output[i]).out;
+        struct result redacted = shell("rollaudit %s --redact $T/release.log", every_output[i]);
+        cr_assert_eq(redacted.status, plain.status, "%s: %s", every_output[i], redacted.err);
         static const char *const secrets[] = {"CANARY",   "swift",         "oncall",
                                               "deployer", "release-admin", "127.0.0.1"};
         for (size_t s = 0; s < COUNT_OF(secrets); s++)
-            assert_lacks(redacted, secrets[s]);
+            assert_lacks(redacted.out, secrets[s]);
     }
 }
 
