@@ -34,7 +34,7 @@ import { readData } from "../shell/dom.js";
  * @typedef {Omit<Embedded, "services"> & {stretches: Stretch[], services: Service[]}} Chart
  */
 
-export const NO_SET = -1;
+const NO_SET = -1;
 const SET_COLOURS = 6;
 
 /** @type {Map<string, Chart>} */
