@@ -55,6 +55,15 @@ test("dragging zooms to the span dragged over, and Show all goes back", () =>
     assert.match(await shown(page), /zoomed in/);
   }));
 
+test("a double click shows everything, though its first click redraws the mark under it", () =>
+  withChart(outage, async (page) => {
+    await page.getByRole("button", { name: "Zoom in" }).click();
+    assert.match(await shown(page), /zoomed in/);
+    const { x, y, width, height } = await widest(page, ".layer");
+    await page.mouse.dblclick(x + width / 2, y + height - 4, { delay: 30 });
+    assert.doesNotMatch(await shown(page), /zoomed in/);
+  }));
+
 test("hovering tells the counts, and what happened to a pod", () =>
   withChart(outage, async (page) => {
     await hover(page, await widest(page, ".shortfall"));
