@@ -69,7 +69,9 @@ const char *replica_set_title(struct arena *arena, const struct life *replica_se
 /* The start of a text from the cluster, on one line. */
 const char *text_excerpt(struct arena *arena, const char *text);
 
-/* When the namespace's deletion began, if the object lived to see it; else MOMENT_NEVER. */
+/* The deletion of the namespace that the object was in, and when that began; else NULL and
+ * MOMENT_NEVER. */
+const struct teardown *life_teardown(const struct life *life);
 moment life_doomed_at(const struct life *life);
 
 #endif

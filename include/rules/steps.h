@@ -7,6 +7,11 @@
 /* Just past the last step at which it still had bounds. */
 const struct step *steps_end(const struct deployment *deployment);
 
+static inline bool step_is_of(const struct step *step, enum kind kind)
+{
+    return step->life && step->life->kind == kind;
+}
+
 /* Whether it is a logged write, with nothing inferred in the counts on either side. */
 bool step_is_exact(const struct deployment *deployment, const struct step *step);
 

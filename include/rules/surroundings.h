@@ -10,14 +10,15 @@ struct surroundings {
     struct arena *arena;
     const struct history *history;
     struct table
-        by_key; /* lists of lives, by a label that they select or a name that they target */
+        by_key; /* rosters, by a label that their lives select or a name that they target */
 };
 
 struct surroundings surroundings_index(struct arena *arena, const struct history *history);
 
 /* The Services and budgets that may ever select the template's pods, the autoscalers that ever
- * target `name`, the claims that the template mounts, and the quotas. Each appears once. */
-life_list surroundings_of(const struct surroundings *index, struct arena *arena, symbol name,
-                          const struct node *template);
+ * target `name` and the quotas, if they may exist at `at`; and the claims that the template mounts.
+ * Each appears once. */
+life_list surroundings_of(struct surroundings *index, struct arena *arena, symbol name,
+                          const struct node *template, moment at);
 
 #endif

@@ -7,21 +7,20 @@ static bool ran_at(const struct deployment *deployment, moment at)
 {
     const struct state *state = life_state_at(deployment->life, at - 1);
     if (state)
-        return !state->is_gone && !state->is_deleting;
+        return !state_is_leaving(state);
     /* A log that starts late shows it first as it goes. */
     return deployment->doomed_at <= at && deployment->life->created < at;
 }
 
-static void judge(struct verdicts *out, const struct history *history,
-                  const struct teardown *teardown)
+typedef LIST(symbol) name_list;
+
+static void report(struct verdicts *out, const struct history *history,
+                   const struct teardown *teardown, name_list victims)
 {
     struct buffer names = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < history->deployments.count; i++)
-        if (ran_at(history->deployments.items[i], teardown->at) && ++count <= NAMED_DEPLOYMENTS)
-            buffer_join(&names, ", ", history->deployments.items[i]->life->name);
-    if (!count)
-        return;
+    size_t count = victims.count;
+    for (size_t i = 0; i < count && i < NAMED_DEPLOYMENTS; i++)
+        buffer_join(&names, ", ", victims.items[i]);
     if (count > NAMED_DEPLOYMENTS)
         buffer_format(&names, " and %zu more", count - NAMED_DEPLOYMENTS);
 
@@ -40,9 +39,17 @@ static void judge(struct verdicts *out, const struct history *history,
 
 static void check(struct verdicts *out, const struct history *history)
 {
+    name_list *victims = ARENA_ARRAY(out->arena, name_list, history->teardowns.count);
+    for (size_t i = 0; i < history->deployments.count; i++) {
+        const struct deployment *deployment = history->deployments.items[i];
+        const struct teardown *teardown = life_teardown(deployment->life);
+        if (teardown && moment_known(teardown->at) && ran_at(deployment, teardown->at))
+            LIST_PUSH(out->arena, victims[teardown - history->teardowns.items],
+                      deployment->life->name);
+    }
     for (size_t i = 0; i < history->teardowns.count; i++)
-        if (moment_known(history->teardowns.items[i].at))
-            judge(out, history, &history->teardowns.items[i]);
+        if (victims[i].count)
+            report(out, history, &history->teardowns.items[i], victims[i]);
 }
 
 const struct rule rule_namespace_deleted = {

@@ -1,5 +1,6 @@
 #include "base/table.h"
 #include "rules/history_finding.h"
+#include "rules/roster.h"
 #include "rules/sight.h"
 #include "rules/steps.h"
 
@@ -44,14 +45,12 @@ static bool is_creation_under_recreate(const struct deployment *deployment, cons
     return !deployment->has_lost_records && !chain_leeway(deployment, step->at, NULL).may_roll;
 }
 
-static const struct life *find_other_pod(const struct deployment *deployment,
-                                         const struct step *creation)
+static const struct life *find_other_pod(struct roster *unfinished, const struct step *creation)
 {
-    for (size_t i = deployment->pods.count; i-- > 0;) {
-        const struct state *state = life_state_at(deployment->pods.items[i], creation->at);
-        if (is_unfinished(state) && state->owner != creation->after->owner)
-            return deployment->pods.items[i];
-    }
+    life_list pods = roster_at(unfinished, creation->at);
+    for (size_t i = pods.count; i-- > 0;)
+        if (life_state_at(pods.items[i], creation->at)->owner != creation->after->owner)
+            return pods.items[i];
     return NULL;
 }
 
@@ -68,9 +67,9 @@ static const char *describe(struct arena *arena, const struct step *creation,
 }
 
 static void report(struct verdicts *out, const struct deployment *deployment,
-                   const struct step *creation, struct stretch stretch)
+                   struct roster *unfinished, const struct step *creation, struct stretch stretch)
 {
-    const struct life *other = find_other_pod(deployment, creation);
+    const struct life *other = find_other_pod(unfinished, creation);
     if (!other)
         return;
     const struct life *owner = creation->after->owner;
@@ -98,22 +97,23 @@ static void check(struct verdicts *out, const struct deployment *deployment)
     if (!deployment_may_recreate(deployment))
         return;
     struct census census = {0};
+    struct roster unfinished = roster_of(&census.arena, deployment->pods, is_unfinished);
     const struct step *open = NULL;
     for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
          step != end; step++) {
-        if (!step->life || step->life->kind != KIND_POD)
+        if (!step_is_of(step, KIND_POD))
             continue;
         count_pod(&census, step->before, -1);
         count_pod(&census, step->after, 1);
         if (!open && census.owners > 1 && is_creation_under_recreate(deployment, step))
             open = step;
         if (open && census.owners <= 1) {
-            report(out, deployment, open, stretch_ended(open->at, step->at));
+            report(out, deployment, &unfinished, open, stretch_ended(open->at, step->at));
             open = NULL;
         }
     }
     if (open)
-        report(out, deployment, open,
+        report(out, deployment, &unfinished, open,
                stretch_from(deployment->history, open->at, deployment->doomed_at));
     arena_free(&census.arena);
     sight_require(out, deployment, SIGHT_PODS);

@@ -57,8 +57,8 @@ static void check(struct verdicts *out, const struct deployment *deployment)
 {
     for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
          step != end; step++) {
-        if (!step->life || step->life->kind != KIND_REPLICA_SET || !step->before ||
-            !step->before->owner || !write_is_by_client(step->after->write))
+        if (!step_is_of(step, KIND_REPLICA_SET) || !step->before || !step->before->owner ||
+            !write_is_by_client(step->after->write))
             continue;
         const char *change = describe(out->arena, step);
         if (!change)

@@ -3,6 +3,7 @@
 #include "kube/reasons.h"
 #include "rules/history_finding.h"
 #include "rules/remedy.h"
+#include "rules/roster.h"
 #include "rules/sight.h"
 
 #include <inttypes.h>
@@ -82,18 +83,18 @@ static bool is_waiting(const struct life *life, const struct state *state)
 
 /* The live ReplicaSet that holds the place of one that should have the template; NULL if that one
  * has begun, or none is known. */
-static const struct life *find_incumbent(const struct deployment *deployment,
-                                         const struct state *waiting, moment at)
+static const struct life *find_incumbent(struct roster *sized_sets, const struct state *waiting,
+                                         moment at)
 {
     const struct life *incumbent = NULL;
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        const struct life *replica_set = deployment->replica_sets.items[i];
-        const struct state *state = life_state_at(replica_set, at);
-        if (!state || state->is_gone || !state->owner || state->replicas == 0)
+    life_list sets = roster_at(sized_sets, at);
+    for (size_t i = 0; i < sets.count; i++) {
+        const struct state *state = life_state_at(sets.items[i], at);
+        if (!state->owner)
             continue;
         if (!templates_differ(state, waiting))
             return NULL;
-        incumbent = replica_set;
+        incumbent = sets.items[i];
     }
     return incumbent;
 }
@@ -122,7 +123,8 @@ static struct explanation explain_wait(struct arena *arena, const struct life *l
 
 /* `first` to `last` are the states in which it waited. */
 static void judge_wait(struct verdicts *out, const struct deployment *deployment,
-                       const struct state *first, const struct state *last)
+                       struct roster *sized_sets, const struct state *first,
+                       const struct state *last)
 {
     const struct life *life = deployment->life;
     bool is_last = last == life_last_state(life);
@@ -132,7 +134,7 @@ static void judge_wait(struct verdicts *out, const struct deployment *deployment
         return;
 
     moment at = stretch.has_ended ? cut - SECOND : MOMENT_NEVER;
-    const struct life *incumbent = find_incumbent(deployment, last, at);
+    const struct life *incumbent = find_incumbent(sized_sets, last, at);
     if (!incumbent && !has_reason(life, last, REASON_REPLICA_SET_CREATE_ERROR))
         return;
     struct explanation why = explain_wait(out->arena, life, last, incumbent, at);
@@ -165,6 +167,7 @@ static void check(struct verdicts *out, const struct deployment *deployment)
     }
 
     const struct life *life = deployment->life;
+    struct roster sized_sets = roster_of_sized_sets(out->arena, deployment);
     const struct state *end = life_last_state(life);
     for (const struct state *state = life->states.items; state <= end; state++) {
         if (!is_waiting(life, state))
@@ -173,7 +176,7 @@ static void check(struct verdicts *out, const struct deployment *deployment)
         while (state < end && is_waiting(life, state + 1))
             state++;
         if (!has_reason(life, state, REASON_PROGRESS_DEADLINE_EXCEEDED))
-            judge_wait(out, deployment, first, state);
+            judge_wait(out, deployment, &sized_sets, first, state);
     }
     sight_require(out, deployment, SIGHT_LAST_SETS);
 }

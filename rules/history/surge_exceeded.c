@@ -1,6 +1,7 @@
 #include "history/actor.h"
 #include "rules/history_finding.h"
 #include "rules/remedy.h"
+#include "rules/roster.h"
 #include "rules/sight.h"
 #include "rules/steps.h"
 
@@ -9,23 +10,21 @@
 /* An adoption raises `requested` too, but asks for no pod. */
 static bool is_logged_raise(const struct step *step)
 {
-    if (!step->life || step->life->kind != KIND_REPLICA_SET || !step->after->write ||
-        step->after->is_inferred)
+    if (!step_is_of(step, KIND_REPLICA_SET) || !step->after->write || step->after->is_inferred)
         return false;
     if (!step->before)
         return step->after->write->verb == VERB_CREATE && step->after->replicas > 0;
     return amount_known(step->before->replicas) && step->after->replicas > step->before->replicas;
 }
 
-static bool are_sizes_exact(const struct deployment *deployment, const struct step *step)
+static bool are_sizes_exact(struct roster *sized_sets, const struct step *step)
 {
     if (!step->is_inferred)
         return true;
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        const struct state *state = life_state_at(deployment->replica_sets.items[i], step->at);
-        if (state && state->is_inferred && !state->is_gone && state->replicas != 0)
+    life_list sets = roster_at(sized_sets, step->at);
+    for (size_t i = 0; i < sets.count; i++)
+        if (life_state_at(sets.items[i], step->at)->is_inferred)
             return false;
-    }
     return !step->deployment->is_inferred;
 }
 
@@ -40,9 +39,10 @@ static bool is_over(const struct counts *counts)
     return amount_known(counts->ceiling) && counts->requested > counts->ceiling;
 }
 
-static bool breaks_ceiling(const struct deployment *deployment, const struct step *step)
+static bool breaks_ceiling(const struct deployment *deployment, struct roster *sized_sets,
+                           const struct step *step)
 {
-    if (!is_over(step->counts) || !is_logged_raise(step) || !are_sizes_exact(deployment, step))
+    if (!is_over(step->counts) || !is_logged_raise(step) || !are_sizes_exact(sized_sets, step))
         return false;
     if (!is_by_controller(step))
         return true;
@@ -82,9 +82,10 @@ static const struct step *report(struct verdicts *out, const struct deployment *
 
 static void check(struct verdicts *out, const struct deployment *deployment)
 {
+    struct roster sized_sets = roster_of_sized_sets(out->arena, deployment);
     for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
          step != end; step++)
-        if (breaks_ceiling(deployment, step))
+        if (breaks_ceiling(deployment, &sized_sets, step))
             step = report(out, deployment, step);
     sight_require(out, deployment, SIGHT_SIZES);
 }

@@ -1,9 +1,8 @@
+#include "base/table.h"
 #include "history/actor.h"
 #include "rules/history_finding.h"
 #include "rules/sight.h"
 #include "rules/steps.h"
-
-#include <stdlib.h>
 
 /* The deletions of one scale-down go out together, and a pod's readiness takes a moment to reach
  * the controller. */
@@ -17,7 +16,7 @@ static bool is_idle(const struct state *state)
 
 static bool removes_ready_pod(const struct step *step)
 {
-    return step->life && step->life->kind == KIND_POD && step->before &&
+    return step_is_of(step, KIND_POD) && step->before &&
            step->counts->active > step->counts->ready && !step->is_inferred &&
            step->before->standing.ready == TRUTH_YES && step->after->standing.active == TRUTH_NO &&
            actor_role(state_actor(step->after)) == ROLE_REPLICA_SET_CONTROLLER;
@@ -25,22 +24,50 @@ static bool removes_ready_pod(const struct step *step)
 
 typedef LIST(const struct life *) pod_list;
 
-/* Also drops from `idle` the pods that no longer are. With no `owner`, any ReplicaSet's will do. */
-static const struct life *find_kept_pod(pod_list *idle, const struct life *owner, moment at)
+/* The pods in the order in which they became idle: each ReplicaSet's, and under NULL all of them.
+ * Some may be so no longer. */
+struct idlers {
+    struct arena arena;
+    struct table by_owner;
+};
+
+static pod_list *idlers_of(struct idlers *idlers, const struct life *owner)
 {
+    void **slot = table_slot(&idlers->arena, &idlers->by_owner, TABLE_KEY(owner));
+    if (!*slot)
+        *slot = ARENA_NEW(&idlers->arena, pod_list);
+    return *slot;
+}
+
+static void note_if_idle(struct idlers *idlers, const struct step *step)
+{
+    if (!step_is_of(step, KIND_POD) || !is_idle(step->after) ||
+        (is_idle(step->before) && step->before->owner == step->after->owner))
+        return;
+    pod_list *all = idlers_of(idlers, NULL), *siblings = idlers_of(idlers, step->after->owner);
+    LIST_PUSH(&idlers->arena, *all, step->life);
+    LIST_PUSH(&idlers->arena, *siblings, step->life);
+}
+
+/* The latest that was idle throughout the scale-down. With no `owner`, any ReplicaSet's will do.
+ * Those that it passes and that are no longer idle are dropped. */
+static const struct life *find_kept_pod(struct idlers *idlers, const struct life *owner, moment at)
+{
+    pod_list *idle = idlers_of(idlers, owner);
     const struct life *kept = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < idle->count; i++) {
-        const struct life *pod = idle->items[i];
+    size_t unseen = idle->count, first_spared = idle->count;
+    while (unseen && !kept) {
+        const struct life *pod = idle->items[--unseen];
         const struct state *state = life_state_at(pod, at);
-        if (!is_idle(state))
+        if (!is_idle(state) || (owner && state->owner != owner))
             continue;
-        idle->items[count++] = pod;
-        if ((!owner || state->owner == owner) && is_idle(life_state_at(pod, at - BATCH_TIME)) &&
-            pod_deleted_at(pod) > at + BATCH_TIME)
+        idle->items[--first_spared] = pod;
+        if (is_idle(life_state_at(pod, at - BATCH_TIME)) && pod_deleted_at(pod) > at + BATCH_TIME)
             kept = pod;
     }
-    idle->count = count;
+    while (first_spared < idle->count)
+        idle->items[unseen++] = idle->items[first_spared++];
+    idle->count = unseen;
     return kept;
 }
 
@@ -54,11 +81,11 @@ static bool follows_scaling(const struct life *replica_set, const struct state *
 }
 
 static void judge(struct verdicts *out, const struct deployment *deployment,
-                  const struct step *step, const struct state *resize, pod_list *idle)
+                  const struct step *step, const struct state *resize, struct idlers *idlers)
 {
     const struct life *owner = step->before->owner;
     const struct life *kept =
-        find_kept_pod(idle, follows_scaling(owner, resize) ? NULL : owner, step->at);
+        find_kept_pod(idlers, follows_scaling(owner, resize) ? NULL : owner, step->at);
     if (!kept)
         return;
 
@@ -78,20 +105,18 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
 static void check(struct verdicts *out, const struct deployment *deployment)
 {
     const struct state *judged = NULL;
-    pod_list idle = {0};
+    struct idlers idlers = {0};
     for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
          step != end; step++) {
-        if (step->life && step->life->kind == KIND_POD && is_idle(step->after) &&
-            !is_idle(step->before))
-            LIST_PUSH(NULL, idle, step->life);
+        note_if_idle(&idlers, step);
         if (!removes_ready_pod(step))
             continue;
         const struct state *resize = chain_resize(step->before->owner, step->at, DIRECTION_DOWN);
         if (resize && resize != judged && !resize->is_inferred)
-            judge(out, deployment, step, resize, &idle);
+            judge(out, deployment, step, resize, &idlers);
         judged = resize;
     }
-    free(idle.items);
+    arena_free(&idlers.arena);
     sight_require(out, deployment, SIGHT_PODS);
 }
 

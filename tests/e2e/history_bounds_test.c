@@ -190,6 +190,20 @@ Test(history_bounds, a_namespace_takes_its_deployments_along)
     assert_field(report, "namespace-deleted", "actor", ADMIN);
 }
 
+Test(history_bounds, a_deployment_goes_with_one_deletion_of_its_namespace)
+{
+    struct scene *scene = scene_start("{'replicas': 1}");
+    for (int i = 0; i < 2; i++) {
+        json_t *space =
+            scene_create(scene, ADMIN,
+                         "{'apiVersion': 'v1', 'kind': 'Namespace', 'metadata': {'name': 'shop'}}");
+        scene_wait(scene, 60);
+        scene_delete(scene, ADMIN, space, 0);
+        scene_wait(scene, 60);
+    }
+    assert_verdict(scene_check(scene), "note namespace-deleted");
+}
+
 /* Returns the old pod, which is still terminating. */
 static json_t *stop_for_recreate(struct scene *scene)
 {

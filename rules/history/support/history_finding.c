@@ -1,5 +1,6 @@
 #include "rules/history_finding.h"
 
+#include "base/bisect.h"
 #include "base/table.h"
 #include "base/utf8.h"
 #include "history/actor.h"
@@ -234,11 +235,17 @@ void finding_explain(struct verdicts *out, struct finding *finding, const struct
     finding_blame(out, finding, lead->write, "the request that started it");
 }
 
-moment life_doomed_at(const struct life *life)
+const struct teardown *life_teardown(const struct life *life)
 {
     const struct history *history = life->history;
-    for (size_t i = 0; i < history->teardowns.count; i++)
-        if (history->teardowns.items[i].until > life->states.items[0].at)
-            return history->teardowns.items[i].at;
-    return MOMENT_NEVER;
+    size_t past;
+    BISECT(past, history->teardowns.count,
+           history->teardowns.items[past].until <= life->states.items[0].at);
+    return past < history->teardowns.count ? &history->teardowns.items[past] : NULL;
+}
+
+moment life_doomed_at(const struct life *life)
+{
+    const struct teardown *teardown = life_teardown(life);
+    return teardown ? teardown->at : MOMENT_NEVER;
 }

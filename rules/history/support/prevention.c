@@ -1,5 +1,6 @@
 #include "rules/prevention.h"
 
+#include "base/bisect.h"
 #include "history/applied.h"
 #include "history/causes.h"
 #include "history/chain.h"
@@ -20,6 +21,7 @@ struct inquiry {
     const struct history *history;
     struct rule_settings settings;
     struct surroundings surroundings;
+    struct table telling_states; /* by life */
     unsigned whole_namespace_trials;
 };
 
@@ -123,29 +125,51 @@ static void add_object(struct inquiry *inquiry, object_list *objects, const stru
                   life_object(inquiry->run, &inquiry->scratch, life, state));
 }
 
+static bool is_telling(const struct state *state)
+{
+    return is_described(state) || state->is_gone;
+}
+
+typedef LIST(const struct state *) state_list;
+
+static const state_list *telling_states(struct inquiry *inquiry, const struct life *life)
+{
+    void **slot = table_slot(inquiry->arena, &inquiry->telling_states, TABLE_KEY(life));
+    if (*slot)
+        return *slot;
+    state_list *states = *slot = ARENA_NEW(inquiry->arena, state_list);
+    for (size_t i = 0; i < life->states.count; i++)
+        if (is_telling(&life->states.items[i]))
+            LIST_PUSH(inquiry->arena, *states, &life->states.items[i]);
+    return states;
+}
+
 /* Where the evidence lacks the spec of that time, the next one that it has stands in. */
-static const struct state *described_at(const struct life *life, moment at)
+static const struct state *described_at(struct inquiry *inquiry, const struct life *life, moment at)
 {
     const struct state *state = life_state_at(life, at);
     if (!state && life->created <= at)
         state = life->states.items;
-    while (state && !is_described(state) && !state->is_gone)
-        state = state < life_last_state(life) ? state + 1 : NULL;
-    return state;
+    if (!state || is_telling(state))
+        return state;
+    const state_list *telling = telling_states(inquiry, life);
+    size_t earlier;
+    BISECT(earlier, telling->count, telling->items[earlier] < state);
+    return earlier < telling->count ? telling->items[earlier] : NULL;
 }
 
 /* The Deployment while it had the template of the revision at fault. */
-static const struct state *state_at_fault(const struct harm *harm)
+static const struct state *state_at_fault(struct inquiry *inquiry, const struct harm *harm)
 {
     const struct life *life = harm->deployment->life;
-    const struct state *state = described_at(life, harm->finding->at);
+    const struct state *state = described_at(inquiry, life, harm->finding->at);
     const struct rollout *rollout = deployment_rollout(harm->deployment, harm->finding->revision);
     bool is_about_bounds = text_equal(harm->finding->cause, cause_name(CAUSE_ROLLOUT)) ||
                            text_equal(harm->finding->rule->id, "recreate-downtime");
     if (!rollout || !rollout->spec || is_about_bounds)
         return state;
     if (state_template_id(state) != rollout->spec->template_id)
-        state = described_at(life, rollout->started_at);
+        state = described_at(inquiry, life, rollout->started_at);
     return state_template_id(state) == rollout->spec->template_id ? state : NULL;
 }
 
@@ -153,7 +177,7 @@ static void try_manifest_rules(struct inquiry *inquiry, const struct harm *harm,
                                struct verdicts *out)
 {
     const struct life *life = harm->deployment->life;
-    const struct state *state = state_at_fault(harm);
+    const struct state *state = state_at_fault(inquiry, harm);
     if (!is_described(state))
         return;
     if (!inquiry->surroundings.history)
@@ -162,10 +186,10 @@ static void try_manifest_rules(struct inquiry *inquiry, const struct harm *harm,
     object_list objects = {0};
     add_object(inquiry, &objects, life, state);
     life_list others = surroundings_of(&inquiry->surroundings, &inquiry->scratch, life->name,
-                                       state->spec->template);
+                                       state->spec->template, harm->finding->at);
     for (size_t i = 0; i < others.count; i++)
         add_object(inquiry, &objects, others.items[i],
-                   described_at(others.items[i], harm->finding->at));
+                   described_at(inquiry, others.items[i], harm->finding->at));
     rules_judge_objects(inquiry->run, &objects, &inquiry->settings, out);
 }
 
@@ -201,8 +225,8 @@ static struct replay replay_of(struct inquiry *inquiry, const struct harm *harm)
             history_find(inquiry->history, KIND_REPLICA_SET, finding->subject.name);
         const struct state *adoption = set ? life_state_at(set, finding->at) : NULL;
         if (adoption && adoption->owner) {
-            replay =
-                (struct replay){adoption->owner, described_at(adoption->owner, finding->at), {0}};
+            replay = (struct replay){
+                adoption->owner, described_at(inquiry, adoption->owner, finding->at), {0}};
             add_object(inquiry, &replay.running, set, life_state_at(set, finding->at - 1));
         }
     } else if (inquiry->whole_namespace_trials++ < WHOLE_NAMESPACE_TRIALS) {

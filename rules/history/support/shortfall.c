@@ -1,7 +1,7 @@
 /* Finds shortfalls in one pass over a Deployment's steps. */
 #include "rules/shortfall.h"
 
-#include "rules/ruling.h"
+#include "rules/loss_ruling.h"
 #include "rules/steps.h"
 
 /* `kubectl delete all` takes the pods a moment before their Deployment. */
@@ -10,9 +10,15 @@
 /* Losses this long before a shortfall are told as part of it, if no pod got ready in between. */
 #define PRELUDE_TIME (5 * MINUTE)
 
+struct losses {
+    explanation_list all;
+    explanation_list mishaps; /* those that the controller did not cause */
+};
+
 struct scan {
     struct arena *arena;
     const struct deployment *deployment;
+    struct roster sized_sets;
     shortfall_list found;
 
     LIST(const struct step *) prelude; /* losses that stayed within the floor */
@@ -21,10 +27,11 @@ struct scan {
     bool is_open, has_stand_in;
     struct shortfall dip;
     moment dip_since;
-    explanation_list losses;
+    struct losses losses; /* since it was last at zero */
     size_t first_found;
 
     bool is_at_zero; /* then the last of `found` is open */
+    struct losses before_zero;
 
     /* When it last came to be short with no loss to blame, and whether every step since is exact.
      */
@@ -44,12 +51,19 @@ static int gravity_of(const struct shortfall *shortfall)
     return shortfall->loss.cause == CAUSE_ROLLOUT ? 2 : shortfall->is_in_rollout;
 }
 
+static void add_loss(struct scan *scan, struct explanation loss)
+{
+    LIST_PUSH(scan->arena, scan->losses.all, loss);
+    if (loss.cause != CAUSE_ROLLOUT)
+        LIST_PUSH(scan->arena, scan->losses.mishaps, loss);
+}
+
 static void explain_prelude(struct scan *scan, moment now)
 {
     for (size_t i = 0; i < scan->prelude.count; i++) {
         const struct step *step = scan->prelude.items[i];
         if (step->at >= now - PRELUDE_TIME)
-            LIST_PUSH(scan->arena, scan->losses, explain_loss(scan->arena, scan->deployment, step));
+            add_loss(scan, explain_loss(scan->arena, scan->deployment, step));
     }
     scan->prelude.count = 0;
 }
@@ -60,11 +74,11 @@ static bool is_in_rollout(const struct deployment *deployment, moment at)
     return rollout && rollout->outcome != OUTCOME_UNKNOWN && rollout_is_under_way(rollout, at);
 }
 
-/* The losses since it was last at zero, up to this one. */
 static void open_zero(struct scan *scan, struct shortfall *shortfall)
 {
-    shortfall->losses = scan->losses;
-    scan->losses = (explanation_list){0};
+    shortfall->losses = scan->losses.all;
+    scan->before_zero = scan->losses;
+    scan->losses = (struct losses){0};
     LIST_PUSH(scan->arena, scan->found, *shortfall);
     scan->is_at_zero = scan->has_stand_in = true;
 }
@@ -86,8 +100,9 @@ static bool take_loss(struct scan *scan, const struct step *step)
             !step->after->write || step->after->is_inferred || step->life->kind != KIND_POD,
     };
     shortfall.is_inferred &= !shortfall.loss.write;
-    LIST_PUSH(scan->arena, scan->losses, shortfall.loss);
-    enum loss_ruling ruling = rule_on_loss(scan->deployment, step, scan->losses, &shortfall);
+    add_loss(scan, shortfall.loss);
+    enum loss_ruling ruling =
+        rule_on_loss(scan->deployment, &scan->sized_sets, step, scan->losses.mishaps, &shortfall);
     if (ruling == RULING_EXCUSED || (ruling == RULING_PLANNED && !counts_are_down(counts)))
         return false;
 
@@ -129,7 +144,7 @@ static void close_zero(struct scan *scan, struct stretch end)
     if (!is_credible(scan, zero)) {
         scan->has_stand_in =
             zero->kind == SHORTFALL_PLANNED || scan->found.count - 1 > scan->first_found;
-        scan->losses = zero->losses;
+        scan->losses = scan->before_zero;
         scan->found.count--;
     }
 }
@@ -140,12 +155,12 @@ static void close_dip(struct scan *scan, struct stretch end)
     if (scan->is_open && !scan->has_stand_in) {
         end.at = scan->dip.stretch.at;
         scan->dip.stretch = end;
-        scan->dip.losses = scan->losses;
+        scan->dip.losses = scan->losses.all;
         if (scan->dip.least_ready > 0 && is_credible(scan, &scan->dip))
             LIST_PUSH(scan->arena, scan->found, scan->dip);
     }
     scan->is_open = false;
-    scan->losses = (explanation_list){0};
+    scan->losses = (struct losses){0};
 }
 
 static void take_counted_step(struct scan *scan, const struct step *step)
@@ -231,7 +246,7 @@ shortfall_list shortfalls_find(struct arena *arena, const struct deployment *dep
 {
     struct scan scan = {.arena = arena,
                         .deployment = deployment,
-
+                        .sized_sets = roster_of_sized_sets(arena, deployment),
                         .blameless_at = MOMENT_UNKNOWN};
     const struct step *last = final_step(deployment);
     for (size_t i = 0; i < deployment->steps.count; i++) {

@@ -1,5 +1,8 @@
 #include "rules/surroundings.h"
 
+#include "kube/object_set.h"
+#include "rules/roster.h"
+
 /* The key of what bears on every Deployment. The others have a prefix. */
 #define KEY_OF_ALL "*"
 
@@ -13,61 +16,66 @@ static const char *target_key(struct arena *arena, const char *name)
     return arena_format(arena, "target %s", text_or(name, ""));
 }
 
-static life_list *list_at(struct arena *arena, struct table *table, const char *key)
+struct shelf {
+    struct roster roster;
+    const struct life *last_added;
+};
+
+static struct shelf *shelf_at(struct surroundings *index, const char *key)
 {
-    void **slot = table_slot(arena, table, key, strlen(key));
+    void **slot = table_slot(index->arena, &index->by_key, key, strlen(key));
     if (!*slot)
-        *slot = ARENA_NEW(arena, life_list);
+        *slot = arena_copy(index->arena, &(struct shelf){.roster.arena = index->arena},
+                           sizeof(struct shelf));
     return *slot;
 }
 
 /* A selector matches only pods that have all its labels, so any one of them finds it. Taking the
- * one with the shortest list keeps a label that all share from gathering them all. */
-static life_list *shortest_list(struct surroundings *index, const struct node *labels)
+ * one with the emptiest shelf keeps a label that all share from gathering them all. */
+static struct shelf *emptiest_shelf(struct surroundings *index, const struct node *labels)
 {
-    life_list *shortest = NULL;
+    struct shelf *emptiest = NULL;
     NODE_EACH (label, node_is(labels, NODE_MAP) ? labels : NULL) {
-        life_list *list = list_at(index->arena, &index->by_key, label_key(index->arena, label));
-        if (!shortest || list->count < shortest->count)
-            shortest = list;
+        struct shelf *shelf = shelf_at(index, label_key(index->arena, label));
+        if (!emptiest || shelf->roster.spells.count < emptiest->roster.spells.count)
+            emptiest = shelf;
     }
-    return shortest;
+    return emptiest;
 }
 
-static life_list *list_for(struct surroundings *index, enum kind kind, const struct node *spec)
+/* NULL for a Service that selects nothing. */
+static struct shelf *shelf_for(struct surroundings *index, enum kind kind, const struct node *spec)
 {
-    life_list *list = NULL;
-    switch (kind) {
-    case KIND_SERVICE:
-        return shortest_list(index, node_get(spec, "selector"));
-    case KIND_AUTOSCALER:
-    case KIND_SCALED_OBJECT:
-        return list_at(index->arena, &index->by_key,
-                       target_key(index->arena, node_string(node_at(spec, "scaleTargetRef.name"))));
-    case KIND_BUDGET:
-        list = shortest_list(index, node_at(spec, "selector.matchLabels"));
-        break;
-    default:
-        break;
-    }
-    return list ? list : list_at(index->arena, &index->by_key, KEY_OF_ALL);
+    if (kind == KIND_SERVICE)
+        return emptiest_shelf(index, node_get(spec, "selector"));
+    if (KIND_BIT(kind) & AUTOSCALER_KINDS)
+        return shelf_at(
+            index, target_key(index->arena, node_string(node_at(spec, "scaleTargetRef.name"))));
+    struct shelf *shelf =
+        kind == KIND_BUDGET ? emptiest_shelf(index, node_at(spec, "selector.matchLabels")) : NULL;
+    return shelf ? shelf : shelf_at(index, KEY_OF_ALL);
+}
+
+static void shelve(struct shelf *shelf, struct life *life)
+{
+    if (!shelf || shelf->last_added == life)
+        return;
+    moment born = LESSER(life->created, life->states.items[0].at);
+    roster_add(&shelf->roster, life, (struct interval){born, life_gone_at(life)});
+    shelf->last_added = life;
 }
 
 struct surroundings surroundings_index(struct arena *arena, const struct history *history)
 {
-    const kind_set kinds = KIND_BIT(KIND_SERVICE) | KIND_BIT(KIND_BUDGET) |
-                           KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_SCALED_OBJECT) |
+    const kind_set kinds = KIND_BIT(KIND_SERVICE) | KIND_BIT(KIND_BUDGET) | AUTOSCALER_KINDS |
                            KIND_BIT(KIND_QUOTA) | KIND_BIT(KIND_LIMIT_RANGE);
     struct surroundings index = {.arena = arena, .history = history};
     for (size_t i = 0; i < history->lives.count; i++) {
         struct life *life = history->lives.items[i];
         for (size_t s = 0; (kinds & KIND_BIT(life->kind)) && s < life->states.count; s++) {
             const struct state *state = &life->states.items[s];
-            if (!state->spec || (s > 0 && state[-1].spec == state->spec))
-                continue;
-            life_list *list = list_for(&index, life->kind, state->spec->root);
-            if (list && !(list->count && LIST_LAST(*list) == life))
-                LIST_PUSH(arena, *list, life);
+            if (state->spec && (s == 0 || state[-1].spec != state->spec))
+                shelve(shelf_for(&index, life->kind, state->spec->root), life);
         }
     }
     return index;
@@ -75,6 +83,7 @@ struct surroundings surroundings_index(struct arena *arena, const struct history
 
 struct gathering {
     struct arena *arena;
+    moment at;
     struct table seen;
     life_list lives;
 };
@@ -88,18 +97,18 @@ static void gather(struct gathering *gathering, const struct life *life)
     }
 }
 
-static void gather_key(struct gathering *gathering, const struct surroundings *index,
-                       const char *key)
+static void gather_key(struct gathering *gathering, struct surroundings *index, const char *key)
 {
-    const life_list *list = table_get(&index->by_key, key, strlen(key));
-    for (size_t i = 0; list && i < list->count; i++)
-        gather(gathering, list->items[i]);
+    struct shelf *shelf = table_get(&index->by_key, key, strlen(key));
+    life_list lives = shelf ? roster_at(&shelf->roster, gathering->at) : (life_list){0};
+    for (size_t i = 0; i < lives.count; i++)
+        gather(gathering, lives.items[i]);
 }
 
-life_list surroundings_of(const struct surroundings *index, struct arena *arena, symbol name,
-                          const struct node *template)
+life_list surroundings_of(struct surroundings *index, struct arena *arena, symbol name,
+                          const struct node *template, moment at)
 {
-    struct gathering gathering = {.arena = arena};
+    struct gathering gathering = {.arena = arena, .at = at};
     gather_key(&gathering, index, KEY_OF_ALL);
     gather_key(&gathering, index, target_key(arena, name));
     const struct node *labels = node_at(template, "metadata.labels");

@@ -1,7 +1,6 @@
-#include "rules/ruling.h"
+#include "rules/loss_ruling.h"
 
 #include "history/actor.h"
-#include "history/chain.h"
 #include "rules/steps.h"
 
 /* A controller learns of a change to a pod within this time. */
@@ -19,13 +18,15 @@ static bool cuts_only_unavailable(const struct life *replica_set, const struct s
 
 /* What the ReplicaSets' own counters said would stay available. Where that differs from the pods,
  * the controller was misinformed or the log lacks a pod's write; it broke no promise. */
-static amount available_to_controller(const struct deployment *deployment, moment at)
+static amount available_to_controller(const struct deployment *deployment,
+                                      struct roster *sized_sets, moment at)
 {
     amount sum = 0;
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        const struct life *replica_set = deployment->replica_sets.items[i];
+    life_list sets = roster_at(sized_sets, at);
+    for (size_t i = 0; i < sets.count; i++) {
+        const struct life *replica_set = sets.items[i];
         const struct state *state = life_state_at(replica_set, at);
-        if (!state || state->is_gone || state->owner != deployment->life)
+        if (state->owner != deployment->life)
             continue;
         const struct workload_status *status = state_workload_status(replica_set, state);
         sum =
@@ -34,21 +35,16 @@ static amount available_to_controller(const struct deployment *deployment, momen
     return sum;
 }
 
-/* Losses of other causes that the controller cannot have known of when it made its cut. */
-static const struct explanation *find_surprises(explanation_list losses, moment cut, amount *count)
+/* Whether the last `count` mishaps all came too late for the controller to know of them at its cut.
+ */
+static bool are_surprises(explanation_list mishaps, size_t count, moment cut)
 {
-    const struct explanation *latest = NULL;
-    *count = 0;
-    for (size_t i = losses.count; i-- > 0;) {
-        const struct explanation *loss = &losses.items[i];
-        if (loss->at < cut - REACTION_TIME)
-            break;
-        if (loss->cause != CAUSE_ROLLOUT) {
-            latest = latest ? latest : loss;
-            ++*count;
-        }
-    }
-    return latest;
+    if (count > mishaps.count)
+        return false;
+    for (size_t i = mishaps.count - count; i < mishaps.count; i++)
+        if (mishaps.items[i].at < cut - REACTION_TIME)
+            return false;
+    return true;
 }
 
 static amount requested_at(const struct deployment *deployment, moment at)
@@ -71,8 +67,8 @@ static amount least_requested_around(const struct deployment *deployment, const 
 
 /* For a loss that the controller caused, or may have. It can lower the floor or shift the blame. */
 static enum loss_ruling judge_scale_down(const struct deployment *deployment,
-                                         const struct step *step, explanation_list losses,
-                                         struct shortfall *shortfall)
+                                         struct roster *sized_sets, const struct step *step,
+                                         explanation_list mishaps, struct shortfall *shortfall)
 {
     const struct life *owner = step->life->kind == KIND_POD ? step->before->owner : step->life;
     const struct state *resize = chain_resize(owner, step->at, DIRECTION_DOWN);
@@ -92,15 +88,14 @@ static enum loss_ruling judge_scale_down(const struct deployment *deployment,
         return RULING_EXCUSED;
 
     shortfall->floor = LESSER(shortfall->floor, leeway.floor);
-    amount surprises;
-    const struct explanation *surprise = find_surprises(losses, resize->at, &surprises);
-    if (step->counts->ready >= shortfall->floor)
+    amount lacking = shortfall->floor - step->counts->ready;
+    if (lacking <= 0)
         return RULING_EXCUSED;
-    if (surprise && step->counts->ready + surprises >= shortfall->floor) {
-        shortfall->loss = *surprise;
+    if (are_surprises(mishaps, (size_t)lacking, resize->at)) {
+        shortfall->loss = LIST_LAST(mishaps);
         return RULING_HARM;
     }
-    amount available = available_to_controller(deployment, resize->at);
+    amount available = available_to_controller(deployment, sized_sets, resize->at);
     if (deployment->has_lost_records || !amount_known(available) || available >= shortfall->floor)
         return RULING_EXCUSED;
     return counts_are_down(step->counts) || !cuts_only_unavailable(owner, resize) ? RULING_HARM
@@ -152,12 +147,13 @@ static bool lacks_its_start(const struct step *step, const struct explanation *l
            (is_removal && actor_role(state_actor(step->after)) == ROLE_KUBELET);
 }
 
-enum loss_ruling rule_on_loss(const struct deployment *deployment, const struct step *step,
-                              explanation_list losses, struct shortfall *shortfall)
+enum loss_ruling rule_on_loss(const struct deployment *deployment, struct roster *sized_sets,
+                              const struct step *step, explanation_list mishaps,
+                              struct shortfall *shortfall)
 {
     if (!shows_loss_itself(step, &shortfall->loss) || lacks_its_start(step, &shortfall->loss))
         return RULING_EXCUSED;
     if (may_be_scale_down(deployment, step, shortfall->loss.cause))
-        return judge_scale_down(deployment, step, losses, shortfall);
+        return judge_scale_down(deployment, sized_sets, step, mishaps, shortfall);
     return RULING_HARM;
 }
