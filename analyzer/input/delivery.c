@@ -3,29 +3,27 @@
 #include "envelope/envelope.h"
 #include "text/sniff.h"
 
-#define AUDIT_RECORD_START "{\"kind\":\"Event\",\"apiVersion\":\"audit.k8s.io/"
-
 enum uptake delivery_offer(struct delivery *delivery, const struct record *record)
 {
     struct worker *worker = delivery->worker;
     const struct record_sink *sink = worker->reading->sink;
     enum uptake uptake = sink->take(sink->context, worker->number, record, &worker->error);
     delivery->records += uptake == UPTAKE_TAKEN;
-    delivery->findings += uptake == UPTAKE_TAKEN;
+    delivery->accounted += uptake == UPTAKE_TAKEN;
     return uptake;
 }
 
 void delivery_count_list(struct delivery *delivery)
 {
     delivery->records++;
-    delivery->findings++;
+    delivery->accounted++;
 }
 
 void delivery_note(struct delivery *delivery, enum trouble trouble, uint32_t line,
                    const char *message)
 {
     file_note(delivery->worker->reading, delivery->file, trouble, line, "%s", message);
-    delivery->findings++;
+    delivery->accounted++;
 }
 
 static void note_fault(struct delivery *delivery, const struct record *record,
@@ -42,7 +40,7 @@ static void note_fault(struct delivery *delivery, const struct record *record,
     else
         file_note(reading, delivery->file, TROUBLE_SYNTAX, (uint32_t)line, "damaged JSON: %s",
                   fault->cause);
-    delivery->findings++;
+    delivery->accounted++;
 }
 
 static bool has_keys_of_record(struct scanner *scanner)
@@ -57,9 +55,9 @@ static bool has_keys_of_record(struct scanner *scanner)
 
 static void open_foreign(struct delivery *delivery, const struct record *record, unsigned depth)
 {
-    uint64_t before = delivery->findings;
+    uint64_t before = delivery->accounted;
     open_envelopes(delivery, record, depth);
-    if (delivery->findings != before)
+    if (delivery->accounted != before)
         return;
 
     struct scanner *scanner = &delivery->worker->scanners[depth];
@@ -71,7 +69,7 @@ static void open_foreign(struct delivery *delivery, const struct record *record,
                       "an object has an apiVersion but no kind");
     } else {
         delivery->other_records++;
-        delivery->findings++;
+        delivery->accounted++;
     }
 }
 
@@ -170,6 +168,6 @@ void deliver_pieces(struct worker *worker, struct input_file *file, const struct
     struct delivery delivery = {.worker = worker, .file = file};
     for (size_t i = 0; i < count; i++)
         deliver_piece(&delivery, &pieces[i]);
-    if (delivery.findings)
+    if (delivery.accounted)
         file_count(worker->reading, file, delivery.records, delivery.other_records);
 }

@@ -2,14 +2,17 @@
 #ifndef ROLLAUDIT_INPUT_DELIVERY_H
 #define ROLLAUDIT_INPUT_DELIVERY_H
 
-#include "batch.h"
+#include "chunk.h"
 
-/* Of the pieces of one batch. */
+/* How the API server begins each record, up to the version. */
+#define AUDIT_RECORD_START "{\"kind\":\"Event\",\"apiVersion\":\"audit.k8s.io/"
+
+/* Of the pieces of one chunk. */
 struct delivery {
     struct worker *worker;
     struct input_file *file;
     uint64_t records, other_records;
-    uint64_t findings;     /* records, others and problems: all that was accounted for */
+    uint64_t accounted;    /* records, others and problems */
     bool expects_envelope; /* the last piece was one */
 };
 
@@ -27,11 +30,5 @@ enum uptake delivery_offer(struct delivery *delivery, const struct record *recor
 void delivery_count_list(struct delivery *delivery);
 void delivery_note(struct delivery *delivery, enum trouble trouble, uint32_t line,
                    const char *message);
-
-bool is_list_kind(struct span kind);
-
-/* "Pod" for "PodList"; NULL for "List", and for what is no list. */
-symbol item_kind(struct symbols *symbols, struct span list_kind);
-struct hints hints_of_list(struct symbols *symbols, struct scanner *scanner, struct span list);
 
 #endif

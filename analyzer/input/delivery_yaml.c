@@ -1,7 +1,8 @@
 /* Parses a piece of YAML and offers what it holds. */
 #include "delivery.h"
 #include "doc/yaml.h"
-#include "template.h"
+#include "list_kind.h"
+#include "unrendered.h"
 
 static void deliver_tree(struct delivery *delivery, struct record record, const struct node *tree);
 

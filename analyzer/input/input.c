@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "base/pool.h"
-#include "batch.h"
+#include "chunk.h"
 
 #include <stdlib.h>
 
@@ -35,7 +35,7 @@ void reading_begin(struct reading *reading, struct run *run, const struct input_
 
 void reading_end(struct reading *reading)
 {
-    batches_free(reading);
+    chunks_free(reading);
     arena_free(&reading->arena);
     pthread_cond_destroy(&reading->work_changed);
     pthread_mutex_destroy(&reading->lock);

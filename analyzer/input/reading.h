@@ -1,7 +1,7 @@
 /* The state of one input_read(), which all of this folder shares.
  *
  * One thread reads a file from start to end: it takes off compression and archives (bytes/), and
- * cuts the text into pieces (text/). Pieces travel in batches to any thread, which offers them to
+ * cuts the text into pieces (text/). Pieces travel in chunks to any thread, which offers them to
  * the sink and opens those that turn out to be envelopes (envelope/). What goes wrong is noted on
  * the file, and judged only at the end, so that the outcome does not depend on the threads. */
 #ifndef ROLLAUDIT_INPUT_READING_H
@@ -87,9 +87,9 @@ struct reading {
     LIST(struct input_file *) files;
     struct table folder_notes, captures; /* capture.c */
 
-    pthread_cond_t work_changed; /* batch.c */
+    pthread_cond_t work_changed; /* chunk.c */
     size_t files_begun, files_ended, waiting_count;
-    struct text_batch *waiting, *spare;
+    struct chunk *waiting, *spare;
 };
 
 void reading_begin(struct reading *reading, struct run *run, const struct input_request *request,

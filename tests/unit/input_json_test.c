@@ -167,7 +167,7 @@ Test(input_json, a_damaged_item_costs_only_itself)
     assert_contains(with_replaced(pretty_list(1), "\"List\"", "List").problems, "damaged JSON");
 }
 
-Test(input_json, lines_are_counted_across_many_batches)
+Test(input_json, lines_are_counted_across_many_chunks)
 {
     struct intake intake = intake_of("%s", pretty_list(9000));
     cr_assert_eq(intake.records.count, 9000);
@@ -181,7 +181,7 @@ Test(input_json, lines_are_counted_across_many_batches)
     assert_contains(intake.problems, ":4321: ");
 }
 
-Test(input_json, a_record_may_be_longer_than_a_batch)
+Test(input_json, a_record_may_be_longer_than_a_chunk)
 {
     struct intake intake =
         intake_of("%s\n{\"kind\":\"Pod\",\"x\":\"%*s\",\"metadata\":{\"name\":\"b\"}}\n%s\n", A,

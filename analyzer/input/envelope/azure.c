@@ -83,7 +83,7 @@ bool open_azure_row(struct parcel *parcel, struct span object)
 
     bool has_lost_body = false;
     struct buffer *out = parcel_draft(parcel);
-    buffer_add_text(out, "{\"kind\":\"Event\",\"apiVersion\":\"audit.k8s.io/v1\"");
+    buffer_add_text(out, AUDIT_RECORD_START "v1\"");
     SCAN_MEMBERS (member, scanner, object) {
         for (size_t i = 0; i < COUNT_OF(columns); i++) {
             if (!span_is(member.key, columns[i].column))

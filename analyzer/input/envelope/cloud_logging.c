@@ -194,7 +194,7 @@ bool open_cloud_logging_audit(struct parcel *parcel, struct span object)
     parcel->cluster = cluster_of(parcel, resource);
 
     struct buffer *out = parcel_draft(parcel);
-    buffer_add_text(out, "{\"kind\":\"Event\",\"apiVersion\":\"audit.k8s.io/v1\"");
+    buffer_add_text(out, AUDIT_RECORD_START "v1\"");
     draft_member(out, "auditID", scan_is_set(id) ? id : insert_id);
     draft_text(out, "stage", span_of(has_only_begun ? "ResponseStarted" : "ResponseComplete"));
     draft_payload(out, scanner, payload,

@@ -1,6 +1,6 @@
 #include "json_document.h"
 
-#include "../delivery.h"
+#include "../list_kind.h"
 #include "scan/frame.h"
 
 /* How far a wary search looks for the end of a line before it frames what it has. */

@@ -24,7 +24,7 @@ static struct span short_line(struct window *window, size_t offset)
             return (struct span){rest.data, (size_t)(newline - rest.data) + 1};
         if (window->has_ended)
             return rest;
-        if (window->rest.length >= BATCH_SIZE)
+        if (window->rest.length >= CHUNK_SIZE)
             return (struct span){0};
         window_more(window);
     }

@@ -151,7 +151,7 @@ static void read_window(struct window *window)
     if (!advice) {
         pass_preamble(window);
         /* What follows a long preamble deserves as long a look. */
-        if (window->rest.length < BATCH_SIZE / 2)
+        if (window->rest.length < CHUNK_SIZE / 2)
             window_more(window);
         advice = explain_unusable(window->rest);
     }

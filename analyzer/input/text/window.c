@@ -4,14 +4,14 @@
 
 struct window window_open(struct worker *worker, struct input_file *file, struct stream *stream)
 {
-    struct text_batch *batch = batch_take(worker->reading, file, BATCH_SIZE);
+    struct chunk *chunk = chunk_take(worker->reading, file, CHUNK_SIZE);
     struct window window = {.worker = worker,
                             .file = file,
-                            .rest.data = batch->bytes,
+                            .rest.data = chunk->bytes,
                             .line = 1,
                             .column = 1,
                             .stream = stream,
-                            .batch = batch};
+                            .chunk = chunk};
     window_more(&window);
     return window;
 }
@@ -19,7 +19,7 @@ struct window window_open(struct worker *worker, struct input_file *file, struct
 void window_close(struct window *window)
 {
     window->file->last_line = window_line_number(window);
-    batch_submit(window->worker, window->batch);
+    chunk_submit(window->worker, window->chunk);
 }
 
 struct window window_on_piece(struct worker *worker, struct input_file *file,
@@ -34,15 +34,15 @@ struct window window_on_piece(struct worker *worker, struct input_file *file,
 }
 
 /* Leaves at least as much room as is kept, so that a long record is copied only a few times. */
-static void move_to_new_batch(struct window *window)
+static void move_to_new_chunk(struct window *window)
 {
-    struct text_batch *old = window->batch;
+    struct chunk *old = window->chunk;
     size_t kept = window->rest.length;
-    size_t capacity = LESSER(2 * kept, RECORD_SIZE_LIMIT + BATCH_SIZE);
-    window->batch = batch_take(window->worker->reading, window->file, capacity);
-    window->rest.data = memcpy(window->batch->bytes, window->rest.data, kept);
+    size_t capacity = LESSER(2 * kept, RECORD_SIZE_LIMIT + CHUNK_SIZE);
+    window->chunk = chunk_take(window->worker->reading, window->file, capacity);
+    window->rest.data = memcpy(window->chunk->bytes, window->rest.data, kept);
     window->list_start = 0;
-    batch_submit(window->worker, old);
+    chunk_submit(window->worker, old);
 }
 
 bool window_more(struct window *window)
@@ -54,10 +54,10 @@ bool window_more(struct window *window)
         return false;
     }
     if (window->file->text_bytes)
-        move_to_new_batch(window);
+        move_to_new_chunk(window);
 
-    size_t room = window->batch->capacity - window->rest.length;
-    size_t count = stream_read(window->stream, window->batch->bytes + window->rest.length, room);
+    size_t room = window->chunk->capacity - window->rest.length;
+    size_t count = stream_read(window->stream, window->chunk->bytes + window->rest.length, room);
     window->rest.length += count;
     window->file->text_bytes += count;
     window->has_ended = count < room;
@@ -111,8 +111,8 @@ static void emit(struct window *window, struct piece piece)
 {
     if (window->is_past_limit)
         return;
-    if (window->batch) {
-        LIST_PUSH(NULL, window->batch->pieces, piece);
+    if (window->chunk) {
+        LIST_PUSH(NULL, window->chunk->pieces, piece);
         return;
     }
     if (piece.form == PIECE_LINE)
@@ -132,21 +132,21 @@ void window_emit(struct window *window, struct span text, enum piece_form form, 
 
 void window_emit_copy(struct window *window, struct span text, enum piece_form form, uint32_t line)
 {
-    if (window->batch)
-        text.data = arena_text(&window->batch->copies, text.data, text.length);
+    if (window->chunk)
+        text.data = arena_text(&window->chunk->copies, text.data, text.length);
     emit(window, (struct piece){.text = text, .line = line, .form = form});
 }
 
 void window_begin_list(struct window *window)
 {
-    window->list_start = window->batch ? window->batch->pieces.count : 0;
+    window->list_start = window->chunk ? window->chunk->pieces.count : 0;
 }
 
 void window_hint_list(struct window *window, struct hints hints)
 {
-    for (size_t i = window->list_start; window->batch && i < window->batch->pieces.count; i++) {
-        window->batch->pieces.items[i].hints.kind = hints.kind;
-        window->batch->pieces.items[i].hints.api_version = hints.api_version;
+    for (size_t i = window->list_start; window->chunk && i < window->chunk->pieces.count; i++) {
+        window->chunk->pieces.items[i].hints.kind = hints.kind;
+        window->chunk->pieces.items[i].hints.api_version = hints.api_version;
     }
 }
 

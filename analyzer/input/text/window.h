@@ -1,12 +1,12 @@
 /* The part of a text that is in memory, and the place reached in it. Pieces are cut from it without
- * copying: when more is read, the old bytes leave with their pieces as a batch.
+ * copying: when more is read, the old bytes leave with their pieces as a chunk.
  *
  * Whatever may read more moves `rest`, so hold offsets from its start, not pointers. */
 #ifndef ROLLAUDIT_INPUT_TEXT_WINDOW_H
 #define ROLLAUDIT_INPUT_TEXT_WINDOW_H
 
-#include "../batch.h"
 #include "../bytes/stream.h"
+#include "../chunk.h"
 #include "base/span.h"
 
 struct window {
@@ -18,8 +18,8 @@ struct window {
     bool is_past_limit;
 
     struct stream *stream;
-    struct text_batch *batch;
-    size_t list_start; /* the first piece of the batch that belongs to the list being read */
+    struct chunk *chunk;
+    size_t list_start; /* the first piece of the chunk that belongs to the list being read */
 };
 
 struct window window_open(struct worker *worker, struct input_file *file, struct stream *stream);

@@ -1,6 +1,6 @@
 /* Cuts YAML at its documents, and a list at its items, by the first bytes of each line. Each piece
  * is parsed apart, on any thread, and a mistake in one costs none of the others. */
-#include "../delivery.h"
+#include "../list_kind.h"
 #include "base/span.h"
 #include "log_line.h"
 #include "marks.h"

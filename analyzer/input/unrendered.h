@@ -1,7 +1,7 @@
 /* Recognises a template that was never rendered. Braces in a ConfigMap's text or an annotation are
  * the application's data, so they count only where they break the YAML or stand for a name. */
-#ifndef ROLLAUDIT_INPUT_TEMPLATE_H
-#define ROLLAUDIT_INPUT_TEMPLATE_H
+#ifndef ROLLAUDIT_INPUT_UNRENDERED_H
+#define ROLLAUDIT_INPUT_UNRENDERED_H
 
 #include "doc/node.h"
 

@@ -1,4 +1,4 @@
-#include "template.h"
+#include "unrendered.h"
 
 #include "base/list.h"
 #include "base/span.h"

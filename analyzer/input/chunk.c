@@ -1,4 +1,4 @@
-#include "batch.h"
+#include "chunk.h"
 
 #include "base/memory.h"
 #include "bytes/unpack.h"
@@ -8,68 +8,68 @@
 
 enum { WAITING_PER_HELPER = 4, MOST_WAITING = 64 };
 
-struct text_batch *batch_take(struct reading *reading, struct input_file *file, size_t capacity)
+struct chunk *chunk_take(struct reading *reading, struct input_file *file, size_t capacity)
 {
-    struct text_batch *batch = NULL;
-    if (capacity <= BATCH_SIZE) {
+    struct chunk *chunk = NULL;
+    if (capacity <= CHUNK_SIZE) {
         pthread_mutex_lock(&reading->lock);
-        batch = reading->spare;
-        if (batch)
-            reading->spare = batch->next;
+        chunk = reading->spare;
+        if (chunk)
+            reading->spare = chunk->next;
         pthread_mutex_unlock(&reading->lock);
     }
-    if (!batch) {
-        batch = memory_alloc(1, sizeof *batch);
-        batch->capacity = GREATER(capacity, BATCH_SIZE);
-        batch->bytes = memory_resize(NULL, batch->capacity, 1);
+    if (!chunk) {
+        chunk = memory_alloc(1, sizeof *chunk);
+        chunk->capacity = GREATER(capacity, CHUNK_SIZE);
+        chunk->bytes = memory_resize(NULL, chunk->capacity, 1);
     }
-    batch->file = file;
-    return batch;
+    chunk->file = file;
+    return chunk;
 }
 
-static void batch_free(struct text_batch *batch)
+static void chunk_free(struct chunk *chunk)
 {
-    arena_free(&batch->copies);
-    free(batch->pieces.items);
-    free(batch->bytes);
-    free(batch);
+    arena_free(&chunk->copies);
+    free(chunk->pieces.items);
+    free(chunk->bytes);
+    free(chunk);
 }
 
-static void deliver_and_recycle(struct worker *worker, struct text_batch *batch)
+static void deliver_and_recycle(struct worker *worker, struct chunk *chunk)
 {
     struct reading *reading = worker->reading;
-    deliver_pieces(worker, batch->file, batch->pieces.items, batch->pieces.count);
-    if (batch->capacity > BATCH_SIZE) {
-        batch_free(batch);
+    deliver_pieces(worker, chunk->file, chunk->pieces.items, chunk->pieces.count);
+    if (chunk->capacity > CHUNK_SIZE) {
+        chunk_free(chunk);
         return;
     }
-    batch->pieces.count = 0;
-    arena_reset(&batch->copies);
+    chunk->pieces.count = 0;
+    arena_reset(&chunk->copies);
     pthread_mutex_lock(&reading->lock);
-    batch->next = reading->spare;
-    reading->spare = batch;
+    chunk->next = reading->spare;
+    reading->spare = chunk;
     pthread_mutex_unlock(&reading->lock);
 }
 
-/* An oversized batch waits only alone, so that huge records do not pile up. */
-static bool may_wait(const struct reading *reading, const struct text_batch *batch)
+/* An oversized chunk waits only alone, so that huge records do not pile up. */
+static bool may_wait(const struct reading *reading, const struct chunk *chunk)
 {
     size_t room = LESSER(WAITING_PER_HELPER * (reading->run->jobs - 1), MOST_WAITING);
-    return batch->pieces.count && reading->waiting_count < room &&
-           (batch->capacity <= BATCH_SIZE || reading->waiting_count == 0);
+    return chunk->pieces.count && reading->waiting_count < room &&
+           (chunk->capacity <= CHUNK_SIZE || reading->waiting_count == 0);
 }
 
-void batch_submit(struct worker *worker, struct text_batch *batch)
+void chunk_submit(struct worker *worker, struct chunk *chunk)
 {
     struct reading *reading = worker->reading;
     pthread_mutex_lock(&reading->lock);
-    bool waits = may_wait(reading, batch);
+    bool waits = may_wait(reading, chunk);
     if (waits) {
-        struct text_batch **last = &reading->waiting;
+        struct chunk **last = &reading->waiting;
         while (*last)
             last = &(*last)->next;
-        *last = batch;
-        batch->next = NULL;
+        *last = chunk;
+        chunk->next = NULL;
         reading->waiting_count++;
     }
     pthread_mutex_unlock(&reading->lock);
@@ -77,18 +77,18 @@ void batch_submit(struct worker *worker, struct text_batch *batch)
     if (waits)
         pthread_cond_signal(&reading->work_changed);
     else
-        deliver_and_recycle(worker, batch);
+        deliver_and_recycle(worker, chunk);
 }
 
 /* These two are entered, and return, with the lock held. */
-static void deliver_next_batch(struct worker *worker)
+static void deliver_next_chunk(struct worker *worker)
 {
     struct reading *reading = worker->reading;
-    struct text_batch *batch = reading->waiting;
-    reading->waiting = batch->next;
+    struct chunk *chunk = reading->waiting;
+    reading->waiting = chunk->next;
     reading->waiting_count--;
     pthread_mutex_unlock(&reading->lock);
-    deliver_and_recycle(worker, batch);
+    deliver_and_recycle(worker, chunk);
     pthread_mutex_lock(&reading->lock);
 }
 
@@ -109,7 +109,7 @@ void work_until_done(struct worker *worker)
     pthread_mutex_lock(&reading->lock);
     while (reading->waiting || reading->files_ended < reading->to_read.count) {
         if (reading->waiting)
-            deliver_next_batch(worker);
+            deliver_next_chunk(worker);
         else if (reading->files_begun < reading->to_read.count)
             read_next_file(worker);
         else
@@ -118,11 +118,11 @@ void work_until_done(struct worker *worker)
     pthread_mutex_unlock(&reading->lock);
 }
 
-void batches_free(struct reading *reading)
+void chunks_free(struct reading *reading)
 {
     while (reading->spare) {
-        struct text_batch *batch = reading->spare;
-        reading->spare = batch->next;
-        batch_free(batch);
+        struct chunk *chunk = reading->spare;
+        reading->spare = chunk->next;
+        chunk_free(chunk);
     }
 }

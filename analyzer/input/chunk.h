@@ -1,12 +1,12 @@
-/* How the work is shared. A thread that reads a file hands its batches to the others, and delivers
+/* How the work is shared. A thread that reads a file hands its chunks to the others, and delivers
  * one itself only when enough are waiting. So inflating never stalls, and memory stays bounded. */
-#ifndef ROLLAUDIT_INPUT_BATCH_H
-#define ROLLAUDIT_INPUT_BATCH_H
+#ifndef ROLLAUDIT_INPUT_CHUNK_H
+#define ROLLAUDIT_INPUT_CHUNK_H
 
 #include "reading.h"
 
 /* Small enough to be scanned while it is still in the processor's cache. */
-#define BATCH_SIZE ((size_t)256 << 10)
+#define CHUNK_SIZE ((size_t)256 << 10)
 
 enum piece_form {
     PIECE_LINE, /* taken for one JSON value because it is one line; it may prove to be several */
@@ -27,24 +27,24 @@ struct piece {
     struct hints hints;
 };
 
-struct text_batch {
+struct chunk {
     struct input_file *file;
     char *bytes;
     size_t capacity;
     LIST(struct piece) pieces; /* in `bytes` or `copies` */
     struct arena copies;
-    struct text_batch *next;
+    struct chunk *next;
 };
 
-/* An empty batch with room for at least `capacity` bytes. */
-struct text_batch *batch_take(struct reading *reading, struct input_file *file, size_t capacity);
+/* An empty chunk with room for at least `capacity` bytes. */
+struct chunk *chunk_take(struct reading *reading, struct input_file *file, size_t capacity);
 
-/* Has the pieces delivered, now or by another thread. The batch is no longer the caller's. */
-void batch_submit(struct worker *worker, struct text_batch *batch);
+/* Has the pieces delivered, now or by another thread. The chunk is no longer the caller's. */
+void chunk_submit(struct worker *worker, struct chunk *chunk);
 
-/* Reads files and delivers batches until none are left. */
+/* Reads files and delivers chunks until none are left. */
 void work_until_done(struct worker *worker);
 
-void batches_free(struct reading *reading);
+void chunks_free(struct reading *reading);
 
 #endif
