@@ -35,9 +35,8 @@ enum exit_status gating_run(struct invocation *call)
     const char *baseline = call->values[OPTION_WRITE_BASELINE];
     if (!baseline)
         return invocation_write(call) ? invocation_verdict(call) : STATUS_TROUBLE;
-    bool is_report_wanted = call->values[OPTION_OUTPUT] || call->values[OPTION_OUTPUT_FILE];
     return status_of(write_baseline(call, baseline) &&
-                     (!is_report_wanted || invocation_write(call)));
+                     (!call->is_output_asked || invocation_write(call)));
 }
 
 enum exit_status gating_run_on_manifests(struct invocation *call)

@@ -231,6 +231,19 @@ Test(frame, a_problem_stops_lint_but_not_check)
     cr_assert_eq(shell("rollaudit lint --against $T/in $T/in/sound.yaml").status, 2);
 }
 
+Test(frame, an_output_file_that_is_standard_output_is_appended_to)
+{
+    SAMPLE("a.yaml", 0);
+    const char *log =
+        shell("cd $T && { echo before; rollaudit lint --output-file /dev/stdout a.yaml; "
+              "echo after; } >>log; cat log")
+            .out;
+    assert_contains(log, "before\nVerdict: 1 warning");
+    assert_contains(log, "after\n");
+    assert_contains(shell("cd $T && rollaudit lint --write-baseline b --output-file - a.yaml").out,
+                    "Verdict: 1 warning");
+}
+
 Test(frame, colour_is_for_a_terminal)
 {
     SAMPLE("a.yaml", 0);
