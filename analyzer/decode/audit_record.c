@@ -176,9 +176,9 @@ static void take_final_write(struct decoder *decoder, const struct audit_parts *
     observation->source = decoder->record->source;
     observation->cluster = decoder->record->cluster;
     read_identity(decoder, target, observation);
-    if (was_truncated(decoder, parts))
-        census_count_truncated(&decoder->census, decode_string(decoder, parts->id));
     write.id = decode_string(decoder, parts->id);
+    if (was_truncated(decoder, parts))
+        census_count_truncated(&decoder->census, write.id);
     take_write(decoder, &write);
 }
 

@@ -97,7 +97,7 @@ static unsigned trusted_facts(struct decoder *decoder, const struct body_parts *
                               const struct observation *observation)
 {
     if (span_starts_with(decode_string(decoder, body->kind), "PartialObjectMetadata"))
-        return METADATA_FACTS;
+        return FACTS_OF_METADATA;
     if (observation->body == BODY_SENT && observation->verb == VERB_UPDATE &&
         !scan_is_string(body->version) && !observation->subresource)
         return FACT_LABELS | FACT_ANNOTATIONS | FACT_OWNER | FACT_SPEC | FACT_REPLICAS | FACT_NODE;

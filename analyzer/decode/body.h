@@ -4,7 +4,7 @@
 
 #include "decoder.h"
 
-#define METADATA_FACTS                                                                             \
+#define FACTS_OF_METADATA                                                                          \
     (FACT_LABELS | FACT_ANNOTATIONS | FACT_OWNER | FACT_CREATED | FACT_DELETING | FACT_GENERATION)
 
 /* The raw values of the members that all kinds share. */
@@ -49,8 +49,8 @@ void add_pod_facts(struct decoder *decoder, const struct body_parts *body, struc
 
 /* The raw values of an Event of either API, or of a patch to one. */
 struct event_parts {
-    struct span about, about_name, about_uid, about_namespace, field_path;
-    struct span type, reason, message, component, first, last, event_time, count;
+    struct span about, about_name, about_uid, field_path;
+    struct span type, reason, message, first, last, event_time, count;
     enum kind about_kind;
 };
 

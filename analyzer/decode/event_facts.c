@@ -7,7 +7,7 @@ static void split_about(struct decoder *decoder, struct event_parts *parts)
     struct span kind, api_version;
     SCAN_FIELDS(&decoder->scanner, parts->about, {"kind", &kind}, {"apiVersion", &api_version},
                 {"name", &parts->about_name}, {"uid", &parts->about_uid},
-                {"namespace", &parts->about_namespace}, {"fieldPath", &parts->field_path});
+                {"fieldPath", &parts->field_path});
     api_version = decode_string(decoder, api_version);
     /* Old controllers wrote a group with no version, which would read as the core group. */
     if (span_is(api_version, "extensions") || span_is(api_version, "apps") ||
@@ -19,25 +19,20 @@ static void split_about(struct decoder *decoder, struct event_parts *parts)
 void event_split(struct decoder *decoder, struct span body, struct event_parts *parts)
 {
     struct scanner *scanner = &decoder->scanner;
-    struct span regarding, note, series, series_count, series_last, source, controller;
-    struct span old_source, old_first, old_last, old_count;
+    struct span regarding, note, series, series_count, series_last;
+    struct span old_first, old_last, old_count;
     SCAN_FIELDS(scanner, body, {"involvedObject", &parts->about}, {"regarding", &regarding},
                 {"type", &parts->type}, {"reason", &parts->reason}, {"message", &parts->message},
                 {"note", &note}, {"eventTime", &parts->event_time}, {"series", &series},
                 {"firstTimestamp", &parts->first}, {"deprecatedFirstTimestamp", &old_first},
                 {"lastTimestamp", &parts->last}, {"deprecatedLastTimestamp", &old_last},
-                {"count", &parts->count}, {"deprecatedCount", &old_count}, {"source", &source},
-                {"deprecatedSource", &old_source}, {"reportingComponent", &parts->component},
-                {"reportingController", &controller});
+                {"count", &parts->count}, {"deprecatedCount", &old_count});
     SCAN_FIELDS(scanner, series, {"count", &series_count}, {"lastObservedTime", &series_last});
     parts->about = either(parts->about, regarding);
     parts->message = either(parts->message, note);
     parts->first = either(parts->first, old_first);
     parts->last = either(series_last, either(parts->last, old_last));
     parts->count = either(series_count, either(parts->count, old_count));
-    parts->component = either(parts->component, controller);
-    if (!decode_string(decoder, parts->component).length)
-        parts->component = scan_member(scanner, either(source, old_source), "component");
     split_about(decoder, parts);
 }
 
@@ -54,8 +49,9 @@ bool event_is_wanted(struct decoder *decoder, const struct event_parts *event)
 /* Recorders name an Event OBJECT.HEX, after the nanosecond of its first occurrence. */
 static moment moment_in_name(symbol name)
 {
+    enum { DIGITS = 16, NANOSECONDS_IN_MICROSECOND = 1000 };
     const char *dot = name ? strrchr(name, '.') : NULL;
-    if (!dot || dot[1] != '1' || strlen(dot + 1) != 16)
+    if (!dot || dot[1] != '1' || strlen(dot + 1) != DIGITS)
         return MOMENT_UNKNOWN;
     int64_t nanoseconds = 0;
     for (const char *digit = dot + 1; *digit; digit++) {
@@ -63,7 +59,7 @@ static moment moment_in_name(symbol name)
             return MOMENT_UNKNOWN;
         nanoseconds = nanoseconds * 16 + hex_value(*digit);
     }
-    return nanoseconds / 1000;
+    return nanoseconds / NANOSECONDS_IN_MICROSECOND;
 }
 
 static moment first_occurrence(struct decoder *decoder, const struct event_parts *event,
@@ -89,7 +85,6 @@ static void add_subject(struct decoder *decoder, const struct event_parts *event
     facts->about_kind = event->about_kind;
     facts->about_name = decode_symbol(decoder, event->about_name);
     facts->about_uid = decode_symbol(decoder, event->about_uid);
-    facts->about_namespace = decode_symbol(decoder, event->about_namespace);
     facts->container = container_in_path(decoder, decode_string(decoder, event->field_path));
 }
 
@@ -107,7 +102,6 @@ const struct facts *facts_of_event(struct decoder *decoder, const struct body_pa
     own->is_warning = span_is(decode_string(decoder, event->type), "Warning");
     own->reason = decode_symbol(decoder, event->reason);
     own->message = decode_symbol(decoder, event->message);
-    own->component = decode_symbol(decoder, event->component);
     own->count = decode_count(decoder, event->count, 1);
     own->count = GREATER(own->count, 1);
     own->first = first_occurrence(decoder, event, name);

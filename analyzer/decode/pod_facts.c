@@ -20,10 +20,10 @@ static const struct termination *termination_of(struct decoder *decoder, struct 
 static void add_container(struct decoder *decoder, struct span value, struct buffer *out)
 {
     struct scanner *scanner = &decoder->scanner;
-    struct span name, state, last_state, ready, restarts, waiting, running, terminated;
+    struct span name, state, last_state, restarts, waiting, running, terminated;
     struct span reason, message;
     SCAN_FIELDS(scanner, value, {"name", &name}, {"state", &state}, {"lastState", &last_state},
-                {"ready", &ready}, {"restartCount", &restarts});
+                {"restartCount", &restarts});
     SCAN_FIELDS(scanner, state, {"waiting", &waiting}, {"running", &running},
                 {"terminated", &terminated});
     SCAN_FIELDS(scanner, waiting, {"reason", &reason}, {"message", &message});
@@ -38,7 +38,6 @@ static void add_container(struct decoder *decoder, struct span value, struct buf
     status.last_terminated =
         termination_of(decoder, scan_member(scanner, last_state, "terminated"));
     status.restarts = decode_count(decoder, restarts, 0);
-    status.ready = scan_is_true(ready);
     buffer_add(out, &status, sizeof status);
 }
 

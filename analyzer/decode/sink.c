@@ -1,5 +1,6 @@
 /* The sink that input hands its records to, and the gathering of what the threads found. */
 #include "decode/sink.h"
+
 #include "base/memory.h"
 #include "doc/json.h"
 #include "records.h"

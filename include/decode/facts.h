@@ -63,7 +63,6 @@ struct container_status {
     moment running_since;
     const struct termination *terminated, *last_terminated;
     int32_t restarts;
-    bool ready;
 };
 
 struct container_statuses {
@@ -88,9 +87,9 @@ struct node_status {
 struct event_facts {
     enum kind about_kind;
     bool is_warning;
-    symbol about_name, about_uid, about_namespace;
+    symbol about_name, about_uid;
     symbol container; /* from the fieldPath */
-    symbol reason, message, component;
+    symbol reason, message;
     moment first; /* as fine as it is known: from eventTime, or the name's nanoseconds */
     moment last;  /* of the latest repeat; never before `first` */
     int64_t count;
@@ -123,5 +122,17 @@ struct facts {
         symbol status; /* compact JSON, of a quota, a budget or an autoscaler */
     };
 };
+
+/* NULL is no status. */
+static inline bool pod_is_finished(const struct pod_status *status)
+{
+    return status && (status->phase == PHASE_SUCCEEDED || status->phase == PHASE_FAILED);
+}
+
+/* The recorder merges similar Events, and then the message is only that of the last of them. */
+static inline bool event_is_combined(const struct event_facts *event)
+{
+    return text_starts_with(event->message, "(combined");
+}
 
 #endif

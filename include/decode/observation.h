@@ -100,6 +100,12 @@ static inline bool observation_took_effect(const struct observation *observation
     return observation_succeeded(observation) && !observation->is_dry_run;
 }
 
+/* A delete of one object or of many, or an eviction. */
+static inline bool observation_is_removal(const struct observation *observation)
+{
+    return observation->verb >= VERB_DELETE || observation->subresource == SUBRESOURCE_EVICTION;
+}
+
 static inline bool observation_is_logged(const struct observation *observation)
 {
     return observation->actor != NULL;

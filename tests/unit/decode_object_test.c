@@ -200,7 +200,6 @@ Test(decode_object, both_event_apis_give_the_same_facts)
         cr_assert(event->about_kind == KIND_POD && event->is_warning && event->count == 4);
         cr_assert_str_eq(event->container, "app");
         cr_assert_str_eq(event->message, "m");
-        cr_assert_str_eq(event->component, "kubelet");
         cr_assert_str_eq(moment_format(event->first).text, "2026-12-25T06:16:16.628715Z");
         cr_assert_str_eq(moment_format(event->last).text, "2026-12-25T06:17:00Z");
     }
