@@ -1,26 +1,6 @@
-/* Measures what the evidence covers. A silence in a log is a gap only where something shows that
- * records are missing: leases were being renewed before it, or writes are lost across it. */
+/* Which writes the log has, and when it runs. order/survey.c does the measuring. */
 #include "base/bisect.h"
 #include "history/builder.h"
-
-/* Leases are renewed every few seconds, and API servers restart within this. */
-#define HEARTBEAT_SILENCE MINUTE
-
-static const struct interval no_interval = {MOMENT_UNKNOWN, MOMENT_UNKNOWN};
-
-static void widen(struct interval *interval, moment at)
-{
-    if (!moment_known(at))
-        return;
-    interval->from = moment_known(interval->from) ? LESSER(interval->from, at) : at;
-    interval->until = GREATER(interval->until, at);
-}
-
-static void include(struct interval *interval, struct interval other)
-{
-    widen(interval, other.from);
-    widen(interval, other.until);
-}
 
 static enum channel channel_of(enum kind kind, enum subresource subresource)
 {
@@ -54,166 +34,6 @@ void count_write(uint64_t writes[CHANNEL_COUNT][LEVEL_COUNT], const struct obser
                                                : LEVEL_REQUEST]++;
 }
 
-struct survey {
-    struct arena *arena;
-    struct cluster_coverage *coverage;
-    struct builder *const *builders; /* of this cluster */
-    size_t builder_count;
-    LIST(struct log_stretch) stretches;
-};
-
-static int by_start(const void *left, const void *right)
-{
-    const struct log_stretch *a = left, *b = right;
-    return a->first != b->first ? COMPARE(a->first, b->first) : COMPARE(a->last, b->last);
-}
-
-static int by_moment(const void *left, const void *right)
-{
-    return COMPARE(*(const moment *)left, *(const moment *)right);
-}
-
-/* A log that names no cluster serves the named one that its records joined. */
-static void gather_stretches(struct survey *survey, const struct evidence *evidence)
-{
-    bool has_unnamed_log = !survey->coverage->cluster;
-    for (size_t i = 0; i < survey->builder_count; i++)
-        has_unnamed_log |= survey->builders[i]->has_unnamed_log;
-    for (size_t i = 0; i < evidence->stretches.count; i++) {
-        struct log_stretch stretch = evidence->stretches.items[i];
-        if (stretch.cluster ? stretch.cluster == survey->coverage->cluster : has_unnamed_log)
-            LIST_PUSH(survey->arena, survey->stretches, stretch);
-    }
-    LIST_SORT(survey->stretches, by_start);
-    for (size_t i = 0; i < survey->stretches.count; i++) {
-        struct log_stretch *stretch = &survey->stretches.items[i];
-        stretch->last = GREATER(stretch->last, survey->coverage->log.until);
-        include(&survey->coverage->log, (struct interval){stretch->first, stretch->last});
-    }
-}
-
-static struct interval silence_after(const struct survey *survey, size_t index)
-{
-    return (struct interval){survey->stretches.items[index].last,
-                             survey->stretches.items[index + 1].first};
-}
-
-static int64_t length_of(struct interval interval)
-{
-    return interval.until - interval.from;
-}
-
-/* Blames the longest silence inside a break. */
-static void blame_silence(const struct survey *survey, struct interval broken, bool *is_gap)
-{
-    size_t longest = SIZE_MAX;
-    size_t leading;
-    BISECT(leading, survey->stretches.count - 1,
-           survey->stretches.items[leading].last < broken.from - CLOCK_SLACK);
-    for (size_t i = leading; i + 1 < survey->stretches.count &&
-                             silence_after(survey, i).until <= broken.until + CLOCK_SLACK;
-         i++) {
-        if (longest == SIZE_MAX ||
-            length_of(silence_after(survey, i)) > length_of(silence_after(survey, longest)))
-            longest = i;
-    }
-    if (longest != SIZE_MAX)
-        is_gap[longest] = true;
-}
-
-static void find_gaps(struct survey *survey)
-{
-    if (survey->stretches.count < 2)
-        return;
-    bool *is_gap = ARENA_ARRAY(survey->arena, bool, survey->stretches.count);
-    for (size_t i = 0; i < survey->builder_count; i++) {
-        const interval_list *breaks = &survey->builders[i]->breaks;
-        for (size_t j = 0; j < breaks->count; j++)
-            blame_silence(survey, breaks->items[j], is_gap);
-    }
-    for (size_t i = 0; i + 1 < survey->stretches.count; i++) {
-        struct interval silence = silence_after(survey, i);
-        bool is_unnatural =
-            survey->stretches.items[i].has_heartbeat && length_of(silence) > HEARTBEAT_SILENCE;
-        if (length_of(silence) > 0 && (is_gap[i] || is_unnatural))
-            LIST_PUSH(survey->arena, survey->coverage->gaps, silence);
-    }
-}
-
-static void add_namespace(struct survey *survey, const struct builder *builder, struct table *dumps)
-{
-    struct cluster_coverage *coverage = survey->coverage;
-    builder->history->coverage = coverage;
-    coverage->status_logged |= builder->status_logged;
-    coverage->has_set_updates |= builder->has_set_updates;
-    include(&coverage->events, builder->event_span);
-    include(&coverage->span, (struct interval){builder->start, builder->history->end});
-    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
-        for (size_t level = 0; level < LEVEL_COUNT; level++)
-            coverage->writes[channel][level] += builder->writes[channel][level];
-    }
-    for (size_t i = 0; i < builder->snapshots.count; i++) {
-        struct dump_view *snapshot = builder->snapshots.items[i];
-        void **latest = table_slot(survey->arena, dumps, TABLE_KEY(snapshot->capture));
-        if (!*latest || ((struct dump_view *)*latest)->at < snapshot->at)
-            *latest = snapshot;
-        coverage->dumped_kinds |= snapshot->kinds;
-    }
-}
-
-static void survey_cluster(struct survey *survey, const struct evidence *evidence)
-{
-    struct cluster_coverage *coverage = survey->coverage;
-    coverage->span = coverage->log = coverage->events = no_interval;
-    gather_stretches(survey, evidence);
-    find_gaps(survey);
-    include(&coverage->span, coverage->log);
-
-    struct table dumps = {0};
-    for (size_t i = 0; i < survey->builder_count; i++)
-        add_namespace(survey, survey->builders[i], &dumps);
-    for (size_t i = 0; i < dumps.entries.count; i++)
-        LIST_PUSH(survey->arena, coverage->dumps,
-                  ((struct dump_view *)dumps.entries.items[i].value)->at);
-    LIST_SORT(coverage->dumps, by_moment);
-
-    /* While the log runs on, its silence about a namespace is knowledge too. */
-    for (size_t i = 0; i < survey->builder_count; i++) {
-        struct builder *builder = survey->builders[i];
-        if (builder->is_logged) {
-            builder_note_time(builder, coverage->log.from);
-            builder_note_time(builder, coverage->log.until);
-        }
-    }
-}
-
-static void add_cluster(struct survey survey, symbol cluster, const struct evidence *evidence,
-                        struct coverage *coverage)
-{
-    survey.coverage = ARENA_NEW(survey.arena, struct cluster_coverage);
-    survey.coverage->cluster = cluster;
-    survey_cluster(&survey, evidence);
-    include(&coverage->span, survey.coverage->span);
-    LIST_PUSH(survey.arena, coverage->clusters, survey.coverage);
-}
-
-void measure_coverage(struct run *run, const struct evidence *evidence,
-                      const builder_list *builders, struct coverage *coverage)
-{
-    coverage->span = no_interval;
-    for (size_t first = 0, end = 0; first < builders->count; first = end) {
-        symbol cluster = builders->items[first]->history->cluster;
-        while (end < builders->count && builders->items[end]->history->cluster == cluster)
-            end++;
-        struct survey survey = {&run->arena, .builders = builders->items + first,
-                                .builder_count = end - first};
-        add_cluster(survey, cluster, evidence, coverage);
-    }
-    if (!builders->count && evidence->stretches.count)
-        add_cluster((struct survey){.arena = &run->arena}, evidence->stretches.items[0].cluster,
-                    evidence, coverage);
-}
-
 bool coverage_level(const struct cluster_coverage *coverage, enum channel channel,
                     enum audit_level *level)
 {
@@ -240,7 +60,7 @@ static struct interval unbroken_around(const struct cluster_coverage *coverage, 
     struct interval run = {before ? coverage->gaps.items[before - 1].until : coverage->log.from,
                            before < coverage->gaps.count ? coverage->gaps.items[before].from
                                                          : coverage->log.until};
-    return moment_known(run.from) && run.from <= at && at <= run.until ? run : no_interval;
+    return moment_known(run.from) && run.from <= at && at <= run.until ? run : INTERVAL_UNKNOWN;
 }
 
 bool coverage_is_logged(const struct cluster_coverage *coverage, moment from, moment until)
@@ -262,7 +82,8 @@ static bool logs_kind(const struct builder *builder, enum kind kind)
 
 struct interval births_logged_around(const struct builder *builder, enum kind kind, moment at)
 {
-    return logs_kind(builder, kind) ? unbroken_around(builder->history->coverage, at) : no_interval;
+    return logs_kind(builder, kind) ? unbroken_around(builder->history->coverage, at)
+                                    : INTERVAL_UNKNOWN;
 }
 
 /* Controllers update each ReplicaSet as soon as it exists, so a log with none of that leaves it
@@ -270,7 +91,7 @@ struct interval births_logged_around(const struct builder *builder, enum kind ki
 struct interval logged_around(const struct builder *builder, enum kind kind, moment at)
 {
     return kind == KIND_REPLICA_SET && !builder->history->coverage->has_set_updates
-               ? no_interval
+               ? INTERVAL_UNKNOWN
                : births_logged_around(builder, kind, at);
 }
 

@@ -33,6 +33,15 @@ const struct state *life_last_with_spec(const struct life *life)
     return state;
 }
 
+const struct node *life_pod_spec(const struct life *pod, const struct life *owner)
+{
+    const struct state *own = life_last_with_spec(pod);
+    if (own)
+        return own->spec->root;
+    const struct state *set = owner ? life_last_with_spec(owner) : NULL;
+    return set ? node_get(set->spec->template, "spec") : NULL;
+}
+
 const char *state_annotation(const struct state *state, const char *key)
 {
     return state ? node_string(node_get(state->annotations, key)) : NULL;
@@ -46,7 +55,7 @@ const struct actor *state_actor(const struct state *state)
 const struct workload_status *state_workload_status(const struct life *life,
                                                     const struct state *state)
 {
-    bool has_one = life->kind == KIND_DEPLOYMENT || life->kind == KIND_REPLICA_SET;
+    bool has_one = kind_is_deployment_or_set(life->kind);
     return has_one && state && state_knows(state, FACT_STATUS) ? state->facts->workload : NULL;
 }
 

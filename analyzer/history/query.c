@@ -52,16 +52,14 @@ const struct deployment *history_deployment_of(const struct life *life)
 
 const struct life *history_find(const struct history *history, enum kind kind, const char *name)
 {
-    size_t low = 0, high = history ? history->lives.count : 0;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const struct life *life = history->lives.items[middle];
-        if (life->kind != kind ? life->kind < kind : text_compare(life->name, name) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const struct life *found = low ? history->lives.items[low - 1] : NULL;
+    if (!history)
+        return NULL;
+    struct life *const *lives = history->lives.items;
+    size_t leading;
+    BISECT(leading, history->lives.count,
+           lives[leading]->kind != kind ? lives[leading]->kind < kind
+                                        : text_compare(lives[leading]->name, name) <= 0);
+    const struct life *found = leading ? lives[leading - 1] : NULL;
     return found && found->kind == kind && text_equal(found->name, name) ? found : NULL;
 }
 

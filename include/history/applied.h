@@ -9,7 +9,7 @@
 const struct node *applied_manifest(struct arena *arena, const struct observation *write,
                                     const struct state *before, const struct state *state);
 
-/* Whether that write removed `spec.replicas`, rather than set it. */
+/* Whether that write removed `spec.replicas`, rather than set it. `before` is not NULL. */
 bool write_drops_replicas(const struct observation *write, const struct state *before,
                           const struct state *state);
 

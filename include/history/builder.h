@@ -118,6 +118,17 @@ static inline struct draft *draft_of(const struct life *life)
     return dossier_of(life)->draft;
 }
 
+/* The kinds that counts rest on, so that the times between their records matter. */
+static inline bool kind_is_counted(enum kind kind)
+{
+    return kind_is_deployment_or_set(kind) || kind == KIND_POD || kind == KIND_SERVICE;
+}
+
+static inline amount one_if(enum truth truth)
+{
+    return truth == TRUTH_UNKNOWN ? AMOUNT_UNKNOWN : truth == TRUTH_YES;
+}
+
 /* order/: which namespace, which object, and when. */
 builder_list partition_evidence(struct workshop *workshop, struct arena *scratch,
                                 const struct evidence *evidence);
@@ -138,6 +149,9 @@ uint64_t stored_version(const struct observation *observation);
 
 bool is_creation(const struct observation *observation);
 
+/* Whether a deletecollection takes only some of its kind. */
+bool has_selector(const struct observation *deletion);
+
 /* A pod's name without its random end; and as much of a generateName as the server keeps. */
 struct span generated_prefix(symbol pod_name);
 struct span kept_prefix(struct span generate_name);
@@ -145,8 +159,6 @@ struct span kept_prefix(struct span generate_name);
 /* Whether two records of one object, next to each other, show that a write lay between them. */
 bool skips_a_write(const struct builder *builder, const struct observation *earlier,
                    const struct observation *later);
-
-void count_write(uint64_t writes[CHANNEL_COUNT][LEVEL_COUNT], const struct observation *write);
 
 /* Widens the namespace's `start` and `end` to hold a time, if it is known. */
 void builder_note_time(struct builder *builder, moment at);
@@ -172,19 +184,24 @@ void dossier_note_sighting(struct dossier *dossier, const struct observation *wi
 /* Keeps the entries in order of time. */
 void dossier_insert(struct builder *builder, struct dossier *dossier, struct life_entry entry);
 
+/* coverage.c: what the log has. All but the first need measure_coverage() to have run. */
+void count_write(uint64_t writes[CHANNEL_COUNT][LEVEL_COUNT], const struct observation *write);
+
+/* The unbroken log around `at`, for writes to this kind; unknown if there is none. */
+struct interval logged_around(const struct builder *builder, enum kind kind, moment at);
+
+/* The same, where only the creations and deletions matter. */
+struct interval births_logged_around(const struct builder *builder, enum kind kind, moment at);
+
+/* The counters, if they hold for as long as the state does: a policy may leave out /status. */
+const struct workload_status *lasting_status(const struct life *life, const struct state *state);
+
 /* replay/: records to states. */
 void parse_specs(struct workshop *workshop, struct arena *scratch, const struct evidence *evidence);
 void presume_owners(struct builder *builder);
 void replay_life(struct builder *builder, struct dossier *dossier);
 void apply_hindsight(struct builder *builder, struct dossier *dossier);
 void settle_owners(struct builder *builder, struct dossier *dossier);
-
-/* The stretch of unbroken log that holds `at`, for writes to this kind; unknown if there is none.
- */
-struct interval logged_around(const struct builder *builder, enum kind kind, moment at);
-
-/* The same, where only the creations and deletions matter. */
-struct interval births_logged_around(const struct builder *builder, enum kind kind, moment at);
 
 const struct spec *spec_of(struct builder *builder, enum kind kind, symbol text);
 const struct node *tree_of(struct builder *builder, symbol text);
@@ -256,9 +273,6 @@ void turns_add(turn_list *turns, const struct life *life);
 void turns_sort(turn_list *turns);
 
 void find_teardowns(struct builder *builder);
-
-/* The counters, if they hold for as long as the state does: a policy may leave out /status. */
-const struct workload_status *lasting_status(const struct life *life, const struct state *state);
 
 /* A condition keeps its message until its reason changes, so it may speak of an earlier rollout. */
 bool condition_is_about(const struct condition *condition, const struct rollout *rollout);

@@ -80,9 +80,6 @@ explanation_list explain_pod(struct arena *arena, const struct life *pod);
 /* Only the crashes and kills. */
 explanation_list pod_failures(struct arena *arena, const struct life *pod);
 
-/* Only what kept it from starting: scheduling, volumes, images and configuration. */
-explanation_list pod_obstacles(struct arena *arena, const struct life *pod);
-
 /* What is known to have gone wrong before a rollout completed, in order: failures, refusals to
  * create pods, and obstacles that a pod never got past. */
 explanation_list rollout_troubles(struct arena *arena, const struct deployment *deployment,

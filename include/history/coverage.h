@@ -8,6 +8,9 @@ struct interval {
     moment from, until;
 };
 
+#define INTERVAL_UNKNOWN ((struct interval){MOMENT_UNKNOWN, MOMENT_UNKNOWN})
+#define INTERVAL_ALWAYS ((struct interval){MOMENT_UNKNOWN, MOMENT_NEVER})
+
 typedef LIST(struct interval) interval_list;
 
 /* The classes of write that audit policies treat differently. */

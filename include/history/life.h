@@ -68,6 +68,12 @@ struct life {
     life_list owned;           /* whatever it owned at any time, oldest first */
 };
 
+/* The kinds that have a pod template, a size and counters of pods. */
+static inline bool kind_is_deployment_or_set(enum kind kind)
+{
+    return kind == KIND_DEPLOYMENT || kind == KIND_REPLICA_SET;
+}
+
 /* The state in force at `at`; NULL before the first one. It may be gone. */
 const struct state *life_state_at(const struct life *life, moment at);
 
@@ -84,6 +90,9 @@ moment life_gone_at(const struct life *life);
 
 /* The last state that shows its spec, or NULL. */
 const struct state *life_last_with_spec(const struct life *life);
+
+/* A pod's own spec, else the one in the template of `owner`, which may be NULL; else NULL. */
+const struct node *life_pod_spec(const struct life *pod, const struct life *owner);
 
 /* The annotation's value, or NULL. */
 const char *state_annotation(const struct state *state, const char *key);

@@ -42,9 +42,6 @@ struct clue {
 /* When a pod's deletion was requested. */
 struct clue pod_deletion(const struct dossier *pod);
 
-/* The spec of a pod that has a presumed owner: its own, else its ReplicaSet's; NULL if unknown. */
-const struct node *pod_spec_of(const struct dossier *pod);
-
 /* A sum that holds from `at` until `until`. */
 struct level {
     moment at, until;

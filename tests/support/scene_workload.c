@@ -148,12 +148,12 @@ static json_t *create_set(struct scene *scene, int revision, int replicas)
     return scene_create(
         scene, DEPLOYMENT_CONTROLLER,
         "{'apiVersion': 'apps/v1', 'kind': 'ReplicaSet', 'metadata': {'name': 'web-bcdfghjk%d',"
-        " 'labels': %s, 'annotations': {'" ANNOTATION(
-            "revision") "': '%d', %s}, %s},"
-                        " 'spec': {'replicas': %d, 'selector': {'matchLabels': %s},"
-                        " 'template': {'metadata': {'labels': %s}, 'spec': %s}}}",
-        revision, labels, revision, size_annotations(scene), scene_owned_by(scene->deployment),
-        replicas, labels, labels, text_of(at(scene->deployment, "spec.template.spec")));
+        " 'labels': %s, 'annotations': {'%s': '%d', %s}, %s},"
+        " 'spec': {'replicas': %d, 'selector': {'matchLabels': %s},"
+        " 'template': {'metadata': {'labels': %s}, 'spec': %s}}}",
+        revision, labels, ANNOTATION("revision"), revision, size_annotations(scene),
+        scene_owned_by(scene->deployment), replicas, labels, labels,
+        text_of(at(scene->deployment, "spec.template.spec")));
 }
 
 json_t *scene_begin_revision(struct scene *scene, int replicas)

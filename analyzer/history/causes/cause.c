@@ -2,6 +2,7 @@
 #include "history/causes.h"
 
 #include "base/table.h"
+#include "pod.h"
 
 static const struct {
     const char *name, *of_one, *of_many;

@@ -2,10 +2,16 @@
  * probe. */
 #include "base/table.h"
 #include "history/chain.h"
+#include "history/probe.h"
 #include "kube/reasons.h"
 #include "pod.h"
 
+/* From the kubelet's Events. */
 #define PROBE_KILL "probe, will be restarted"
+#define CRASH_LOOP "restarting failed"
+
+/* A status this soon after a container's end dates it more finely than its own timestamp. */
+#define PROMPT_REPORT (2 * SECOND)
 
 static bool is_out_of_memory(const struct termination *end)
 {
@@ -33,13 +39,10 @@ static const char *probe_named_by(const struct event_facts *event)
 
 static bool has_run_long_enough(const struct node *probe, const struct termination *end)
 {
-    if (!node_is_set(probe))
-        return false;
-    double tries = (double)node_integer_or(node_get(probe, "failureThreshold"), 3);
-    double period = (double)node_integer_or(node_get(probe, "periodSeconds"), 10);
-    double delay = (double)node_integer_or(node_get(probe, "initialDelaySeconds"), 0);
+    struct probe_timing timing = probe_timing_of(probe);
     struct interval lifetime = lifetime_of(end);
-    return (double)(lifetime.until - lifetime.from) >= (delay + (tries - 1) * period) * SECOND;
+    return node_is_set(probe) &&
+           lifetime.until - lifetime.from >= timing.delay + (timing.failures - 1) * timing.period;
 }
 
 static bool has_kubelet_events(const struct life *pod, struct interval when)
@@ -61,9 +64,8 @@ static const char *probe_that_killed(const struct life *pod, symbol container,
     if (!looks_stopped(end))
         return NULL;
 
-    struct interval ever = {MOMENT_UNKNOWN, MOMENT_NEVER};
     if (has_kubelet_events(pod, lifetime_of(end)) &&
-        !life_event_during(pod, REASON_KILLING, PROBE_KILL, ever))
+        !life_event_during(pod, REASON_KILLING, PROBE_KILL, INTERVAL_ALWAYS))
         return NULL;
     const struct node *spec = pod_container_spec(pod, container);
     bool is_possible = has_run_long_enough(node_get(spec, "livenessProbe"), end) ||
@@ -83,7 +85,7 @@ static struct explanation explain_end(struct arena *arena, const struct life *po
                                       const struct state *state, symbol container,
                                       const struct termination *end)
 {
-    bool is_fresh = state->at >= end->finished && state->at - end->finished < 2 * SECOND;
+    bool is_fresh = state->at >= end->finished && state->at - end->finished < PROMPT_REPORT;
     const char *probe = probe_that_killed(pod, container, end);
     enum cause cause = is_out_of_memory(end) ? CAUSE_OOM_KILLED
                        : probe               ? CAUSE_LIVENESS
@@ -114,8 +116,7 @@ static const struct termination *failure_in(const struct life *pod, const struct
         return NULL;
     if (is_init_container(status, index) && end->exit_code == 0)
         return NULL;
-    bool is_stopping = state_is_leaving(state) || status->phase == PHASE_FAILED ||
-                       status->phase == PHASE_SUCCEEDED;
+    bool is_stopping = state_is_leaving(state) || pod_is_finished(status);
     if (is_current && (is_stopping || (looks_stopped(end) && state->standing.active != TRUTH_YES)))
         return NULL;
     if (is_stopping && end->finished + SECOND >= pod_deleted_at(pod))
@@ -143,8 +144,7 @@ static enum cause failure_named_by(const struct event_facts *event)
 {
     if (text_equal(event->reason, REASON_KILLING) && text_contains(event->message, PROBE_KILL))
         return CAUSE_LIVENESS;
-    if (text_equal(event->reason, REASON_BACK_OFF) &&
-        text_contains(event->message, "restarting failed"))
+    if (text_equal(event->reason, REASON_BACK_OFF) && text_contains(event->message, CRASH_LOOP))
         return CAUSE_CRASHED;
     return CAUSE_UNKNOWN;
 }
@@ -207,7 +207,7 @@ explanation_list pod_failures(struct arena *arena, const struct life *pod)
     return list;
 }
 
-/* An end in `witness` that came after the pod was last seen ready, and by `at`. */
+/* An end that `witness` shows, and that falls in `when`. */
 static bool failure_between(struct arena *arena, const struct life *pod,
                             const struct state *witness, struct interval when,
                             struct explanation *failure)
@@ -244,7 +244,7 @@ bool pod_failure_at(struct arena *arena, const struct life *pod, const struct st
                     struct explanation *failure)
 {
     const struct state *before = life_state_before(pod, state);
-    struct interval near = {state->at - INFERENCE_SLACK, state->at + INFERENCE_SLACK};
+    struct interval near = around(state->at);
     if (!state->is_inferred && before && !before->is_inferred) {
         struct interval since = {GREATER(serving_since(pod, before), state->at - MINUTE),
                                  near.until};
@@ -256,7 +256,7 @@ bool pod_failure_at(struct arena *arena, const struct life *pod, const struct st
 
     const struct observation *event = life_event_during(pod, REASON_KILLING, PROBE_KILL, near);
     if (!event)
-        event = life_event_during(pod, REASON_BACK_OFF, "restarting failed", near);
+        event = life_event_during(pod, REASON_BACK_OFF, CRASH_LOOP, near);
     if (event)
         *failure = explain_event(pod, event);
     return event != NULL;

@@ -4,6 +4,9 @@
 #include "kube/reasons.h"
 #include "pod.h"
 
+/* By default a pod bears a taint for 5 minutes, so a request can take its toll this much later. */
+#define NODE_REQUEST_REACH (10 * MINUTE)
+
 static bool is_serving(const struct state *state)
 {
     return state && state->owner && !state->is_gone && state->standing.ready == TRUTH_YES;
@@ -19,11 +22,6 @@ bool step_loses_ready_pod(const struct deployment *deployment, const struct step
     return step->life->kind == KIND_POD && is_serving(step->before) &&
            (step->after->is_gone || step->after->standing.ready == TRUTH_NO ||
             (!step->after->owner && !step->after->is_inferred));
-}
-
-static struct interval around(moment at)
-{
-    return (struct interval){at - INFERENCE_SLACK, at + INFERENCE_SLACK};
 }
 
 static const struct life *node_named(const struct life *pod, symbol name)
@@ -76,7 +74,8 @@ static const struct observation *recent_node_request(const struct explanation *l
 {
     const struct life *node = node_named(loss->pod, loss->node);
     for (const struct state *state = node ? life_state_at(node, loss->at) : NULL;
-         state && state->at > loss->at - 10 * MINUTE; state = life_state_before(node, state)) {
+         state && state->at > loss->at - NODE_REQUEST_REACH;
+         state = life_state_before(node, state)) {
         const struct state *before = life_state_before(node, state);
         bool adds_taint = text_contains(state->facts->spec, "NoExecute") &&
                           !(before && text_contains(before->facts->spec, "NoExecute"));
@@ -184,6 +183,12 @@ static void explain_deletion(struct explanation *loss, const struct deployment *
     }
 }
 
+static const struct observation *request_that_disowned(const struct step *step)
+{
+    return write_is_by_client(step->after->write) ? step->after->write
+                                                  : chain_relabelling(step->life, step->after);
+}
+
 static void explain_release(struct explanation *loss, const struct step *step)
 {
     if (actor_role(state_actor(step->after)) == ROLE_GARBAGE_COLLECTOR) {
@@ -191,9 +196,7 @@ static void explain_release(struct explanation *loss, const struct step *step)
         return;
     }
     loss->cause = CAUSE_RELEASED;
-    loss->write = write_is_by_client(step->after->write)
-                      ? step->after->write
-                      : chain_relabelling(step->life, step->after);
+    loss->write = request_that_disowned(step);
 }
 
 /* The kubelet ends a pod by itself under pressure, for a critical pod, or at shutdown. */
@@ -281,9 +284,7 @@ static void explain_set_change(struct explanation *loss, const struct step *step
     } else if (step->before && step->before->owner != step->after->owner) {
         loss->cause = CAUSE_REPLICASET_EDITED;
         loss->detail = "the ReplicaSet was taken from the Deployment";
-        loss->write = write_is_by_client(step->after->write)
-                          ? step->after->write
-                          : chain_relabelling(step->life, step->after);
+        loss->write = request_that_disowned(step);
     }
 }
 

@@ -15,21 +15,11 @@ const struct container_status *pod_container_at(const struct pod_status *status,
                : NULL;
 }
 
-static const struct node *spec_of_pod(const struct life *pod)
-{
-    const struct state *state = life_last_with_spec(pod);
-    if (state)
-        return state->spec->root;
-    const struct life *owner = life_last_state(pod)->owner;
-    state = owner ? life_last_with_spec(owner) : NULL;
-    return state ? node_get(state->spec->template, "spec") : NULL;
-}
-
 const struct node *pod_container_spec(const struct life *pod, symbol container)
 {
     if (!container)
         return NULL;
-    const struct node *spec = spec_of_pod(pod);
+    const struct node *spec = life_pod_spec(pod, life_last_state(pod)->owner);
     const struct node *found = node_find(node_get(spec, "containers"), "name", container);
     return found ? found : node_find(node_get(spec, "initContainers"), "name", container);
 }

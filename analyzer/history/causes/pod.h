@@ -3,6 +3,13 @@
 #define ROLLAUDIT_HISTORY_CAUSES_POD_H
 
 #include "history/causes.h"
+#include "history/chain.h"
+
+/* When something inferred to have happened at `at` really may have. */
+static inline struct interval around(moment at)
+{
+    return (struct interval){at - INFERENCE_SLACK, at + INFERENCE_SLACK};
+}
 
 /* Its entry in the pod's spec, or else in its owner's template; may be NULL. */
 const struct node *pod_container_spec(const struct life *pod, symbol container);
@@ -10,6 +17,9 @@ const struct node *pod_container_spec(const struct life *pod, symbol container);
 /* An Event with that reason and `part` in its message, which may have occurred in the interval. */
 const struct observation *life_event_during(const struct life *life, const char *reason,
                                             const char *part, struct interval when);
+
+/* What kept it from starting: scheduling, volumes, images and configuration. */
+explanation_list pod_obstacles(struct arena *arena, const struct life *pod);
 
 /* The failure that took a ready pod out of service with this state, if any. */
 bool pod_failure_at(struct arena *arena, const struct life *pod, const struct state *state,

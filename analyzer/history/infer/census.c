@@ -48,7 +48,15 @@ static amount measure_status(const struct life *set, const struct state *state)
     return status ? status->replicas : AMOUNT_UNKNOWN;
 }
 
-/* The part of the state's time in which its counter agrees with what is known to be there. */
+/* The known pods of a ReplicaSet; or those that a Deployment's known ReplicaSets count. */
+static level_list pods_below(struct builder *builder, const struct life *owner)
+{
+    return levels_of(builder, owner,
+                     owner->kind == KIND_DEPLOYMENT ? measure_status : measure_active);
+}
+
+/* The part of the state's time in which its counter agrees with what is known to be there.
+ * It begins at MOMENT_NEVER if there is none. */
 static struct interval agreement(const struct life *owner, size_t index, const level_list *levels)
 {
     const struct state *state = &owner->states.items[index];
@@ -113,10 +121,11 @@ static bool can_see_owned(const struct builder *builder, const struct life *owne
 static void anchor_unwatched(struct builder *builder, struct life *owner, const level_list *levels)
 {
     for (size_t i = 0; can_see_owned(builder, owner) && i < owner->states.count; i++) {
-        struct interval agreed = owner->states.items[i].is_whole
-                                     ? (struct interval){MOMENT_NEVER, MOMENT_NEVER}
-                                     : agreement(owner, i, levels);
-        if (agreed.from == MOMENT_NEVER || observation_is_logged(owner->states.items[i].proof))
+        const struct state *state = &owner->states.items[i];
+        if (state->is_whole || observation_is_logged(state->proof))
+            continue;
+        struct interval agreed = agreement(owner, i, levels);
+        if (agreed.from == MOMENT_NEVER)
             continue;
         mark_whole(builder, owner, agreed);
         reach_back(builder, owner, agreed.from, levels);
@@ -165,8 +174,7 @@ void infer_census(struct builder *builder, struct dossier *dossier)
             continue;
         bool is_whole = was_empty(builder, dossier, during);
         if (!is_whole && !levels.count)
-            levels = levels_of(builder, owner,
-                               owner->kind == KIND_DEPLOYMENT ? measure_status : measure_active);
+            levels = pods_below(builder, owner);
         for (size_t i = life_states_until(owner, during.from - 1);
              !is_whole && i < owner->states.count && owner->states.items[i].at <= during.until; i++)
             is_whole = agreement(owner, i, &levels).from != MOMENT_NEVER;
@@ -175,11 +183,9 @@ void infer_census(struct builder *builder, struct dossier *dossier)
                 builder, owner,
                 (struct interval){during.from, during.until + (during.until != MOMENT_NEVER)});
     }
-    if (!dossier->draft->sightings.count ||
-        track_is_whole(owner, (struct interval){MOMENT_UNKNOWN, MOMENT_NEVER}))
+    if (!dossier->draft->sightings.count || track_is_whole(owner, INTERVAL_ALWAYS))
         return;
     if (!levels.count)
-        levels = levels_of(builder, owner,
-                           owner->kind == KIND_DEPLOYMENT ? measure_status : measure_active);
+        levels = pods_below(builder, owner);
     anchor_unwatched(builder, owner, &levels);
 }

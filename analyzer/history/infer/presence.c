@@ -6,15 +6,6 @@
 /* The kubelet allows this much beyond the grace period. */
 #define GRACE_EXTENSION (2 * SECOND)
 
-const struct node *pod_spec_of(const struct dossier *pod)
-{
-    const struct state *own = life_last_with_spec(&pod->life);
-    if (own)
-        return own->spec->root;
-    const struct state *set = life_last_with_spec(&pod->draft->presumed_owner->life);
-    return set ? node_get(set->spec->template, "spec") : NULL;
-}
-
 static void keep_earlier(struct clue *clue, moment at, const struct observation *proof)
 {
     if (moment_known(at) && at < clue->at)
@@ -95,7 +86,7 @@ static moment finished_at(const struct life *pod)
     for (size_t i = 0; i < pod->states.count; i++) {
         const struct state *state = &pod->states.items[i];
         const struct pod_status *status = state->facts->pod;
-        if (!status || status->phase < PHASE_SUCCEEDED)
+        if (!pod_is_finished(status))
             continue;
         moment finished = MOMENT_UNKNOWN;
         for (size_t j = 0; status->containers && j < status->containers->count; j++) {
@@ -153,7 +144,7 @@ static void infer_termination(struct builder *builder, struct dossier *pod, stru
                               bool is_dated)
 {
     struct life *life = &pod->life;
-    const struct node *spec = pod_spec_of(pod);
+    const struct node *spec = life_pod_spec(life, &pod->draft->presumed_owner->life);
     amount grace = pod_grace_seconds(spec);
     bool was_placed =
         has_event(life, REASON_SCHEDULED) || !has_event(life, REASON_FAILED_SCHEDULING);

@@ -3,6 +3,7 @@
  * No Event says that a pod became ready. But the kubelet reports each failed probe, so the probe
  * after the last failure passed. Nothing here rests on how long a start usually takes. */
 #include "base/bisect.h"
+#include "history/probe.h"
 #include "history/track.h"
 #include "kube/reasons.h"
 
@@ -11,6 +12,9 @@ enum { EVENT_BURST = 25 };
 
 /* The kubelet looks at its containers once a second. */
 #define RELIST_PERIOD SECOND
+
+/* By this much a run of probes may outlast its periods. */
+#define PROBE_JITTER (SECOND / 4)
 
 /* Where to look for signs of a throttled kubelet, and at how many Events at most. */
 #define LAG_WINDOW (30 * SECOND)
@@ -114,29 +118,17 @@ struct pace {
     size_t containers;
 };
 
-static int64_t seconds_in(const struct node *probe, const char *field, int64_t fallback)
-{
-    int64_t value = node_integer_or(node_get(probe, field), 0);
-    return value > 0 ? LESSER(value, 1000000) : fallback;
-}
-
 static struct pace read_pace(const struct node *spec)
 {
     struct pace pace = {.is_known = spec && !node_count(node_get(spec, "readinessGates")),
                         .containers = node_count(node_get(spec, "containers")) +
                                       node_count(node_get(spec, "initContainers"))};
     NODE_EACH (container, node_get(spec, "containers")) {
-        const struct node *readiness = node_get(container, "readinessProbe");
-        const struct node *startup = node_get(container, "startupProbe");
-        int64_t period = node_is_set(readiness) ? seconds_in(readiness, "periodSeconds", 10) : 0;
-        int64_t passing = period * seconds_in(readiness, "successThreshold", 1) +
-                          (node_is_set(startup) ? seconds_in(startup, "periodSeconds", 10) : 0);
-        int64_t delay = GREATER(seconds_in(readiness, "initialDelaySeconds", 0),
-                                seconds_in(startup, "initialDelaySeconds", 0));
-        pace.period = GREATER(pace.period, passing * SECOND);
-        pace.delay = GREATER(pace.delay, delay * SECOND);
-        pace.flap =
-            GREATER(pace.flap, period * seconds_in(readiness, "failureThreshold", 3) * SECOND);
+        struct probe_timing readiness = probe_timing_of(node_get(container, "readinessProbe"));
+        struct probe_timing startup = probe_timing_of(node_get(container, "startupProbe"));
+        pace.period = GREATER(pace.period, readiness.period * readiness.successes + startup.period);
+        pace.delay = GREATER(pace.delay, GREATER(readiness.delay, startup.delay));
+        pace.flap = GREATER(pace.flap, readiness.period * readiness.failures);
     }
     return pace;
 }
@@ -144,9 +136,10 @@ static struct pace read_pace(const struct node *spec)
 /* Whether the failures are too many for a probe to have passed between them. */
 static bool failed_throughout(const struct start *start, const struct pace *pace)
 {
-    return start->failures <= 1 || (start->last_failure.at - start->first_failure.at - SECOND / 4) /
-                                           (start->failures - 1) <=
-                                       pace->period;
+    if (start->failures <= 1)
+        return true;
+    int64_t span = start->last_failure.at - start->first_failure.at - PROBE_JITTER;
+    return span / (start->failures - 1) <= pace->period;
 }
 
 static bool is_status_write(const struct state *state)
@@ -158,7 +151,6 @@ static bool is_status_write(const struct state *state)
 static struct interval snap_to_writes(const struct builder *builder, const struct life *pod,
                                       struct interval window)
 {
-
     moment logged = logged_around(builder, KIND_POD, window.from).until;
     if (logged < window.from || !(builder->history->coverage->status_logged & KIND_BIT(KIND_POD)))
         return window;
@@ -265,7 +257,7 @@ void infer_pod_readiness(struct builder *builder, struct dossier *pod)
     struct life *life = &pod->life;
     moment until = pod_deletion(pod).at;
     struct start start = read_events(builder, life, until);
-    struct pace pace = read_pace(pod_spec_of(pod));
+    struct pace pace = read_pace(life_pod_spec(life, &pod->draft->presumed_owner->life));
 
     for (size_t i = life->states.count; i-- > 1;) {
         const struct pod_status *status = life->states.items[i].facts->pod;

@@ -5,15 +5,6 @@
 /* The recorder merges and then drops an object's Events when there are many. */
 enum { TOO_MANY_REPEATS = 3 };
 
-bool lacks_replicas(const struct life *life)
-{
-    for (size_t i = 0; i < life->states.count; i++) {
-        if (!amount_known(life->states.items[i].replicas) && !life->states.items[i].is_gone)
-            return true;
-    }
-    return false;
-}
-
 /* From when on resizes may be missing from the Deployment's Events. Each ReplicaSet asks. */
 static moment resizes_hidden_from(const struct dossier *deployment)
 {
@@ -25,7 +16,7 @@ static moment resizes_hidden_from(const struct dossier *deployment)
     *from = MOMENT_NEVER;
     for (size_t i = 0; i < deployment->life.events.count; i++) {
         const struct event_facts *event = deployment->life.events.items[i]->facts->event;
-        if (event->count >= TOO_MANY_REPEATS || text_starts_with(event->message, "(combined"))
+        if (event->count >= TOO_MANY_REPEATS || event_is_combined(event))
             *from = LESSER(*from, event->first);
     }
     return *from;
@@ -48,8 +39,8 @@ static moment refused_from(const struct life *set)
                 from = LESSER(from, records->items[j]->at);
         }
     }
-    from = LESSER(from, doom_of(set));
-    return from;
+    moment doom = doom_of(set);
+    return LESSER(from, doom);
 }
 
 struct reckoning {

@@ -79,22 +79,14 @@ static void lend_spec(struct life *life)
     }
 }
 
-void end_if_missing(struct builder *builder, struct dossier *dossier)
-{
-    const struct draft *draft = dossier->draft;
-    if (draft->missing_from)
-        track_end(builder, &dossier->life, GREATER(draft->missing_from->at, draft->last_seen),
-                  NULL);
-}
-
 void infer_life_start(struct builder *builder, struct dossier *dossier)
 {
     struct life *life = &dossier->life;
     struct draft *draft = dossier->draft;
     LIST_SORT(draft->resizes, by_time);
     const struct state *first = life->states.count ? life->states.items : NULL;
-    bool has_past = life->kind >= KIND_DEPLOYMENT && life->kind <= KIND_SERVICE;
-    moment start = has_past || !first ? start_of(builder, dossier) : MOMENT_NEVER;
+    moment start =
+        kind_is_counted(life->kind) || !first ? start_of(builder, dossier) : MOMENT_NEVER;
     if (!first || (start < first->at && !(first->write && is_creation(first->write)))) {
         moment recorded = first ? first->at : builder->history->end;
         struct state blank = state_blank(start, draft->first_witness);

@@ -42,8 +42,7 @@ amount field_value(const struct state *state, enum track_field field)
 {
     if (field == FIELD_REPLICAS)
         return state->replicas;
-    enum truth truth = *truth_in((struct state *)state, field);
-    return truth == TRUTH_UNKNOWN ? AMOUNT_UNKNOWN : truth == TRUTH_YES;
+    return one_if(*truth_in((struct state *)state, field));
 }
 
 static bool is_open_at(const struct life *life, moment at, enum track_field field)
@@ -104,4 +103,42 @@ bool track_is_whole(const struct life *owner, struct interval during)
             return false;
     }
     return true;
+}
+
+void end_if_missing(struct builder *builder, struct dossier *dossier)
+{
+    const struct draft *draft = dossier->draft;
+    if (draft->missing_from)
+        track_end(builder, &dossier->life, GREATER(draft->missing_from->at, draft->last_seen),
+                  NULL);
+}
+
+bool lacks_replicas(const struct life *life)
+{
+    for (size_t i = 0; i < life->states.count; i++) {
+        if (!amount_known(life->states.items[i].replicas) && !life->states.items[i].is_gone)
+            return true;
+    }
+    return false;
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct interval *a = left, *b = right;
+    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->until, b->until);
+}
+
+void intervals_merge(interval_list *intervals)
+{
+    LIST_SORT(*intervals, by_start);
+    size_t kept = 0;
+    for (size_t i = 0; i < intervals->count; i++) {
+        struct interval next = intervals->items[i];
+        if (kept && next.from - CLOCK_SLACK <= intervals->items[kept - 1].until)
+            intervals->items[kept - 1].until =
+                GREATER(intervals->items[kept - 1].until, next.until);
+        else
+            intervals->items[kept++] = next;
+    }
+    intervals->count = kept;
 }

@@ -47,7 +47,7 @@ void find_breaks(struct builder *builder)
     for (size_t i = 0; i < builder->dossiers.count; i++) {
         const struct dossier *dossier = builder->dossiers.items[i];
         const entry_list *entries = &dossier->draft->entries;
-        if (dossier->life.kind != KIND_DEPLOYMENT && dossier->life.kind != KIND_REPLICA_SET)
+        if (!kind_is_deployment_or_set(dossier->life.kind))
             continue;
         dossier->draft->skips_writes = lacks_first_status(builder, dossier);
         for (size_t j = 1; j < entries->count; j++) {

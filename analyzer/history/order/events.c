@@ -77,7 +77,7 @@ void order_events(struct builder *builder)
     events->count = kept;
     LIST_SORT(*events, by_last);
 
-    builder->event_span = (struct interval){MOMENT_UNKNOWN, MOMENT_UNKNOWN};
+    builder->event_span = INTERVAL_UNKNOWN;
     if (!kept)
         return;
     builder->event_span =
@@ -123,8 +123,7 @@ static void note_resize(struct builder *builder, struct dossier *deployment,
                             .is_up = span_is(groups[DIRECTION], "up"),
                             .proof = observation};
     builder->resizes_name_origin |= groups[OLD_STYLE_FROM].data != NULL;
-    bool is_combined = text_starts_with(event->message, "(combined");
-    moment first = is_combined ? event->last : event->first;
+    moment first = event_is_combined(event) ? event->last : event->first;
     struct dossier *set = find_named(builder, KIND_REPLICA_SET, groups[NAME], observation, first);
     set->draft->presumed_owner = deployment;
     LIST_PUSH(&builder->scratch, set->draft->resizes, resize);
@@ -138,11 +137,12 @@ static void note_pod_mention(struct builder *builder, struct dossier *set,
                              const struct observation *observation)
 {
     const struct event_facts *event = event_of(observation);
-    const char *name = event->message ? strstr(event->message, "ted pod: ") : NULL;
+    static const char lead[] = "ted pod: "; /* "Created pod: NAME" or "Deleted pod: NAME" */
+    const char *name = event->message ? strstr(event->message, lead) : NULL;
     if (!name)
         return;
-    struct dossier *pod = find_named(builder, KIND_POD, span_of(name + strlen("ted pod: ")),
-                                     observation, event->last);
+    struct dossier *pod =
+        find_named(builder, KIND_POD, span_of(name + strlen(lead)), observation, event->last);
     pod->draft->presumed_owner = set;
     LIST_PUSH(&builder->scratch, pod->draft->mentions, observation);
 }
@@ -153,7 +153,7 @@ static struct dossier *subject_of(struct builder *builder, const struct event_fa
     enum kind kind = event->about_kind;
     if (kind == KIND_NODE)
         return dossier_for(builder, kind, event->about_name, NULL, event->first);
-    if (kind == KIND_DEPLOYMENT || kind == KIND_REPLICA_SET || kind == KIND_POD)
+    if (kind_is_deployment_or_set(kind) || kind == KIND_POD)
         return dossier_for(builder, kind, event->about_name, event->about_uid, event->first);
     return kind > KIND_CUSTOM ? dossier_named(builder, kind, event->about_name, event->first)
                               : NULL;

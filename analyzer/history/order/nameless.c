@@ -151,10 +151,15 @@ void pair_nameless_creations(struct builder *builder)
     }
 }
 
+bool has_selector(const struct observation *deletion)
+{
+    return !text_is_empty(deletion->details->label_selector) ||
+           !text_is_empty(deletion->details->field_selector);
+}
+
 static bool surely_deletes(const struct observation *write)
 {
-    return write->verb >= VERB_DELETE && text_is_empty(write->details->label_selector) &&
-           text_is_empty(write->details->field_selector);
+    return write->verb >= VERB_DELETE && !has_selector(write);
 }
 
 /* Whether the selector takes an object is decided in its replay, when its labels are known. */

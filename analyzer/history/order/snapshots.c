@@ -115,15 +115,9 @@ static void add_birth(struct arena *arena, version_clock *births, const struct d
 
 static moment first_birth_above(const version_clock *births, uint64_t version)
 {
-    size_t low = 0, high = births->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (births->items[middle].version > version)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? births->items[low - 1].at : MOMENT_NEVER;
+    size_t leading;
+    BISECT(leading, births->count, births->items[leading].version > version);
+    return leading ? births->items[leading - 1].at : MOMENT_NEVER;
 }
 
 /* A dump precedes each object of its kinds that is newer than all it holds, by time and version. */
@@ -155,9 +149,8 @@ static moment last_write_shown(const struct dump_view *snapshot)
     moment limit = snapshot->outdated_at - REACTION_TIME, last = MOMENT_UNKNOWN;
     for (size_t i = 0; i < snapshot->members.count; i++) {
         const entry_list *entries = &snapshot->members.items[i]->draft->entries;
-        size_t count = entries->count;
-        while (count && entries->items[count - 1].at > limit)
-            count--;
+        size_t count;
+        BISECT(count, entries->count, entries->items[count].at <= limit);
         if (count)
             last = GREATER(last, entries->items[count - 1].at);
     }

@@ -11,7 +11,7 @@ static struct spec *parse_spec(struct symbols *symbols, struct arena *arena, str
 {
     struct spec *spec = ARENA_NEW(arena, struct spec);
     spec->root = node_from_json(arena, symbol_span(key.text), NULL);
-    bool has_template = key.kind == KIND_DEPLOYMENT || key.kind == KIND_REPLICA_SET;
+    bool has_template = kind_is_deployment_or_set(key.kind);
     spec->strategy = strategy_read(has_template ? spec->root : NULL, NULL);
     spec->template = has_template ? node_get(spec->root, "template") : NULL;
     if (spec->template) {
@@ -34,8 +34,8 @@ void parse_specs(struct workshop *workshop, struct arena *scratch, const struct 
 {
     for (size_t i = 0; i < evidence->observations.count; i++) {
         const struct observation *observation = evidence->observations.items[i];
-        if ((observation->kind != KIND_DEPLOYMENT && observation->kind != KIND_REPLICA_SET) ||
-            !observation->facts || !observation->facts->spec)
+        if (!kind_is_deployment_or_set(observation->kind) || !observation->facts ||
+            !observation->facts->spec)
             continue;
         struct spec_key key = {observation->facts->spec, observation->kind};
         table_slot(scratch, &workshop->specs, TABLE_KEY(key));

@@ -54,7 +54,7 @@ static bool is_collected(struct builder *builder, const struct dossier *dossier,
                          const struct state *state, const struct life_entry *entry)
 {
     const struct details *details = entry->observation->details;
-    if (text_is_empty(details->label_selector) && text_is_empty(details->field_selector))
+    if (!has_selector(entry->observation))
         return true;
     if (state_knows(state, FACT_LABELS))
         return (text_is_empty(details->label_selector) ||
@@ -63,8 +63,7 @@ static bool is_collected(struct builder *builder, const struct dossier *dossier,
                 matches_text(&builder->scratch, details->field_selector,
                              selectable_fields(&builder->scratch, &dossier->life, state)));
     for (const struct life_entry *later = entry; (later = entry_after(dossier, later));) {
-        if (later->observation->verb >= VERB_DELETE ||
-            later->observation->subresource == SUBRESOURCE_EVICTION)
+        if (observation_is_removal(later->observation))
             return actor_role(later->observation->actor) == ROLE_KUBELET;
     }
     return false;
@@ -89,9 +88,8 @@ static bool removes_pod(const struct dossier *pod, const struct state *state,
                         const struct life_entry *deletion, amount grace)
 {
     enum role role = actor_role(deletion->observation->actor);
-    const struct pod_status *status = state->facts->pod;
     return grace == 0 || role == ROLE_KUBELET || role == ROLE_POD_COLLECTOR ||
-           (status && status->phase >= PHASE_SUCCEEDED) ||
+           pod_is_finished(state->facts->pod) ||
            (!entry_after(pod, deletion) &&
             (pod->draft->missing_from || was_never_placed(pod, state, deletion)));
 }

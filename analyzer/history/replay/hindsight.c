@@ -29,7 +29,7 @@ static bool begins_deletion(const struct state *later)
 {
     const struct observation *write = later->write;
     if (!write || !later->is_deleting || actor_role(write->actor) == ROLE_KUBELET ||
-        (write->verb < VERB_DELETE && write->subresource != SUBRESOURCE_EVICTION))
+        !observation_is_removal(write))
         return false;
     const struct facts *facts = later->facts;
     return !moment_known(facts->deleting) ||

@@ -34,7 +34,7 @@ unsigned write_reach(struct builder *builder, const struct observation *write)
         return 0;
     if (is_creation(write))
         return FACT_ALL;
-    if (write->verb >= VERB_DELETE || write->subresource == SUBRESOURCE_EVICTION)
+    if (observation_is_removal(write))
         return FACT_DELETING | FACT_GENERATION;
     switch (write->subresource) {
     case SUBRESOURCE_STATUS:

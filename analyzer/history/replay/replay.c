@@ -10,12 +10,6 @@ struct replay {
     uint64_t version; /* of `state`, if it is known */
 };
 
-static bool is_counted(enum kind kind)
-{
-    return kind == KIND_DEPLOYMENT || kind == KIND_REPLICA_SET || kind == KIND_POD ||
-           kind == KIND_SERVICE;
-}
-
 static bool is_fully_known(const struct life *life, const struct state *state)
 {
     if (life->kind == KIND_POD)
@@ -56,8 +50,7 @@ static unsigned open_to_change(const struct replay *replay, const struct observa
 static void lose_sight(struct replay *replay, moment at, const struct observation *next)
 {
     const struct life *life = &replay->dossier->life;
-    const struct pod_status *pod = state_pod_status(life, &replay->state);
-    if (pod && pod->phase >= PHASE_SUCCEEDED)
+    if (pod_is_finished(state_pod_status(life, &replay->state)))
         return;
     state_forget(replay->builder, life, &replay->state, open_to_change(replay, next));
     replay->version = 0;
@@ -82,7 +75,7 @@ static void bridge(struct replay *replay, const struct life_entry *next)
 {
     const struct life_entry *previous = replay->previous;
     enum kind kind = replay->dossier->life.kind;
-    if (!previous || !is_counted(kind) || follows_in_stream(previous, next) ||
+    if (!previous || !kind_is_counted(kind) || follows_in_stream(previous, next) ||
         (replay->version && replay->version == next->observation->base_version))
         return;
     moment until = vouched_until(replay, previous);
@@ -95,11 +88,6 @@ static void bridge(struct replay *replay, const struct life_entry *next)
                skips_a_write(replay->builder, previous->observation, next->observation)) {
         lose_sight(replay, previous->at + 1, next->observation);
     }
-}
-
-static bool is_removal(const struct observation *observation)
-{
-    return observation->verb >= VERB_DELETE || observation->subresource == SUBRESOURCE_EVICTION;
 }
 
 /* The garbage collector writes to an object that is being deleted only to let it go. */
@@ -132,7 +120,7 @@ static bool play(struct replay *replay, const struct life_entry *entry)
     const struct observation *observation = entry->observation;
     struct state state = replay->state;
     state.at = entry->at;
-    if (is_removal(observation)) {
+    if (observation_is_removal(observation)) {
         if (!state_delete(replay->builder, replay->dossier, &state, entry))
             return false;
     } else {
@@ -174,7 +162,7 @@ static void close_life(struct replay *replay)
         replay->dossier->draft->missing_from = NULL;
     } else if (!outlives_evidence) {
         replay->dossier->draft->is_exact = false;
-        if (is_counted(replay->dossier->life.kind))
+        if (kind_is_counted(replay->dossier->life.kind))
             lose_sight(replay, until + 1, NULL);
     }
 }

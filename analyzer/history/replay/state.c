@@ -12,7 +12,7 @@ struct state state_blank(moment at, const struct observation *proof)
 static struct standing standing_of(const struct state *state)
 {
     const struct pod_status *status = state->facts->pod ? state->facts->pod : &no_pod_status;
-    if (state->is_gone || status->phase >= PHASE_SUCCEEDED)
+    if (state->is_gone || pod_is_finished(status))
         return (struct standing){TRUTH_NO, TRUTH_NO, TRUTH_NO};
     if (state->is_deleting)
         return (struct standing){TRUTH_NO, TRUTH_NO, TRUTH_YES};
@@ -51,7 +51,7 @@ static void set_facts(struct builder *builder, const struct life *life, struct s
     state->is_deleting |= moment_known(facts->deleting);
     if (life->kind == KIND_POD)
         state->standing = standing_of(state);
-    else if (life->kind == KIND_DEPLOYMENT || life->kind == KIND_REPLICA_SET)
+    else if (kind_is_deployment_or_set(life->kind))
         state->replicas = facts->known & FACT_REPLICAS ? facts->replicas : AMOUNT_UNKNOWN;
 }
 
@@ -167,7 +167,7 @@ static void absorb_creation(struct builder *builder, const struct life *life, st
     added.generation = 1;
     if (life->kind == KIND_POD)
         added.pod = &pending;
-    else if (life->kind == KIND_DEPLOYMENT || life->kind == KIND_REPLICA_SET)
+    else if (kind_is_deployment_or_set(life->kind))
         added.workload = &no_pods;
     set_facts(
         builder, life, state,

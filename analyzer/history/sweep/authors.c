@@ -1,10 +1,6 @@
 /* Whose write began each rollout. Naming the wrong person is worse than naming nobody. */
 #include "history/builder.h"
-
-static symbol template_id(const struct state *state)
-{
-    return state && state->spec ? state->spec->template_id : NULL;
-}
+#include "history/chain.h"
 
 /* Whether the write behind `state` changed the template. */
 static enum truth changes_template(struct builder *builder, const struct state *before,
@@ -13,13 +9,13 @@ static enum truth changes_template(struct builder *builder, const struct state *
     const struct observation *write = state->write;
     if (write && is_creation(write))
         return TRUTH_YES;
+    bool are_shown = state_template_id(before) && state_template_id(state);
     if (!write)
-        return template_id(state) && template_id(state) == template_id(before) ? TRUTH_NO
-                                                                               : TRUTH_UNKNOWN;
+        return are_shown && !templates_differ(before, state) ? TRUTH_NO : TRUTH_UNKNOWN;
     if (write->subresource != SUBRESOURCE_NONE || write->verb >= VERB_DELETE)
         return TRUTH_NO;
-    if (template_id(before) && template_id(state))
-        return truth_of(template_id(before) != template_id(state));
+    if (are_shown)
+        return truth_of(templates_differ(before, state));
     const struct node *patch = tree_of(builder, write->details->patch);
     if (node_is(patch, NODE_MAP) && !node_at(patch, "spec.template"))
         return TRUTH_NO;

@@ -9,8 +9,8 @@ enum measure { REQUESTED, ACTIVE, READY, AVAILABLE, TERMINATING, MEASURES };
 /* What an object, or several together, add to the counts. */
 struct share {
     amount known[MEASURES];
-    amount unknown[MEASURES]; /* how many terms are */
-    amount inferred;          /* how many terms are */
+    amount unknown[MEASURES]; /* the number of unknown terms */
+    amount inferred;          /* the number of inferred terms */
 };
 
 /* Where one life stands in the sweep. */
@@ -49,11 +49,6 @@ static void add(struct share *sum, const struct share *share, amount sign)
         sum->unknown[i] += sign * share->unknown[i];
     }
     sum->inferred += sign * share->inferred;
-}
-
-static amount one_if(enum truth truth)
-{
-    return truth == TRUTH_UNKNOWN ? AMOUNT_UNKNOWN : truth == TRUTH_YES;
 }
 
 /* Models IsPodAvailable, which counts from the condition's own time. */

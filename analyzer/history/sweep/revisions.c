@@ -67,6 +67,18 @@ static bool is_behind(const struct life *deployment, const struct state *state)
     return mirror && mirror->revision && mirror->revision < state->revision;
 }
 
+/* Whether the write behind `state` gave the ReplicaSet its number, and did not merely show it. */
+static bool is_numbered_on_record(const struct life *deployment, const struct life *set,
+                                  const struct state *state)
+{
+    const struct state *before = life_state_before(set, state);
+    if (!state->write)
+        return false;
+    if (!before)
+        return is_creation(state->write);
+    return before->revision || before->owner != deployment || is_behind(deployment, state);
+}
+
 /* `state` is the first of the ReplicaSet to show its revision under this Deployment. */
 static void add_revision(struct search *search, const struct life *set, const struct state *state,
                          int32_t had)
@@ -82,10 +94,7 @@ static void add_revision(struct search *search, const struct life *set, const st
     rollout->spec = state->spec ? state->spec : rollout->spec;
     rollout->begun_by = state->at;
 
-    const struct state *before = life_state_before(set, state);
-    if (!before ? state->write && is_creation(state->write)
-                : state->write && (before->revision || before->owner != deployment ||
-                                   is_behind(deployment, state)))
+    if (is_numbered_on_record(deployment, set, state))
         rollout->started_at = state->at;
     else if (!former && moment_known(set->created))
         rollout->started_at = GREATER(set->states.items[0].at, deployment->states.items[0].at);

@@ -177,15 +177,16 @@ static void take_turn(struct matcher *matcher, const struct turn *turn)
         take_sample(matcher, endpoint, turn);
         return;
     }
-    struct contribution old =
+    struct contribution before =
         contribution_of(turn->life, life_state_before(turn->life, turn->state));
-    struct contribution new = contribution_of(turn->life, turn->state);
-    if (old.labels == new.labels && old.ready == new.ready &&old.doubts == new.doubts)
+    struct contribution after = contribution_of(turn->life, turn->state);
+    if (before.labels == after.labels && before.ready == after.ready &&
+        before.doubts == after.doubts)
         return;
-    apply(matcher, old, -1);
-    apply(matcher, new, 1);
-    sample_all(matcher, old.labels, turn);
-    sample_all(matcher, new.labels, turn);
+    apply(matcher, before, -1);
+    apply(matcher, after, 1);
+    sample_all(matcher, before.labels, turn);
+    sample_all(matcher, after.labels, turn);
 }
 
 static void add_service(struct matcher *matcher, const struct life *life)
@@ -234,7 +235,7 @@ void sweep_services(struct builder *builder)
     turn_list turns = {0};
     for (size_t i = 0; i < lives->count; i++) {
         const struct life *life = lives->items[i];
-        if (life->kind >= KIND_DEPLOYMENT && life->kind <= KIND_SERVICE)
+        if (kind_is_counted(life->kind))
             turns_add(&turns, life);
         const audience_list *made = audiences_of(
             &matcher,
