@@ -2,28 +2,59 @@
 
 #include "rules/rule.h"
 
+enum { USUAL_MESSAGE_SIZE = 256 };
+
 static const char *const severity_names[] = {
     [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
+
+static struct finding *add_finding(struct verdicts *out, struct subject subject,
+                                   const char *message)
+{
+    struct finding *finding = ARENA_NEW(out->arena, struct finding);
+    *finding = (struct finding){
+        .rule = out->rule,
+        .severity = out->rule->severity,
+        .subject = subject,
+        .message = message,
+        .fix = out->rule->fix,
+        .at = MOMENT_UNKNOWN,
+        .until = MOMENT_UNKNOWN,
+        .node_last_heard = MOMENT_UNKNOWN,
+    };
+    LIST_PUSH(out->arena, out->findings, finding);
+    return finding;
+}
 
 struct finding *verdict_finding(struct verdicts *out, struct subject subject, const char *format,
                                 ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    struct finding *finding = ARENA_NEW(out->arena, struct finding);
-    *finding = (struct finding){
-        .rule = out->rule,
-        .severity = out->rule->severity,
-        .subject = subject,
-        .message = arena_vformat(out->arena, format, arguments),
-        .fix = out->rule->fix,
-        .at = MOMENT_UNKNOWN,
-        .until = MOMENT_UNKNOWN,
-        .node_last_heard = MOMENT_UNKNOWN,
-    };
+    const char *message = arena_vformat(out->arena, format, arguments);
     va_end(arguments);
-    LIST_PUSH(out->arena, out->findings, finding);
-    return finding;
+    return add_finding(out, subject, message);
+}
+
+static void add_title(struct buffer *text, const struct subject *subject)
+{
+    buffer_add_text(text, text_or(subject->kind, "object"));
+    buffer_add_char(text, ' ');
+    if (subject->namespace && !text_equal(subject->kind, kind_name(KIND_NAMESPACE))) {
+        buffer_add_text(text, subject->namespace);
+        buffer_add_char(text, '/');
+    }
+    buffer_add_text(text, text_or(subject->name, UNNAMED));
+}
+
+struct finding *verdict_titled_finding(struct verdicts *out, struct subject subject,
+                                       const char *format, va_list arguments)
+{
+    struct buffer message = {0};
+    buffer_reserve(&message, USUAL_MESSAGE_SIZE);
+    add_title(&message, &subject);
+    buffer_add_char(&message, ' ');
+    buffer_vformat(&message, format, arguments);
+    return add_finding(out, subject, buffer_finish(&message, out->arena));
 }
 
 void verdict_unknown(struct verdicts *out, struct subject subject, const char *needs)
@@ -53,26 +84,15 @@ struct subject subject_of_object(const struct object *object)
     };
     if (object->kind == KIND_DEPLOYMENT)
         subject.deployment = object->name;
-    else if (object->owner && text_equal(object->owner->kind, "Deployment"))
+    else if (object->owner && text_equal(object->owner->kind, kind_name(KIND_DEPLOYMENT)))
         subject.deployment = object->owner->name;
     return subject;
-}
-
-void subject_add_title(struct buffer *text, const struct subject *subject)
-{
-    buffer_add_text(text, text_or(subject->kind, "object"));
-    buffer_add_char(text, ' ');
-    if (subject->namespace && !text_equal(subject->kind, "Namespace")) {
-        buffer_add_text(text, subject->namespace);
-        buffer_add_char(text, '/');
-    }
-    buffer_add_text(text, text_or(subject->name, "(unnamed)"));
 }
 
 const char *subject_title(struct arena *arena, const struct subject *subject)
 {
     struct buffer text = {0};
-    subject_add_title(&text, subject);
+    add_title(&text, subject);
     return buffer_finish(&text, arena);
 }
 

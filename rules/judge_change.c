@@ -23,10 +23,8 @@ static void judge(void *context, const struct transition *transition)
         out->unknowns.items[unknowns].subject.cluster = transition->cluster;
 }
 
-void rules_judge_change(struct run *run, const object_list *running, const object_list *proposed,
-                        const struct rule_settings *settings, struct verdicts *out)
+void rules_judge_change(const object_list *running, const object_list *proposed,
+                        struct verdicts *out)
 {
-    (void)run;
-    (void)settings;
     transitions_visit(running, proposed, judge, out);
 }

@@ -45,8 +45,8 @@ static void add_preventions(void *context, size_t index, struct arena *arena)
     preventions_find(work->run, arena, own->history, work->settings, harms);
 }
 
-size_t rules_judge_history(struct run *run, const struct timeline *timeline,
-                           const struct rule_settings *settings, struct verdicts *out)
+void rules_judge_history(struct run *run, const struct timeline *timeline,
+                         const struct rule_settings *settings, struct verdicts *out)
 {
     struct arena arena = {0};
     struct work work = {.run = run, .settings = settings};
@@ -72,5 +72,4 @@ size_t rules_judge_history(struct run *run, const struct timeline *timeline,
             LIST_PUSH(out->arena, out->unknowns, verdicts->unknowns.items[u]);
     }
     arena_free(&arena);
-    return timeline->deployments.count;
 }

@@ -75,24 +75,19 @@ static void judge_member(const struct manifest_rules *rules, const struct object
     }
 }
 
-size_t rules_judge_objects(struct run *run, const object_list *objects,
-                           const struct rule_settings *settings, struct verdicts *out)
+void rules_judge_objects(const object_list *objects, const struct rule_settings *settings,
+                         struct verdicts *out)
 {
-    (void)run;
     struct arena arena = {0};
     struct manifest_rules rules = find_rules(&arena);
     struct object_set set = object_set_build(&arena, objects);
     set.kube_minor = settings->kube_minor;
     set.is_whole = settings->is_whole;
 
-    size_t judged = 0;
     for (size_t i = 0; i < set.members.count; i++) {
         const struct member *member = &set.members.items[i];
-        if ((KIND_BIT(member->object->kind) & rules.on) && is_judged(member)) {
+        if ((KIND_BIT(member->object->kind) & rules.on) && is_judged(member))
             judge_member(&rules, &set, member, out);
-            judged++;
-        }
     }
     arena_free(&arena);
-    return judged;
 }

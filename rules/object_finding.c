@@ -1,7 +1,5 @@
 #include "rules/object_finding.h"
 
-enum { USUAL_MESSAGE_SIZE = 256 };
-
 struct source source_of_field(const struct object *object, const struct node *field)
 {
     struct source source = object->source;
@@ -39,18 +37,11 @@ const char *object_title(struct arena *arena, const struct object *object)
 struct finding *object_finding(struct verdicts *out, const struct object *object,
                                const struct node *field, const char *format, ...)
 {
-    struct subject subject = subject_of_object(object);
-    struct buffer message = {0};
-    buffer_reserve(&message, USUAL_MESSAGE_SIZE);
-    subject_add_title(&message, &subject);
-    buffer_add_char(&message, ' ');
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&message, format, arguments);
+    struct finding *finding =
+        verdict_titled_finding(out, subject_of_object(object), format, arguments);
     va_end(arguments);
-
-    struct finding *finding = verdict_finding(out, subject, "%s", buffer_text(&message));
-    buffer_free(&message);
     finding->template_file = object->template_file;
     finding_cite(out, finding, source_of_field(object, field), NULL);
     return finding;

@@ -12,6 +12,14 @@ static bool is_judged(const struct object *object, kind_set judged_kinds,
     return !object_is_copy(object) && (judged_kinds & KIND_BIT(object->kind));
 }
 
+static bool keeps_object(const struct filter *filter, const struct object *object)
+{
+    if (!filter_picks_subjects(filter))
+        return true;
+    struct subject subject = subject_of_object(object);
+    return filter_keeps_subject(filter, &subject);
+}
+
 size_t audit_count_checked(const struct audit *audit, const struct audit_request *request,
                            const struct filter *filter)
 {
@@ -23,11 +31,9 @@ size_t audit_count_checked(const struct audit *audit, const struct audit_request
     for (size_t i = 0; i < audit->objects.count; i++) {
         const struct object *object = &audit->objects.items[i];
         bool is_in_timeline = object->kind == KIND_DEPLOYMENT && object->origin != ORIGIN_MANIFEST;
-        if ((is_in_timeline && request->with_history) ||
-            !is_judged(object, judged_kinds, request->config))
-            continue;
-        struct subject subject = subject_of_object(object);
-        count += filter_keeps_subject(filter, &subject);
+        if (!is_in_timeline || !request->with_history)
+            count +=
+                is_judged(object, judged_kinds, request->config) && keeps_object(filter, object);
     }
     for (size_t i = 0; request->with_history && i < audit->timeline->deployments.count; i++)
         count += filter_keeps_deployment(filter, audit->timeline->deployments.items[i]);

@@ -1,11 +1,16 @@
 #include "audit/credentials.h"
 
 #include "base/list.h"
+#include "base/span.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <strings.h>
 
 #define LEAST_RANDOM_LENGTH 24
+
+/* In a generated key, at least one byte in so many is a small letter, and one a capital. */
+#define RAREST_CASE 5
 
 const char credential_shapes[] =
     "(?|://[^\\s/:@\"']{0,128}+:(?!\\d{1,5}/)([^\\s\"']{1,256})@"
@@ -21,16 +26,32 @@ const char credential_shapes[] =
     "|\\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hvs\\.)[\\w-]{12,}+)"
     "|(?<![\\w-])(sk-(?=[a-z0-9_-]{0,64}+[A-Z])[\\w-]{20,}+))";
 
+#define HINTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Whatever `credential_shapes` matches holds one of these. They go by their first byte. */
+static const char *const *const shape_hints[UCHAR_MAX + 1] = {
+    ['-'] = HINTS("-u", "-----BEGIN"),
+    ['/'] = HINTS("/webhook"),
+    ['@'] = HINTS("@"),
+    ['A'] = HINTS("AKIA", "ASIA", "AIza"),
+    ['B'] = HINTS("Bearer ", "Basic "),
+    ['J'] = HINTS("J"), /* of eyJ */
+    ['_'] = HINTS("_"),
+    ['b'] = HINTS("bearer "),
+    ['g'] = HINTS("glpat-"),
+    ['k'] = HINTS("k-", "ks.slack"), /* of sk- and hooks.slack */
+    ['m'] = HINTS("mysql", "mariadb"),
+    ['v'] = HINTS("vs."), /* of hvs. */
+    ['x'] = HINTS("xox"),
+};
+
 bool credential_may_have_shape(const char *text)
 {
-    /* Whatever `credential_shapes` matches holds one of these. */
-    static const char *const hints[] = {"@",     "_",       "earer ",      "Basic ",   "-u",
-                                        "mysql", "mariadb", "hooks.slack", "/webhook", "-----BEGIN",
-                                        "eyJ",   "AKIA",    "ASIA",        "AIza",     "glpat-",
-                                        "xox",   "hvs.",    "sk-"};
-    for (size_t i = 0; i < COUNT_OF(hints); i++) {
-        if (strstr(text, hints[i]))
-            return true;
+    for (const char *at = text; *at; at++) {
+        for (const char *const *hint = shape_hints[(unsigned char)*at]; hint && *hint; hint++) {
+            if ((!(*hint)[1] || (*hint)[1] == at[1]) && text_starts_with(at, *hint))
+                return true;
+        }
     }
     return false;
 }
@@ -109,7 +130,7 @@ bool credential_is_name(struct span name)
 
 static bool is_name_byte(char byte)
 {
-    return isalnum((unsigned char)byte) || byte == '_' || byte == '-' || byte == '.';
+    return is_letter_or_digit(byte) || byte == '_' || byte == '-' || byte == '.';
 }
 
 bool credential_is_harmless(struct span value)
@@ -137,7 +158,7 @@ bool credential_is_random(struct span value)
         digits += isdigit(byte) != 0;
     }
     return value.length >= LEAST_RANDOM_LENGTH && digits > 0 &&
-           LESSER(lower, upper) * 5 >= value.length;
+           LESSER(lower, upper) * RAREST_CASE >= value.length;
 }
 
 static bool is_variable_name(struct span name)
@@ -152,7 +173,9 @@ static bool is_variable_name(struct span name)
 /* Quotes may be escaped, where JSON stands inside a string. */
 static const char *skip_quote(const char *at)
 {
-    const char *quote = at + strspn(at, "\\");
+    const char *quote = at;
+    while (*quote == '\\')
+        quote++;
     return *quote == '"' || *quote == '\'' ? quote + 1 : at;
 }
 
@@ -236,10 +259,20 @@ static bool must_mask(const struct masking *masking, struct span name)
     return names_credential(name, is_flag || is_variable_name(name));
 }
 
+bool credential_may_be_named(const char *text)
+{
+    for (const char *dash = text; (dash = strchr(dash, '-')); dash++) {
+        if (dash == text || !is_name_byte(dash[-1]))
+            return true;
+    }
+    return strchr(text, '=') || strchr(text, ':');
+}
+
 void credentials_mask_named(struct buffer *out, const char *text, bool every_variable)
 {
-    struct masking masking = {every_variable, strstr(text, "set env") || strstr(text, "--env"),
-                              false};
+    struct masking masking = {.every_variable = every_variable,
+                              .sets_variables = every_variable &&
+                                                (strstr(text, "set env") || strstr(text, "--env"))};
     const char *copied = text;
     for (const char *at = text; *at;) {
         struct span name = {at, 0};

@@ -16,11 +16,16 @@ bool filter_names_cluster(const char *typed, const char *cluster)
     return !typed || text_equal(typed, cluster) || (slash && text_equal(typed, slash + 1));
 }
 
+bool filter_picks_subjects(const struct filter *filter)
+{
+    return filter->cluster || filter->namespace || filter->deployment || filter->selector;
+}
+
 bool filter_keeps_subject(const struct filter *filter, const struct subject *subject)
 {
     /* A Namespace is in none, but whoever asks about one wants to hear that it was deleted. */
     const char *namespace =
-        text_equal(subject->kind, "Namespace") ? subject->name : subject->namespace;
+        text_equal(subject->kind, kind_name(KIND_NAMESPACE)) ? subject->name : subject->namespace;
     return filter_names_cluster(filter->cluster, subject->cluster) &&
            admits(filter->namespace, namespace) &&
            admits(filter->deployment, subject->deployment) &&

@@ -31,5 +31,8 @@ const char *fingerprint_of(struct arena *arena, const struct finding *finding)
         hash = hash_stable_text(hash, finding->subject.uid);
         hash = hash_stable_text(hash, occasion_of(arena, finding));
     }
-    return arena_format(arena, "v1-%016" PRIx64, hash);
+    char text[] = "v1-0000000000000000";
+    for (size_t end = sizeof text - 1; hash; hash /= 16)
+        text[--end] = "0123456789abcdef"[hash % 16];
+    return arena_copy(arena, text, sizeof text);
 }

@@ -5,10 +5,10 @@
 #include "audit/config.h"
 #include "audit/fingerprint.h"
 
-static void judge_objects(struct run *run, const struct audit_request *request,
-                          const object_list *objects, struct verdicts *out)
+static void judge_objects(const struct audit_request *request, const object_list *objects,
+                          struct verdicts *out)
 {
-    rules_judge_objects(run, objects, &request->settings, out);
+    rules_judge_objects(objects, &request->settings, out);
     const struct config *config = request->config;
     for (size_t i = 0; config && i < config->house_rules.count; i++)
         for (size_t j = 0; j < objects->count; j++)
@@ -27,7 +27,7 @@ static void mark_inherited(struct audit *audit, const struct audit_request *requ
 {
     struct arena *arena = &audit->run.arena;
     struct verdicts old = {.arena = arena};
-    judge_objects(&audit->run, request, &audit->running, &old);
+    judge_objects(request, &audit->running, &old);
     finish_findings(arena, &old.findings);
     const struct baseline *known = baseline_of(arena, &old.findings);
     size_t *uses = ARENA_ARRAY(arena, size_t, known->entries.count);
@@ -49,15 +49,15 @@ void audit_judge(struct audit *audit, const struct audit_request *request)
 {
     struct run *run = &audit->run;
     struct verdicts out = {.arena = &run->arena};
-    judge_objects(run, request, &audit->objects, &out);
-    audit->groups = 1U << GROUP_MANIFEST;
+    judge_objects(request, &audit->objects, &out);
+    audit->groups = GROUP_BIT(GROUP_MANIFEST);
     if (request->against) {
-        rules_judge_change(run, &audit->running, &audit->objects, &request->settings, &out);
-        audit->groups |= 1U << GROUP_CHANGE;
+        rules_judge_change(&audit->running, &audit->objects, &out);
+        audit->groups |= GROUP_BIT(GROUP_CHANGE);
     }
     if (request->with_history) {
         rules_judge_history(run, audit->timeline, &request->settings, &out);
-        audit->groups |= 1U << GROUP_HISTORY;
+        audit->groups |= GROUP_BIT(GROUP_HISTORY);
     }
 
     finish_findings(&run->arena, &out.findings);

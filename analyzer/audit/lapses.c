@@ -28,7 +28,7 @@ static bool is_standing(const struct search *search, const char *rule_id,
 /* A history or change rule is silent in most runs, which does not show that it will stay so. */
 static bool is_silence_telling(const struct search *search, const struct rule *rule)
 {
-    return rule->group == GROUP_MANIFEST && (search->policy->groups >> GROUP_MANIFEST & 1);
+    return rule->group == GROUP_MANIFEST && (search->policy->groups & GROUP_BIT(GROUP_MANIFEST));
 }
 
 static PRINTF_LIKE(4, 5) void add(struct search *search, enum lapse_type type, struct source source,
@@ -88,8 +88,11 @@ static void search_objects(struct search *search, const object_list *objects)
 {
     for (size_t i = 0; i < objects->count; i++) {
         const struct object *object = &objects->items[i];
+        if (object_is_copy(object))
+            continue;
         struct subject subject = subject_of_object(object);
-        if (object_is_copy(object) || !filter_keeps_subject(search->policy->filter, &subject))
+        if ((!subject.annotations && !subject.template_annotations) ||
+            !filter_keeps_subject(search->policy->filter, &subject))
             continue;
         search_marks(search, object, &subject, subject.annotations);
         search_marks(search, object, &subject, subject.template_annotations);
@@ -106,7 +109,7 @@ static void search_baseline(struct search *search, const struct baseline *baseli
             !filter_keeps_subject(policy->filter, &entry->subject))
             continue;
         const struct rule *rule = config_find_rule(policy->config, entry->rule_id);
-        if (!(policy->groups >> (rule ? rule->group : GROUP_MANIFEST) & 1))
+        if (!(policy->groups & GROUP_BIT(rule ? rule->group : GROUP_MANIFEST)))
             continue;
         const char *scope = entry->subject.scope;
         add(search, LAPSE_UNNEEDED, (struct source){.file = baseline->path},

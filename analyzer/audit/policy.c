@@ -116,21 +116,15 @@ struct ruling policy_apply(struct arena *arena, const struct policy *policy,
     return hearing.ruling;
 }
 
-static struct finding *masked(struct arena *arena, struct privacy *privacy,
-                              const struct finding *finding)
-{
-    return arena_copy(arena, privacy_finding(privacy, finding), sizeof *finding);
-}
-
-void ruling_mask(struct arena *arena, struct ruling *ruling, struct privacy *privacy)
+void ruling_mask(struct ruling *ruling, struct privacy *privacy)
 {
     for (size_t i = 0; i < ruling->findings.count; i++)
-        ruling->findings.items[i] = masked(arena, privacy, ruling->findings.items[i]);
+        ruling->findings.items[i] = privacy_finding(privacy, ruling->findings.items[i]);
     for (size_t i = 0; i < ruling->unknowns.count; i++)
         ruling->unknowns.items[i].needs = privacy_text(privacy, ruling->unknowns.items[i].needs);
     for (size_t i = 0; i < ruling->silenced.count; i++) {
         struct silenced *silenced = &ruling->silenced.items[i];
-        silenced->finding = masked(arena, privacy, silenced->finding);
+        silenced->finding = privacy_finding(privacy, silenced->finding);
         silenced->reason = privacy_text(privacy, silenced->reason);
     }
 }

@@ -3,10 +3,10 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/pattern.h"
+#include "base/span.h"
 #include "base/table.h"
 #include "history/actor.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -149,8 +149,7 @@ static void learn_users(struct privacy *privacy, const observation_list *observa
     struct table seen = {0};
     for (size_t i = 0; i < observations->count; i++) {
         const struct actor *actor = observations->items[i]->actor;
-        void **slot =
-            table_slot(&privacy->arena, &seen, &(uintptr_t){(uintptr_t)actor}, sizeof(uintptr_t));
+        void **slot = table_slot(&privacy->arena, &seen, TABLE_KEY(actor));
         if (!actor || *slot)
             continue;
         *slot = privacy;
@@ -184,7 +183,7 @@ static void prepare(struct privacy *privacy)
 
 static bool is_word_byte(char byte)
 {
-    return isalnum((unsigned char)byte) || byte == '-' || byte == '_';
+    return is_letter_or_digit(byte) || byte == '-' || byte == '_';
 }
 
 /* The longest phrase that begins at `text` and ends where a word does. */
@@ -204,18 +203,21 @@ static const char *find_phrase(const struct privacy *privacy, struct span text, 
 
 static void replace_phrases(const struct privacy *privacy, struct buffer *out, struct span text)
 {
+    size_t copied = 0;
     for (size_t at = 0; at < text.length;) {
         size_t length = 0;
+        bool starts_word = at == 0 || !is_word_byte(text.data[at - 1]);
         const char *replacement =
-            at > 0 && is_word_byte(text.data[at - 1])
-                ? NULL
-                : find_phrase(privacy, (struct span){text.data + at, text.length - at}, &length);
-        if (replacement)
-            buffer_add_text(out, replacement);
-        else
-            buffer_add_char(out, text.data[at]);
-        at += replacement ? length : 1;
+            starts_word ? find_phrase(privacy, span_after(text, at), &length) : NULL;
+        if (!replacement) {
+            at++;
+            continue;
+        }
+        buffer_add(out, text.data + copied, at - copied);
+        buffer_add_text(out, replacement);
+        copied = at += length;
     }
+    buffer_add(out, text.data + copied, text.length - copied);
 }
 
 static void replace_shapes(struct privacy *privacy, const struct pattern *shapes,
@@ -263,10 +265,14 @@ const char *privacy_text(struct privacy *privacy, const char *text)
     if (text_is_empty(text))
         return text;
     prepare(privacy);
+    bool may_have_shape = credential_may_have_shape(text);
+    if (!may_have_shape && !privacy->redact && !privacy->phrases.entries.count &&
+        !credential_may_be_named(text))
+        return text;
 
     struct buffer in = {0};
     struct buffer out = {0};
-    if (credential_may_have_shape(text))
+    if (may_have_shape)
         replace_shapes(privacy, compiled(&privacy->credential_shapes, credential_shapes), &out,
                        span_of(text));
     else
@@ -325,7 +331,8 @@ const char *privacy_quote(struct privacy *privacy, const char *line)
     size_t key_length = strcspn(field, "\":");
     struct span key = {field, key_length};
     const char *colon = field + key_length + (field[key_length] == '"');
-    bool is_field = colon[0] == ':' && (colon[1] == ' ' || colon[1] == '\0' || colon[-1] == '"');
+    bool is_field = colon[0] == ':' &&
+                    (colon[1] == ' ' || colon[1] == '\0' || (colon > line && colon[-1] == '"'));
     if (privacy->redact && !is_field && *field)
         return arena_format(&privacy->arena, "%.*s" PRIVACY_MASK,
                             (int)(start - line) + (*start == '-' && start[1] == ' ' ? 2 : 0), line);

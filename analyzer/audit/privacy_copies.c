@@ -90,7 +90,7 @@ struct change privacy_change(struct privacy *privacy, const struct change *chang
     return copy;
 }
 
-const struct finding *privacy_finding(struct privacy *privacy, const struct finding *finding)
+struct finding *privacy_finding(struct privacy *privacy, const struct finding *finding)
 {
     struct arena *arena = privacy_arena(privacy);
     struct finding *copy = arena_copy(arena, finding, sizeof *finding);

@@ -107,7 +107,7 @@ void invocation_judge(struct invocation *call)
     call->policy.groups = audit->groups;
     call->policy.objects = &audit->objects;
     call->ruling = policy_apply(&call->arena, &call->policy, &audit->findings, &audit->unknowns);
-    ruling_mask(&call->arena, &call->ruling, call->view.privacy);
+    ruling_mask(&call->ruling, call->view.privacy);
     call->view.ruling = &call->ruling;
     call->view.checked = audit_count_checked(audit, &call->request, &call->filter);
 }

@@ -31,7 +31,7 @@ struct audit {
     size_t checked;
     finding_list findings; /* worst first, each with its fingerprint */
     unknown_list unknowns;
-    unsigned groups; /* of the rules that ran, as bits */
+    unsigned groups; /* of the rules that ran, as GROUP_BITs */
 };
 
 /* Call audit_end() whether it fails or not. */
@@ -41,7 +41,7 @@ void audit_end(struct audit *audit);
 
 static inline bool audit_ran(const struct audit *audit, enum rule_group group)
 {
-    return audit->groups >> group & 1;
+    return audit->groups & GROUP_BIT(group);
 }
 
 /* How many of the objects that rules judge the filter keeps. */

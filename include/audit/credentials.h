@@ -21,6 +21,9 @@ bool credential_is_random(struct span value);
  * name is a credential's. With `every_variable`, also in all that sets an environment variable. */
 void credentials_mask_named(struct buffer *out, const char *text, bool every_variable);
 
+/* False where that would mask nothing: the text has no "=", no ":" and no flag. */
+bool credential_may_be_named(const char *text);
+
 /* A regular expression for credentials that are known by their shape, such as a URL's password.
  * Its one group is the part to mask. */
 extern const char credential_shapes[];

@@ -19,6 +19,8 @@ struct filter filter_none(void);
 /* A cloud's "PROJECT/LOCATION/NAME" also answers to its last part. NULL names every cluster. */
 bool filter_names_cluster(const char *typed, const char *cluster);
 
+/* False if it keeps every subject. */
+bool filter_picks_subjects(const struct filter *filter);
 bool filter_keeps_subject(const struct filter *filter, const struct subject *subject);
 
 /* A window keeps whatever was under way in it, and findings that have no time. */

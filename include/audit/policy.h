@@ -17,8 +17,9 @@ struct policy {
     const struct filter *filter;
     moment now; /* suppressions expire by it */
 
-    /* Optional, and only to find lapses: the groups of rules that ran, as bits, and the objects,
-     * whose annotations may be unused. Without them nothing is called unused or unneeded. */
+    /* Optional, and only to find lapses: the groups of rules that ran, as GROUP_BITs, and the
+     * objects, whose annotations may be unused. Without them nothing is called unused or unneeded.
+     */
     unsigned groups;
     const object_list *objects;
 };
@@ -26,7 +27,7 @@ struct policy {
 /* A finding that a suppression silences. */
 struct silenced {
     struct finding *finding;
-    const char *reason; /* may be NULL */
+    const char *reason;
     bool is_annotation; /* else the configuration holds the suppression */
 };
 
@@ -45,8 +46,9 @@ struct ruling {
 struct ruling policy_apply(struct arena *arena, const struct policy *policy,
                            const finding_list *findings, const unknown_list *unknowns);
 
-/* Masks credentials in every text, and under --redact user names too. Do this before showing it. */
-void ruling_mask(struct arena *arena, struct ruling *ruling, struct privacy *privacy);
+/* Masks credentials in every text, and under --redact user names too. Do this before showing it.
+ * The ruling then borrows from `privacy`. */
+void ruling_mask(struct ruling *ruling, struct privacy *privacy);
 
 /* The findings of exactly that severity. */
 size_t ruling_count(const struct ruling *ruling, enum severity severity);

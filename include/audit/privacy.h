@@ -40,6 +40,6 @@ const char *privacy_address(struct privacy *privacy, const char *address);
 
 /* Copies with every text in them made safe. */
 struct change privacy_change(struct privacy *privacy, const struct change *change);
-const struct finding *privacy_finding(struct privacy *privacy, const struct finding *finding);
+struct finding *privacy_finding(struct privacy *privacy, const struct finding *finding);
 
 #endif

@@ -7,6 +7,9 @@
 #include "base/moment.h"
 #include "kube/object.h"
 
+/* What a message calls an object that has no name. */
+#define UNNAMED "(unnamed)"
+
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
 struct rule;
@@ -95,6 +98,10 @@ struct verdicts {
 struct finding *verdict_finding(struct verdicts *out, struct subject subject, const char *format,
                                 ...) PRINTF_LIKE(3, 4);
 
+/* The same, with the subject's title and a space before the text. */
+struct finding *verdict_titled_finding(struct verdicts *out, struct subject subject,
+                                       const char *format, va_list arguments) PRINTF_LIKE(3, 0);
+
 void verdict_unknown(struct verdicts *out, struct subject subject, const char *needs);
 
 void finding_cite(struct verdicts *out, struct finding *finding, struct source source,
@@ -103,7 +110,6 @@ void finding_cite(struct verdicts *out, struct finding *finding, struct source s
 struct subject subject_of_object(const struct object *object);
 
 /* "Deployment shop/web". */
-void subject_add_title(struct buffer *text, const struct subject *subject);
 const char *subject_title(struct arena *arena, const struct subject *subject);
 
 /* By cluster, scope, namespace, name, kind and UID. */

@@ -8,6 +8,8 @@
 
 enum rule_group { GROUP_MANIFEST, GROUP_CHANGE, GROUP_HISTORY };
 
+#define GROUP_BIT(group) (1U << (group))
+
 struct object_set;
 struct member;
 struct transition;
@@ -58,13 +60,12 @@ struct rule_settings {
 };
 
 /* Each runs one group and appends to `out` in a fixed order, using `out->arena`. Namespaces must
- * have been defaulted. Objects are related only within one cluster and scope. The first and the
- * last return the number of objects judged. */
-size_t rules_judge_objects(struct run *run, const object_list *objects,
-                           const struct rule_settings *settings, struct verdicts *out);
-void rules_judge_change(struct run *run, const object_list *running, const object_list *proposed,
-                        const struct rule_settings *settings, struct verdicts *out);
-size_t rules_judge_history(struct run *run, const struct timeline *timeline,
-                           const struct rule_settings *settings, struct verdicts *out);
+ * have been defaulted. Objects are related only within one cluster and scope. */
+void rules_judge_objects(const object_list *objects, const struct rule_settings *settings,
+                         struct verdicts *out);
+void rules_judge_change(const object_list *running, const object_list *proposed,
+                        struct verdicts *out);
+void rules_judge_history(struct run *run, const struct timeline *timeline,
+                         const struct rule_settings *settings, struct verdicts *out);
 
 #endif

@@ -86,7 +86,7 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
     finding->revision = owner ? owner->revision : 0;
     finding->is_by_revision = finding->revision > 0;
     finding->detail = arena_format(out->arena, "container %s did not stop when asked (exit %d)",
-                                   text_or(first->container, "(unnamed)"), EXIT_KILLED);
+                                   text_or(first->container, UNNAMED), EXIT_KILLED);
     for (size_t i = 0; i < kills.count && i < CITED_PODS; i++)
         finding_cite_record(out, finding, kills.items[i].state->proof, "killed");
 }

@@ -93,7 +93,7 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
     struct finding *finding =
         life_finding(out, deployment->life,
                      "lost the ready pod %s to a scale-down that kept %s, which was not ready",
-                     text_or(step->life->name, "(unnamed)"), text_or(kept->name, "another"));
+                     text_or(step->life->name, UNNAMED), text_or(kept->name, "another"));
     finding->at = step->at;
     if (kept_state->owner != owner)
         finding->detail = "in mid-rollout each ReplicaSet shrinks in proportion, ready or not";

@@ -38,7 +38,7 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     size_t named = LESSER(budgets.count, MOST_NAMED);
     struct buffer names = {0};
     for (size_t i = 0; i < named; i++)
-        buffer_join(&names, ", ", text_or(budgets.items[i]->object->name, "(unnamed)"));
+        buffer_join(&names, ", ", text_or(budgets.items[i]->object->name, UNNAMED));
     struct finding *finding =
         object_finding(out, member->object, spec_field(member, "template.metadata.labels"),
                        "is covered by several budgets (%s%s), so none of its pods can be evicted",

@@ -22,7 +22,7 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         first = first ? first : other;
         if (count++ < MOST_NAMED)
             buffer_format(&others, "%s%s %s", count > 1 ? ", " : "", other->object->kind_name,
-                          text_or(other->object->name, "(unnamed)"));
+                          text_or(other->object->name, UNNAMED));
     }
     if (!first)
         return;

@@ -77,7 +77,7 @@ static size_t judge_with_each_replaced(const object_list *objects, const struct 
         child->key = saved.key;
         struct arena arena = {0};
         struct verdicts out = {.arena = &arena};
-        rules_judge_objects(NULL, objects, &DEFAULTS, &out);
+        rules_judge_objects(objects, &DEFAULTS, &out);
         for (size_t f = 0; f < out.findings.count; f++) {
             assert_lacks(out.findings.items[f]->message, "(null)");
             reports += text_equal(out.findings.items[f]->rule->id, "field-misplaced");

@@ -58,6 +58,35 @@ Test(privacy, masks_credentials_by_shape)
         {"app:s3cr3t@tcp(db:3306)/shop", "app:***@tcp(db:3306)/shop"},
         {"curl -u admin:s3cr3t x", "curl -u admin:*** x"},
         {"mysql -h db -ps3cr3t shop", "mysql -h db -p*** shop"},
+        {"as Bearer abcdef1 or bearer abcdef2", "as Bearer *** or bearer ***"},
+        {"as Basic YWJjZGVm", "as Basic ***"},
+        {"mariadb -ps3cr3t", "mariadb -p***"},
+        {"hooks.slack.com/services/T0/B0/c", "hooks.slack.com/services/***"},
+        {"example.com/api/webhooks/1/c", "example.com/api/webhooks/***"},
+        {"-----BEGIN PRIVATE"
+         " KEY-----abc",
+         "***"},
+        {"AKIA"
+         "0123456789012345",
+         "***"},
+        {"ASIA"
+         "0123456789012345",
+         "***"},
+        {"AIza"
+         "012345678901234567890123456789",
+         "***"},
+        {"glpat-"
+         "012345678901",
+         "***"},
+        {"xoxb-"
+         "012345678901",
+         "***"},
+        {"hvs."
+         "012345678901",
+         "***"},
+        {"sk-"
+         "Z1234567890123456789",
+         "***"},
         {"with ghp_"
          "0123456789abcdefABCDEF now",
          "with *** now"},
@@ -140,6 +169,8 @@ Test(privacy, a_quoted_value_is_masked_whatever_it_holds)
     cr_expect_str_eq(privacy_quote(plain, "  maxSurge: 0"), "  maxSurge: 0");
     cr_expect_str_eq(privacy_quote(redacting, "  args: [a, b]"), "  args: ***");
     cr_expect_str_eq(privacy_quote(redacting, "  - serve"), "  - ***");
+    cr_expect_str_eq(privacy_quote(redacting, &"\":a"[1]), "***",
+                     "what lies before a line is not read");
 }
 
 Test(privacy, masking_again_changes_nothing)

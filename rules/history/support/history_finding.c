@@ -60,10 +60,9 @@ struct finding *life_finding(struct verdicts *out, const struct life *life, cons
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *rest = arena_vformat(out->arena, format, arguments);
+    struct finding *finding = verdict_titled_finding(out, subject_of_life(life), format, arguments);
     va_end(arguments);
-    struct subject subject = subject_of_life(life);
-    return verdict_finding(out, subject, "%s %s", subject_title(out->arena, &subject), rest);
+    return finding;
 }
 
 void finding_identify_by_revision(struct finding *finding, int32_t revision)
@@ -136,7 +135,7 @@ const char *replica_set_title(struct arena *arena, const struct life *replica_se
         state = last;
     if (state && state->revision > 0)
         return arena_format(arena, "revision %d", state->revision);
-    return arena_format(arena, "ReplicaSet %s", text_or(replica_set->name, "(unnamed)"));
+    return arena_format(arena, "ReplicaSet %s", text_or(replica_set->name, UNNAMED));
 }
 
 /* A pod that has just been released has no owner any more. */
@@ -213,7 +212,7 @@ static void cite_pod(struct verdicts *out, struct finding *finding, const struct
 {
     const char *note = NULL;
     if (about->pod)
-        note = arena_format(out->arena, "pod %s %s", text_or(about->pod->name, "(unnamed)"),
+        note = arena_format(out->arena, "pod %s %s", text_or(about->pod->name, UNNAMED),
                             cause_phrase(about->cause, 1));
     finding_cite_record(out, finding, about->proof, note);
 }

@@ -190,7 +190,7 @@ static void try_manifest_rules(struct inquiry *inquiry, const struct harm *harm,
     for (size_t i = 0; i < others.count; i++)
         add_object(inquiry, &objects, others.items[i],
                    described_at(inquiry, others.items[i], harm->finding->at));
-    rules_judge_objects(inquiry->run, &objects, &inquiry->settings, out);
+    rules_judge_objects(&objects, &inquiry->settings, out);
 }
 
 /* The write behind a finding, as a change that is still to be applied. */
@@ -251,7 +251,7 @@ static void try_change_rules(struct inquiry *inquiry, const struct harm *harm, s
     proposed.items[0].origin = ORIGIN_MANIFEST;
     proposed.items[0].cluster = proposed.items[0].uid = NULL;
     proposed.items[0].root = manifest ? manifest : proposed.items[0].root;
-    rules_judge_change(inquiry->run, &replay.running, &proposed, &inquiry->settings, out);
+    rules_judge_change(&replay.running, &proposed, out);
 }
 
 static const char *keep_text(struct arena *arena, const char *text)

@@ -52,7 +52,7 @@ static void show(struct audit *audit, bool with_history, size_t choice)
     struct ruling ruling = policy_apply(&arena, &(struct policy){.filter = &filter},
                                         &audit->findings, &audit->unknowns);
     struct privacy *privacy = privacy_new(audit, choice & 1);
-    ruling_mask(&arena, &ruling, privacy);
+    ruling_mask(&ruling, privacy);
     struct interval span = audit->timeline->coverage.span;
     fuzz_write(pick_output(with_history, choice / 4),
                (struct view){.arena = &arena,
