@@ -3,8 +3,6 @@
 #include "rules/history_finding.h"
 #include "rules/sight.h"
 
-enum { CITED_PODS = 4 };
-
 struct killing {
     moment asked_at, at;
     amount grace;
