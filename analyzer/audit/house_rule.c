@@ -145,11 +145,23 @@ static void follow(struct search *search, size_t depth, const struct node *node,
     }
 }
 
+/* The input is read without it, so that it would seem never to be set. */
+static bool is_about_dropped_data(const struct house_rule *rule, const struct object *object)
+{
+    const char *key = rule->field.items[0].key;
+    return (object->kind == KIND_SECRET || object->kind == KIND_CONFIG_MAP) &&
+           (text_equal(key, "data") || text_equal(key, "stringData") ||
+            text_equal(key, "binaryData"));
+}
+
 void house_rule_judge(const struct house_rule *rule, const struct object *object,
                       struct verdicts *out)
 {
     struct search search = {.rule = rule};
-    follow(&search, 0, object->root, NULL);
+    if (is_about_dropped_data(rule, object))
+        search.needs = "another tool: the data of Secrets and ConfigMaps is never kept";
+    else
+        follow(&search, 0, object->root, NULL);
     buffer_free(&search.trail);
 
     out->rule = &rule->rule;

@@ -89,7 +89,12 @@ static void assign_running(struct audit *audit, const struct audit_request *requ
 bool scope_assign(struct audit *audit, const struct audit_request *request, struct error *error)
 {
     const char *pattern = request->scope_pattern;
-    if (!strchr(pattern, '{'))
+    size_t parts = 0;
+    for (const char *at = pattern; *at; at++)
+        parts += *at == '{';
+    if (parts > GLOB_MOST_CAPTURES)
+        return error_set(error, "--scope takes at most %d parts in braces", GLOB_MOST_CAPTURES);
+    if (!parts)
         return error_set(error, "--scope needs a part in braces, as in 'rendered/{env}'");
     if (!assign_by(&audit->run, pattern, ".", &audit->objects, error))
         return error->message ? error_set(error, "--scope: %s", error->message)

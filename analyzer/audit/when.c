@@ -70,13 +70,14 @@ static int microseconds(struct span fraction)
 
 static bool read_calendar(const struct span *parts, struct calendar *date)
 {
-    *date = (struct calendar){2000,
-                              1,
-                              1,
-                              number(parts[HOURS]),
-                              number(parts[MINUTES]),
-                              number(parts[SECONDS]),
-                              microseconds(parts[FRACTION])};
+    /* Any valid day will do until the evidence settles it. */
+    *date = (struct calendar){.year = 2000,
+                              .month = 1,
+                              .day = 1,
+                              .hour = number(parts[HOURS]),
+                              .minute = number(parts[MINUTES]),
+                              .second = number(parts[SECONDS]),
+                              .microsecond = microseconds(parts[FRACTION])};
     if (parts[HALF_DAY].data) {
         if (date->hour < 1 || date->hour > 12)
             return false;
@@ -206,6 +207,16 @@ static bool settle(const struct when_context *context, const struct typed_time *
     return true;
 }
 
+/* A day on which the clocks are set is longer or shorter by as much. */
+static int64_t length_from(const struct typed_time *time, moment start)
+{
+    if (time->grain != DAY)
+        return time->grain;
+    moment found[2];
+    struct calendar next_day = moment_to_calendar(moment_from_calendar(time->date) + DAY);
+    return zone_moments(time->zone, next_day, found) ? found[0] - start : DAY;
+}
+
 /* `named` is all the time that the text stands for. */
 static bool read_flag(const struct when_context *context, const char *flag, const char *text,
                       struct interval *named, struct error *error)
@@ -214,7 +225,7 @@ static bool read_flag(const struct when_context *context, const char *flag, cons
     if (!read_typed(context, flag, text, &time, error) ||
         !settle(context, &time, &named->from, error))
         return false;
-    named->until = named->from + time.grain - 1;
+    named->until = named->from + length_from(&time, named->from) - 1;
     return true;
 }
 

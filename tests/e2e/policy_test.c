@@ -227,6 +227,18 @@ Test(policy, house_rules)
     cr_assert_str_eq(text_at(report, "unknowns.0.rule"), "our-registry");
 }
 
+Test(policy, a_house_rule_on_data_that_is_not_kept_is_an_unknown)
+{
+    configure("houseRules:\n"
+              "  - {id: a, kinds: ConfigMap, field: data.owner, mustMatch: ., message: m}\n"
+              "  - {id: b, kinds: ConfigMap, field: 'data[*]', mustNotMatch: me, message: m}");
+    scratch_file("a.yaml",
+                 "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {owner: me}\n");
+    json_t *report = lint("a.yaml");
+    cr_assert_eq(json_array_size(at(report, "findings")), 0);
+    cr_assert_eq(json_array_size(at(report, "unknowns")), 2);
+}
+
 Test(policy, a_pattern_that_passes_its_limit_is_an_unknown)
 {
     configure("houseRules: [{id: slow, kinds: Deployment, field: metadata.labels.a,\n"
@@ -318,6 +330,8 @@ Test(policy, scopes_are_judged_apart)
                       text_at(report, "findings.1.fingerprint"));
     assert_contains(shell("cd $T && rollaudit lint --scope 'envs/{env}' rendered").err,
                     "matches no");
+    assert_contains(shell("cd $T && rollaudit lint --scope '{a}{b}{c}{d}{e}{f}{g}{h}{i}' .").err,
+                    "at most 8");
 }
 
 Test(policy, only_new_leaves_out_what_was_there)

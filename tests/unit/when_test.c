@@ -114,6 +114,21 @@ Test(when, a_window_is_clamped_and_says_how_it_was_read)
     cr_expect_null(read_window((struct when_window){0}));
 }
 
+Test(when, a_day_ends_at_midnight_also_where_the_clocks_are_set)
+{
+    static const char *const cases[][2] = {{"2026-03-29", "2026-03-29T22:00:00Z"},
+                                           {"2026-10-25", "2026-10-25T23:00:00Z"}};
+    struct when_context year =
+        evidence("Europe/Berlin", "2026-01-01T00:00:00Z", "2027-01-01T00:00:00Z");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct interval window;
+        const char *reading;
+        cr_assert(when_read_window(&year, (struct when_window){.until = cases[i][0]}, &window,
+                                   &reading, &(struct error){0}));
+        cr_expect_eq(window.until, utc(cases[i][1]) - 1, "%s", reading);
+    }
+}
+
 Test(when, zones_follow_summer_time_and_leave_the_machine_alone)
 {
     setenv("TZ", "Asia/Tokyo", 1);
