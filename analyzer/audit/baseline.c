@@ -2,13 +2,13 @@
 
 #include "base/output_file.h"
 #include "base/path.h"
+#include "base/span.h"
 #include "doc/json_writer.h"
 
 #include <sys/stat.h>
 
 #define SIZE_LIMIT ((size_t)128 << 20)
 #define VERSION_KEY "rollauditBaseline"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static void add_entry(struct arena *arena, struct baseline *baseline, struct baseline_entry entry)
 {
@@ -113,7 +113,7 @@ static json_t *load_document(const char *path, struct error *error)
     struct buffer text = {0};
     json_t *document = NULL;
     if (path_read(path, SIZE_LIMIT, &text, error)) {
-        size_t skip = span_starts_with(buffer_span(&text), BYTE_ORDER_MARK) ? 3 : 0;
+        size_t skip = span_starts_with(buffer_span(&text), UTF8_BOM) ? strlen(UTF8_BOM) : 0;
         json_error_t fault;
         document = json_loadb(buffer_text(&text) + skip, text.length - skip, 0, &fault);
         if (!document)

@@ -76,7 +76,7 @@ static bool read_test(struct config_reader *reader, const struct node *entry,
     return true;
 }
 
-static bool read_texts(struct config_reader *reader, const struct node *entry, struct rule *rule)
+static bool read_verdict(struct config_reader *reader, const struct node *entry, struct rule *rule)
 {
     static const char *const severities[] = {"error", "warning", "note"};
     const struct node *severity = node_get(entry, "severity");
@@ -97,7 +97,7 @@ bool config_read_house_rule(struct config_reader *reader, const struct node *ite
     rule->rule = (struct rule){.group = GROUP_MANIFEST, .severity = SEVERITY_WARNING};
     if (!config_check_keys(reader, item, keys, COUNT_OF(keys)) ||
         !read_id(reader, item, &rule->rule) || !read_kinds(reader, item, rule) ||
-        !read_test(reader, item, rule) || !read_texts(reader, item, &rule->rule))
+        !read_test(reader, item, rule) || !read_verdict(reader, item, &rule->rule))
         return false;
     LIST_PUSH(reader->arena, reader->config->house_rules, rule);
     return true;

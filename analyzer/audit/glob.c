@@ -1,6 +1,8 @@
 #include "audit/glob.h"
 
 #include "base/buffer.h"
+#include "base/list.h"
+#include "base/span.h"
 
 /* Translates what `rest` starts with. Returns its length, or 0 for a brace that is not closed. */
 static size_t translate(struct buffer *expression, struct span rest)
@@ -8,7 +10,7 @@ static size_t translate(struct buffer *expression, struct span rest)
     static const struct {
         const char *glob, *expression;
     } wildcards[] = {{"**/", "(?:.*/)?"}, {"**", ".*"}, {"*", "[^/]*"}, {"?", "[^/]"}};
-    for (size_t i = 0; i < sizeof wildcards / sizeof *wildcards; i++) {
+    for (size_t i = 0; i < COUNT_OF(wildcards); i++) {
         if (span_starts_with(rest, wildcards[i].glob)) {
             buffer_add_text(expression, wildcards[i].expression);
             return strlen(wildcards[i].glob);
@@ -28,18 +30,18 @@ static size_t translate(struct buffer *expression, struct span rest)
 struct pattern *glob_compile(const char *glob, enum glob_reach reach, struct error *error)
 {
     struct span rest = span_of(glob);
-    while (reach != GLOB_WHOLE && rest.length && rest.data[rest.length - 1] == '/')
+    while (reach != GLOB_WHOLE && span_ends_in(rest, '/'))
         rest.length--;
     bool is_anchored =
         reach == GLOB_WHOLE || (reach == GLOB_PATH && memchr(rest.data, '/', rest.length));
     size_t lead = span_starts_with(rest, "./") ? 2 : span_starts_with(rest, "/");
-    rest = (struct span){rest.data + lead, rest.length - lead};
+    rest = span_after(rest, lead);
 
     struct buffer expression = {0};
     buffer_add_text(&expression, is_anchored ? "(?s)^" : "(?s)(?:^|/)");
     for (size_t length = 1; rest.length && length;) {
         length = translate(&expression, rest);
-        rest = (struct span){rest.data + length, rest.length - length};
+        rest = span_after(rest, length);
     }
     /* "!" leads into an archive. */
     buffer_add_text(&expression, reach == GLOB_WHOLE ? "\\z" : "(?:[/!]|\\z)");

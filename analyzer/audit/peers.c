@@ -17,18 +17,11 @@ static const struct peer_check {
     unsigned aspects; /* 0 for the whole rule */
     enum holder holder;
 } checks[] = {
-#define WHOLE(rule, peer, name)                                                                    \
-    {                                                                                              \
-        rule, peer, name, 0, ON_OBJECT                                                             \
-    }
-#define PART(rule, peer, name, aspect)                                                             \
-    {                                                                                              \
-        rule, peer, name, aspect, ON_OBJECT                                                        \
-    }
-#define OF_PODS(rule, name)                                                                        \
-    {                                                                                              \
-        rule, KUBE_SCORE, name, 0, ON_OBJECT_OR_TEMPLATE                                           \
-    }
+// clang-format off
+#define WHOLE(rule, peer, name) {rule, peer, name, 0, ON_OBJECT}
+#define PART(rule, peer, name, aspect) {rule, peer, name, aspect, ON_OBJECT}
+#define OF_PODS(rule, name) {rule, KUBE_SCORE, name, 0, ON_OBJECT_OR_TEMPLATE}
+    // clang-format on
     WHOLE("readiness-probe-missing", KUBE_LINTER, "no-readiness-probe"),
     OF_PODS("readiness-probe-missing", "pod-probes"),
     WHOLE("readiness-probe-missing", POLARIS, "readinessProbeMissing"),
@@ -83,15 +76,9 @@ static const char *after(const char *text, const char *prefix)
 
 static bool is_listed(const char *list, const char *name)
 {
-    while (list && *list) {
-        list += strspn(list, ", \t\n");
-        struct span item = {list, strcspn(list, ",")};
-        list += item.length;
-        while (item.length && strchr(" \t\n", item.data[item.length - 1]))
-            item.length--;
-        if (span_is(item, name))
+    for (struct span rest = span_of(list); rest.length;)
+        if (span_is(trim_end(trim_start(take_until(&rest, ','))), name))
             return true;
-    }
     return false;
 }
 

@@ -22,8 +22,8 @@ static void index_refusals(struct planner *planner, const finding_list *findings
             if (!text_equal(finding->rule->id, rules[r]) ||
                 !text_equal(subject->kind, kind_name(KIND_DEPLOYMENT)))
                 continue;
-            symbol key[] = {subject->cluster, finding->citations.items[0].source.file,
-                            subject->namespace, subject->name};
+            symbol key[] = {subject->cluster, finding_place(finding).file, subject->namespace,
+                            subject->name};
             *table_slot(planner->arena, &planner->refusals, TABLE_KEY(key)) = finding;
         }
     }

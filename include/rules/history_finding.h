@@ -17,6 +17,13 @@ enum { CITED_PODS = 4 };
 /* The note on the write that a chain of controllers followed from. */
 #define NOTE_ORIGIN "the request that started it"
 
+/* Whether a stored version shows that it has no owner. */
+static inline bool state_is_bare(const struct state *state)
+{
+    return !state->owner && !state->is_inferred && state_knows(state, FACT_OWNER) &&
+           !state->facts->owner;
+}
+
 struct subject subject_of_life(const struct life *life);
 
 /* A finding whose message is the object's title, a space, and the rest. */
@@ -26,6 +33,9 @@ struct finding *life_finding(struct verdicts *out, const struct life *life, cons
 /* For a fault whose start differs from snapshot to snapshot. With 0 the object alone identifies it.
  */
 void finding_identify_by_revision(struct finding *finding, int32_t revision);
+
+/* The same, but with 0 its start identifies it. */
+void finding_identify_by_known_revision(struct finding *finding, int32_t revision);
 
 void finding_cover(struct finding *finding, struct stretch stretch);
 

@@ -1,4 +1,3 @@
-#include "base/buffer.h"
 #include "kube/transition.h"
 #include "rules/examples.h"
 #include "rules/object_finding.h"

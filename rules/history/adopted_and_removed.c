@@ -6,12 +6,14 @@
 /* A ReplicaSet deletes its surplus in the sync that follows an adoption. */
 #define SURPLUS_TIME (10 * SECOND)
 
+/* An adoption this soon after either side was created follows from that. */
+#define ADOPTION_TIME MINUTE
+
 static const struct state *find_adoption(const struct life *life)
 {
     for (size_t i = 1; i < life->states.count; i++) {
-        const struct state *state = &life->states.items[i], *before = state - 1;
-        if (state->owner && !before->owner && !before->is_inferred &&
-            (before->facts->known & FACT_OWNER) && !before->facts->owner)
+        const struct state *state = &life->states.items[i];
+        if (state->owner && state_is_bare(state - 1))
             return state;
     }
     return NULL;
@@ -50,7 +52,7 @@ static void judge_adopted_set(struct verdicts *out, const struct life *replica_s
     if (replica_set->states.items[0].at > newcomer->at)
         newcomer = replica_set->states.items;
     if (newcomer->write && newcomer->write->verb == VERB_CREATE &&
-        adoption->at - newcomer->at < MINUTE)
+        adoption->at - newcomer->at < ADOPTION_TIME)
         finding_blame(out, finding, newcomer->write, "the request that brought the two together");
 }
 

@@ -81,8 +81,7 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
         duration_format(first->grace * SECOND).text);
     finding_cover(finding, stretch_ended(when.from, when.until));
     const struct state *owner = life_state_at(replica_set, first->asked_at);
-    finding->revision = owner ? owner->revision : 0;
-    finding->is_by_revision = finding->revision > 0;
+    finding_identify_by_known_revision(finding, owner ? owner->revision : 0);
     finding->detail = arena_format(out->arena, "container %s did not stop when asked (exit %d)",
                                    text_or(first->container, UNNAMED), EXIT_KILLED);
     for (size_t i = 0; i < kills.count && i < CITED_PODS; i++)

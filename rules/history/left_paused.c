@@ -1,6 +1,8 @@
 #include "rules/history_finding.h"
 #include "rules/sight.h"
 
+#include <inttypes.h>
+
 static bool is_paused(const struct state *state)
 {
     return state && state->spec && state->spec->strategy.paused;
@@ -57,8 +59,9 @@ static void report(struct verdicts *out, const struct deployment *deployment, st
     struct finding *finding =
         split.updated > 0
             ? life_finding(out, life,
-                           "is left paused in mid-rollout, with %lld new and %lld old pods",
-                           (long long)split.updated, (long long)split.old)
+                           "is left paused in mid-rollout, with %" PRId64 " new and %" PRId64
+                           " old pods",
+                           split.updated, split.old)
             : life_finding(out, life, "is left paused, with a template that no pod runs yet");
     finding_cover(finding, stretch_from(deployment->history, since, MOMENT_NEVER));
     finding_identify_by_revision(finding, last->revision);

@@ -8,8 +8,7 @@
 
 static bool is_stray(const struct state *state)
 {
-    return !state->owner && !state->is_inferred && (state->facts->known & FACT_OWNER) &&
-           !state->facts->owner && state->standing.active == TRUTH_YES && !state->is_gone;
+    return state_is_bare(state) && state->standing.active == TRUTH_YES && !state->is_gone;
 }
 
 /* Where no earlier version shows the owner, the prefix of the generated name does. */
@@ -33,7 +32,7 @@ static bool has_left_selector(struct arena *arena, const struct life *owner, con
     const struct state *state = life_last_with_spec(owner);
     struct selector selector;
     if (state && selector_read(arena, node_get(state->spec->root, "selector"), &selector) &&
-        (stray->facts->known & FACT_LABELS))
+        state_knows(stray, FACT_LABELS))
         return !selector_matches(&selector, stray->labels);
     return actor_role(state_actor(stray)) == ROLE_REPLICA_SET_CONTROLLER &&
            chain_relabelling(pod, stray);

@@ -89,7 +89,7 @@ static void report(struct verdicts *out, const struct deployment *deployment,
     finding->detail = detail;
     finding_cite_record(out, finding, creation->after->proof, "the new pod is created");
     finding_cite_record(out, finding, other_state->proof, "the other pod still exists");
-    finding_blame(out, finding, chain_origin(deployment, resize), "the request that started it");
+    finding_blame(out, finding, chain_origin(deployment, resize), NOTE_ORIGIN);
 }
 
 static void check(struct verdicts *out, const struct deployment *deployment)

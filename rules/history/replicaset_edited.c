@@ -1,4 +1,3 @@
-#include "history/chain.h"
 #include "rules/history_finding.h"
 #include "rules/sight.h"
 #include "rules/steps.h"
@@ -9,7 +8,7 @@ static const char *const controller_annotations[] = {
 
 static const char *describe_annotations(struct arena *arena, const struct step *step)
 {
-    if (!(step->before->facts->known & step->after->facts->known & FACT_ANNOTATIONS))
+    if (!state_knows(step->before, FACT_ANNOTATIONS) || !state_knows(step->after, FACT_ANNOTATIONS))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(controller_annotations); i++) {
         const char *key = controller_annotations[i];

@@ -3,7 +3,7 @@
 #include "rules/sight.h"
 
 /* The controller numbers the ReplicaSet first, and the Deployment a moment later. */
-#define SETTLING_TIME (10 * SECOND)
+#define NUMBERING_TIME (10 * SECOND)
 
 /* One object's number when the evidence ends. */
 struct numbering {
@@ -38,9 +38,9 @@ static bool report(struct verdicts *out, const struct deployment *deployment,
     const struct numbering *last = a->since->at > b->since->at ? a : b;
     const struct state *later = last->since;
     struct stretch stretch = stretch_from(deployment->history, later->at, deployment->doomed_at);
-    bool may_pass = is_seen_set(*last) ? stretch_length(stretch) < SETTLING_TIME
+    bool may_pass = is_seen_set(*last) ? stretch_length(stretch) < NUMBERING_TIME
                                        : a->state->revision < b->state->revision &&
-                                             b->life->created > stretch.seen_until - SETTLING_TIME;
+                                             b->life->created > stretch.seen_until - NUMBERING_TIME;
     if (may_pass)
         return false;
 

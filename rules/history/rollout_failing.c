@@ -23,8 +23,7 @@ static void report(struct verdicts *out, const struct deployment *deployment,
                                            stretch.is_ongoing ? "is failing" : "was failing",
                                            rollout_title(out->arena, rollout), sequel);
     finding_cover(finding, stretch);
-    finding->revision = rollout->revision;
-    finding->is_by_revision = rollout->revision > 0;
+    finding_identify_by_known_revision(finding, rollout->revision);
     finding_explain(out, finding, &lead, troubles);
     finding->fix = text_or(remedy_for(lead.cause), finding->fix);
 }
@@ -76,7 +75,7 @@ const struct rule rule_rollout_failing = {
     .summary = "Pods of a rollout crashed, could not be created, or never got to start",
     .why = "The progress deadline is ten minutes by default, and a pod that flickers ready resets "
            "it. This is the same trouble, seen before Kubernetes admits it.",
-    .fix = "Look at the new pods and their Events, or run `kubectl rollout undo`.",
+    .fix = HELD_UP_REMEDY,
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,
     .is_standing = true,

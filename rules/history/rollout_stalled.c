@@ -1,5 +1,4 @@
 #include "base/buffer.h"
-#include "history/chain.h"
 #include "kube/reasons.h"
 #include "rules/history_finding.h"
 #include "rules/remedy.h"
@@ -188,7 +187,7 @@ const struct rule rule_rollout_stalled = {
     .summary = "A rollout passed its progress deadline, or was observed and never begun",
     .why = "Kubernetes rolls nothing back. The Deployment stays between two revisions, often short "
            "of capacity, until someone acts.",
-    .fix = "Look at the new pods and their Events, or run `kubectl rollout undo`.",
+    .fix = HELD_UP_REMEDY,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .is_standing = true,
     .check_deployment = check,

@@ -2,6 +2,8 @@
 #include "rules/history_finding.h"
 #include "rules/sight.h"
 
+#include <inttypes.h>
+
 static const struct node *selector_of(const struct state *state)
 {
     return state && state->spec ? node_get(state->spec->root, "selector") : NULL;
@@ -25,9 +27,8 @@ static bool changes_selector(const struct life *life, const struct state *state)
 static struct stretch starvation(const struct service *service, size_t first)
 {
     const struct life *life = service->life;
-    moment at = service->samples.items[first].at, cut = life_doomed_at(life);
-    if (life_last_state(life)->is_gone)
-        cut = LESSER(cut, life_last_state(life)->at);
+    moment at = service->samples.items[first].at,
+           cut = LESSER(life_doomed_at(life), life_gone_at(life));
     for (size_t i = first; i < service->samples.count; i++) {
         const struct service_sample *sample = &service->samples.items[i];
         if (sample->at >= cut)
@@ -49,9 +50,9 @@ static void report(struct verdicts *out, const struct service *service, size_t i
                                            stretch_text(out->arena, stretch));
     finding_cover(finding, stretch);
     finding->detail = arena_format(
-        out->arena, "its selector was changed from %s, which had %lld ready pod%s, to %s",
-        selector_text(out->arena, before), (long long)sample[-1].ready,
-        text_plural(sample[-1].ready), selector_text(out->arena, sample->state));
+        out->arena, "its selector was changed from %s, which had %" PRId64 " ready pod%s, to %s",
+        selector_text(out->arena, before), sample[-1].ready, text_plural(sample[-1].ready),
+        selector_text(out->arena, sample->state));
     finding_blame(out, finding, sample->state->write, "the change of selector");
     finding_cite_record(out, finding, sample->state->proof, "the new selector");
 }

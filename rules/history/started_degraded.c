@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+/* A rolling update that begins this soon after its request was not held up by a pause. */
+#define START_TIME MINUTE
+
 static bool is_under_floor(const struct sample *sample)
 {
     return sample && amount_known(sample->counts.ready) &&
@@ -16,7 +19,7 @@ static moment eve_of(const struct deployment *deployment, const struct rollout *
     const struct state *state = life_state_at(deployment->life, rollout->started_at);
     bool is_rolling = state && state->spec && state->spec->strategy.type == STRATEGY_ROLLING;
     const struct observation *write = rollout->write;
-    if (write && (!is_rolling || rollout->started_at - write->at < MINUTE))
+    if (write && (!is_rolling || rollout->started_at - write->at < START_TIME))
         return LESSER(write->received, rollout->started_at) - 1;
     return is_rolling ? rollout->started_at - INFERENCE_SLACK : MOMENT_UNKNOWN;
 }
@@ -26,8 +29,10 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
 {
     moment eve = eve_of(deployment, rollout);
     const struct sample *sample = moment_known(eve) ? deployment_sample_at(deployment, eve) : NULL;
-    if (!is_under_floor(sample) || (sample->is_inferred && !is_under_floor(deployment_sample_at(
-                                                               deployment, eve - INFERENCE_SLACK))))
+    if (!is_under_floor(sample))
+        return;
+    if (sample->is_inferred &&
+        !is_under_floor(deployment_sample_at(deployment, eve - INFERENCE_SLACK)))
         return;
     struct finding *finding = life_finding(out, deployment->life,
                                            "began %s with %" PRId64 " of %" PRId64
@@ -35,8 +40,7 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
                                            rollout_title(out->arena, rollout), sample->counts.ready,
                                            sample->counts.desired, sample->counts.floor);
     finding->at = rollout->started_at;
-    finding->revision = rollout->revision;
-    finding->is_by_revision = rollout->revision > 0;
+    finding_identify_by_known_revision(finding, rollout->revision);
     finding_blame(out, finding, rollout->write, "the change");
     finding_cite_record(out, finding, rollout->proof, "the revision");
 }

@@ -74,8 +74,7 @@ static const struct step *report(struct verdicts *out, const struct deployment *
     if (cause != CAUSE_ROLLOUT)
         finding->fix = remedy_for(cause);
     finding_cite_record(out, finding, raise->after->proof, "the write that passed the ceiling");
-    finding_blame(out, finding, chain_origin(deployment, raise->after),
-                  "the request that started it");
+    finding_blame(out, finding, chain_origin(deployment, raise->after), NOTE_ORIGIN);
     finding_cite_record(out, finding, raise->deployment->proof, "the Deployment's bounds");
     return run.last;
 }

@@ -99,7 +99,7 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
         finding->detail = "in mid-rollout each ReplicaSet shrinks in proportion, ready or not";
     finding_cite_record(out, finding, step->after->proof, "the ready pod is deleted");
     finding_cite_record(out, finding, kept_state->proof, "the pod that is kept");
-    finding_blame(out, finding, chain_origin(deployment, resize), "the request that started it");
+    finding_blame(out, finding, chain_origin(deployment, resize), NOTE_ORIGIN);
 }
 
 static void check(struct verdicts *out, const struct deployment *deployment)

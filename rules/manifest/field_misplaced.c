@@ -8,15 +8,14 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     if (member->object->origin == ORIGIN_LOG)
         return;
     struct faults faults = {.separator = "; "};
-    const char *fix =
-        shape_check(workload_shape(member->object->kind), member->object->root, &faults);
+    shape_check(workload_shape(member->object->kind), member->object->root, &faults);
     struct finding *finding =
         faults_report(&faults, out, member->object,
                       faults.fields.count > 1 ? "has fields that will not work as written: "
                                               : "has a field that will not work as written: ",
                       "");
-    if (finding && finding->citations.count == 1)
-        finding->fix = fix;
+    if (finding && finding->citations.count > 1)
+        finding->fix = out->rule->fix;
 }
 
 const struct rule rule_field_misplaced = {

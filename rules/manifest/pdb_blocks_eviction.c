@@ -13,14 +13,17 @@ static const struct member *first_covered(const struct member *budget)
     return NULL;
 }
 
+static bool is_all(struct portion bound)
+{
+    return bound.percent && bound.value >= 100;
+}
+
 /* Models getExpectedPodCount, which rounds both kinds of percentage up. */
 static bool blocks(struct portion bound, bool is_minimum, amount pods)
 {
     if (!is_minimum)
         return bound.value == 0;
-    if (bound.percent && bound.value >= 100)
-        return true;
-    return pods > 0 && portion_resolve(bound, pods, true) >= pods;
+    return is_all(bound) || (pods > 0 && portion_resolve(bound, pods, true) >= pods);
 }
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
@@ -50,7 +53,7 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
                        field->key, field->text, extent);
     cite_member(out, finding, covered, "replicas", "what it covers");
     finding->aspects = is_minimum ? ASPECT_MIN_AVAILABLE : ASPECT_MAX_UNAVAILABLE;
-    if (!is_minimum || (bound.percent && bound.value >= 100))
+    if (!is_minimum || is_all(bound))
         finding->fix = "Use maxUnavailable: 1 in the budget.";
     if (is_autoscaled)
         finding->workload_annotations = node_at(covered->object->root, "metadata.annotations");

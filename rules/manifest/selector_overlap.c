@@ -1,5 +1,6 @@
 #include "manifest/common/check.h"
 
+/* A selection also needs room for the workload itself, and for those that show there are more. */
 enum { MOST_NAMED = SELECTION_WORKLOAD_LIMIT - 3 };
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)

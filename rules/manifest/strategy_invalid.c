@@ -1,46 +1,35 @@
 #include "manifest/common/check.h"
 
-struct refusals {
-    struct faults faults;
-    const char *fix; /* for the first of them */
-};
-
-static struct faults *refuse(struct refusals *refusals, const char *fix)
-{
-    refusals->fix = text_or(refusals->fix, fix);
-    return &refusals->faults;
-}
-
-static void check_bound(struct refusals *refusals, const struct node *bound, struct portion portion)
+static void check_bound(struct faults *faults, const struct node *bound, struct portion portion)
 {
     if (node_is_set(bound) && !node_is_placeholder(bound) && !amount_known(portion.value)) {
         const char *quote = node_is(bound, NODE_STRING) ? "\"" : "";
-        faults_add(
-            refuse(refusals, "Write a whole number without quotes, or a percentage such as 25%."),
-            bound, "%s is %s%s%s, which is neither a count nor a percentage", bound->key, quote,
-            text_or(node_scalar(bound), "a list or a map"), quote);
+        faults_add(faults_with_fix(
+                       faults, "Write a whole number without quotes, or a percentage such as 25%."),
+                   bound, "%s is %s%s%s, which is neither a count nor a percentage", bound->key,
+                   quote, text_or(node_scalar(bound), "a list or a map"), quote);
     }
 }
 
-static void check_bounds(struct refusals *refusals, const struct node *rolling,
+static void check_bounds(struct faults *faults, const struct node *rolling,
                          const struct strategy *strategy)
 {
     const struct node *unavailable = node_get(rolling, "maxUnavailable");
-    check_bound(refusals, node_get(rolling, "maxSurge"), strategy->max_surge);
-    check_bound(refusals, unavailable, strategy->max_unavailable);
+    check_bound(faults, node_get(rolling, "maxSurge"), strategy->max_surge);
+    check_bound(faults, unavailable, strategy->max_unavailable);
     if (strategy->max_surge.value == 0 && strategy->max_unavailable.value == 0)
         faults_add(
-            refuse(
-                refusals,
+            faults_with_fix(
+                faults,
                 "Set maxSurge to 1, or maxUnavailable to 1 if there is no room for another pod."),
             unavailable, "maxSurge and maxUnavailable are both 0");
     if (strategy->max_unavailable.percent && strategy->max_unavailable.value > 100)
-        faults_add(refuse(refusals, "Lower maxUnavailable to less than 100%."), unavailable,
+        faults_add(faults_with_fix(faults, "Lower maxUnavailable to less than 100%."), unavailable,
                    "maxUnavailable is %" PRId64 "%%, which is over 100%%",
                    strategy->max_unavailable.value);
 }
 
-static void check_deadline(struct refusals *refusals, const struct node *spec,
+static void check_deadline(struct faults *faults, const struct node *spec,
                            const struct strategy *strategy)
 {
     const struct node *written = node_get(spec, "progressDeadlineSeconds");
@@ -48,12 +37,12 @@ static void check_deadline(struct refusals *refusals, const struct node *spec,
     if (!node_integer(written, &deadline) && !amount_known(deadline))
         return;
     if (amount_known(strategy->min_ready_seconds) && deadline <= strategy->min_ready_seconds)
-        faults_add(refuse(refusals, "Raise progressDeadlineSeconds above minReadySeconds plus the "
+        faults_add(
+            faults_with_fix(faults, "Raise progressDeadlineSeconds above minReadySeconds plus the "
                                     "time that a pod takes to start."),
-                   written ? written : node_get(spec, "minReadySeconds"),
-                   "progressDeadlineSeconds (%" PRId64 "%s) is not above minReadySeconds (%" PRId64
-                   ")",
-                   deadline, written ? "" : " by default", strategy->min_ready_seconds);
+            written ? written : node_get(spec, "minReadySeconds"),
+            "progressDeadlineSeconds (%" PRId64 "%s) is not above minReadySeconds (%" PRId64 ")",
+            deadline, written ? "" : " by default", strategy->min_ready_seconds);
 }
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
@@ -62,21 +51,18 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     struct strategy strategy = *member->maker->strategy;
     const struct node *type = node_at(member->spec, "strategy.type");
     const struct node *rolling = node_at(member->spec, "strategy.rollingUpdate");
-    struct refusals refusals = {.faults.separator = "; "};
+    struct faults faults = {.separator = "; "};
     if (strategy.type == STRATEGY_UNKNOWN && node_is_set(type) && !node_is_placeholder(type))
-        faults_add(refuse(&refusals, "Set strategy.type to RollingUpdate or Recreate."), type,
-                   "the strategy's type is %s", text_or(node_scalar(type), "a list or a map"));
+        faults_add(faults_with_fix(&faults, "Set strategy.type to RollingUpdate or Recreate."),
+                   type, "the strategy's type is %s",
+                   text_or(node_scalar(type), "a list or a map"));
     if (strategy.type != STRATEGY_RECREATE)
-        check_bounds(&refusals, rolling, &strategy);
+        check_bounds(&faults, rolling, &strategy);
     else if (node_is_set(rolling) && !node_is_placeholder(rolling))
-        faults_add(refuse(&refusals, "Remove rollingUpdate, or set it to null."), rolling,
+        faults_add(faults_with_fix(&faults, "Remove rollingUpdate, or set it to null."), rolling,
                    "rollingUpdate is set although the type is Recreate");
-    check_deadline(&refusals, member->spec, &strategy);
-
-    struct finding *finding =
-        faults_report(&refusals.faults, out, member->object, "will be refused: ", "");
-    if (finding)
-        finding->fix = refusals.fix;
+    check_deadline(&faults, member->spec, &strategy);
+    faults_report(&faults, out, member->object, "will be refused: ", "");
 }
 
 const struct rule rule_strategy_invalid = {

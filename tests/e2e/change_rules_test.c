@@ -1,4 +1,5 @@
 #include "rules/rule.h"
+#include "support/verdict.h"
 #include "support/workloads.h"
 
 #include <criterion/criterion.h>
@@ -10,10 +11,9 @@ TestSuite(change_rules, .timeout = 120);
 /* "fires", "unknown" or "quiet". */
 static const char *verdict(const char *rule, const char *old, const char *new)
 {
-    json_t *report = run_against("lint", old, new), *unknowns = at(report, "unknowns");
-    for (size_t i = 0; i < json_array_size(unknowns); i++)
-        if (text_equal(text_at(json_array_get(unknowns, i), "rule"), rule))
-            return "unknown";
+    json_t *report = run_against("lint", old, new);
+    if (is_unknown(report, rule))
+        return "unknown";
     return finding_of(report, rule) ? "fires" : "quiet";
 }
 

@@ -346,16 +346,6 @@ Test(history_rules, refusals_that_clients_expect_are_left_out)
     assert_field(report, "change-refused", "detail", "field is immutable");
 }
 
-static const char *needs_of(json_t *report, const char *rule)
-{
-    for (size_t i = 0; i < json_array_size(at(report, "unknowns")); i++) {
-        json_t *unknown = json_array_get(at(report, "unknowns"), i);
-        if (text_equal(text_at(unknown, "rule"), rule))
-            return text_at(unknown, "needs");
-    }
-    return "";
-}
-
 Test(history_rules, an_unknown_names_the_evidence_that_is_missing)
 {
     struct scene *scene = scene_new();

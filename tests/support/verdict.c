@@ -27,12 +27,19 @@ const char *history_verdict(json_t *report)
     return buffer_finish(&line, test_arena());
 }
 
+const char *needs_of(json_t *report, const char *rule)
+{
+    for (size_t i = 0; i < json_array_size(at(report, "unknowns")); i++) {
+        json_t *unknown = json_array_get(at(report, "unknowns"), i);
+        if (text_equal(text_at(unknown, "rule"), rule))
+            return text_at(unknown, "needs");
+    }
+    return "";
+}
+
 bool is_unknown(json_t *report, const char *rule)
 {
-    for (size_t i = 0; i < json_array_size(at(report, "unknowns")); i++)
-        if (text_equal(text_at(json_array_get(at(report, "unknowns"), i), "rule"), rule))
-            return true;
-    return false;
+    return !text_is_empty(needs_of(report, rule));
 }
 
 const char *prevented_by(json_t *report, const char *rule)

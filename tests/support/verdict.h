@@ -9,6 +9,8 @@
 /* The history findings in a line, sorted: "error outage (crashed), note started-degraded". */
 const char *history_verdict(json_t *report);
 
+/* What the first unknown of `rule` needs; "" if there is none. */
+const char *needs_of(json_t *report, const char *rule);
 bool is_unknown(json_t *report, const char *rule);
 
 /* The rules that would have prevented the first finding of `rule`, joined by spaces. */

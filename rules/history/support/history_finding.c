@@ -37,6 +37,12 @@ void finding_identify_by_revision(struct finding *finding, int32_t revision)
     finding->is_by_revision = true;
 }
 
+void finding_identify_by_known_revision(struct finding *finding, int32_t revision)
+{
+    finding->revision = revision;
+    finding->is_by_revision = revision > 0;
+}
+
 void finding_cover(struct finding *finding, struct stretch stretch)
 {
     finding->at = stretch.at;
@@ -97,5 +103,5 @@ void finding_explain(struct verdicts *out, struct finding *finding, const struct
             cited++;
         }
     }
-    finding_blame(out, finding, lead->write, "the request that started it");
+    finding_blame(out, finding, lead->write, NOTE_ORIGIN);
 }

@@ -56,38 +56,38 @@ static bool is_about_attachment(const struct harm *harm)
 }
 
 static const struct candidate {
-    const char *harms; /* ids of history rules, each between spaces */
+    const char *harms[2]; /* ids of history rules; the second may be NULL */
     unsigned causes;
     const char *rule;
     bool (*applies)(const struct harm *harm); /* may be NULL */
 } candidates[] = {
-#define LOSSES " outage unavailable-exceeded "
-#define HOLDUPS " rollout-stalled rollout-failing "
-    {" outage ", CAUSE(ROLLOUT), "rollout-drops-all", NULL},
-    {" outage ", CAUSE(ROLLOUT), "strategy-recreate", NULL},
-    {" outage ", CAUSE(EVICTED), "pdb-missing", is_through_eviction_api},
-    {" outage ", CAUSE(EVICTED) | CAUSE(NODE_LOST), "pinned-to-node", NULL},
-    {" outage ", CAUSE(EVICTED) | CAUSE(NODE_LOST), "replicas-not-spread", is_of_one_node},
-    {" outage ", REMOVALS, "single-replica", NULL},
-    {LOSSES, FAILURES, "readiness-probe-missing", follows_unguarded_rollout},
-    {LOSSES, CAUSE(LIVENESS), "probes-identical", NULL},
-    {HOLDUPS, CAUSE(LIVENESS), "liveness-too-early", NULL},
-    {HOLDUPS, CAUSE(LIVENESS), "probes-identical", NULL},
-    {HOLDUPS, CAUSE(NOT_READY), "probe-port-unknown", NULL},
-    {HOLDUPS, CAUSE(NOT_READY), "deadline-too-short", NULL},
-    {HOLDUPS, CAUSE(UNSCHEDULABLE), "placement-blocks-rollout", is_about_placement},
-    {HOLDUPS, CAUSE(VOLUME), "volume-blocks-rollout", is_about_attachment},
-    {HOLDUPS, CAUSE(QUOTA), "quota-blocks-rollout", NULL},
-    {" rollout-unguarded ", ANY_CAUSE, "readiness-probe-missing", NULL},
-    {" recreate-downtime ", ANY_CAUSE, "strategy-recreate", NULL},
-    {" killed-at-grace ", ANY_CAUSE, "prestop-exceeds-grace", NULL},
-    {" eviction-blocked ", ANY_CAUSE, "pdb-blocks-eviction", NULL},
-    {" eviction-blocked ", ANY_CAUSE, "pdb-overlap", NULL},
-    {" replicas-contested ", ANY_CAUSE, "hpa-replicas-conflict", NULL},
-    {" replicas-reset ", ANY_CAUSE, "replicas-will-drop", NULL},
-    {" left-paused ", ANY_CAUSE, "will-not-roll", NULL},
-    {" service-starved ", ANY_CAUSE, "service-will-starve", NULL},
-    {" adopted-and-removed ", ANY_CAUSE, "will-adopt", NULL},
+#define LOSSES "outage", "unavailable-exceeded"
+#define HOLDUPS "rollout-stalled", "rollout-failing"
+    {{"outage"}, CAUSE(ROLLOUT), "rollout-drops-all", NULL},
+    {{"outage"}, CAUSE(ROLLOUT), "strategy-recreate", NULL},
+    {{"outage"}, CAUSE(EVICTED), "pdb-missing", is_through_eviction_api},
+    {{"outage"}, CAUSE(EVICTED) | CAUSE(NODE_LOST), "pinned-to-node", NULL},
+    {{"outage"}, CAUSE(EVICTED) | CAUSE(NODE_LOST), "replicas-not-spread", is_of_one_node},
+    {{"outage"}, REMOVALS, "single-replica", NULL},
+    {{LOSSES}, FAILURES, "readiness-probe-missing", follows_unguarded_rollout},
+    {{LOSSES}, CAUSE(LIVENESS), "probes-identical", NULL},
+    {{HOLDUPS}, CAUSE(LIVENESS), "liveness-too-early", NULL},
+    {{HOLDUPS}, CAUSE(LIVENESS), "probes-identical", NULL},
+    {{HOLDUPS}, CAUSE(NOT_READY), "probe-port-unknown", NULL},
+    {{HOLDUPS}, CAUSE(NOT_READY), "deadline-too-short", NULL},
+    {{HOLDUPS}, CAUSE(UNSCHEDULABLE), "placement-blocks-rollout", is_about_placement},
+    {{HOLDUPS}, CAUSE(VOLUME), "volume-blocks-rollout", is_about_attachment},
+    {{HOLDUPS}, CAUSE(QUOTA), "quota-blocks-rollout", NULL},
+    {{"rollout-unguarded"}, ANY_CAUSE, "readiness-probe-missing", NULL},
+    {{"recreate-downtime"}, ANY_CAUSE, "strategy-recreate", NULL},
+    {{"killed-at-grace"}, ANY_CAUSE, "prestop-exceeds-grace", NULL},
+    {{"eviction-blocked"}, ANY_CAUSE, "pdb-blocks-eviction", NULL},
+    {{"eviction-blocked"}, ANY_CAUSE, "pdb-overlap", NULL},
+    {{"replicas-contested"}, ANY_CAUSE, "hpa-replicas-conflict", NULL},
+    {{"replicas-reset"}, ANY_CAUSE, "replicas-will-drop", NULL},
+    {{"left-paused"}, ANY_CAUSE, "will-not-roll", NULL},
+    {{"service-starved"}, ANY_CAUSE, "service-will-starve", NULL},
+    {{"adopted-and-removed"}, ANY_CAUSE, "will-adopt", NULL},
 };
 
 typedef LIST(const struct rule *) rule_list;
@@ -103,10 +103,11 @@ static unsigned cause_bit(const char *name)
 static rule_list candidates_for(struct arena *arena, const struct harm *harm)
 {
     rule_list rules = {0};
-    const char *word = arena_format(arena, " %s ", harm->finding->rule->id);
+    const char *id = harm->finding->rule->id;
     unsigned cause = cause_bit(harm->finding->cause);
     for (const struct candidate *row = candidates; row < candidates + COUNT_OF(candidates); row++)
-        if ((row->causes & cause) && strstr(row->harms, word) &&
+        if ((row->causes & cause) &&
+            (text_equal(row->harms[0], id) || text_equal(row->harms[1], id)) &&
             (!row->applies || row->applies(harm)))
             LIST_PUSH(arena, rules, rule_find(row->rule));
     return rules;

@@ -45,10 +45,13 @@ static bool is_short(const struct counts *counts)
            (counts->ready < counts->floor || counts_are_down(counts));
 }
 
-/* 2: the controller broke its promise. 1: something else did, in a rollout. 0: outside one. */
-static int gravity_of(const struct shortfall *shortfall)
+enum gravity { OUTSIDE_ROLLOUT, DURING_ROLLOUT, BY_CONTROLLER };
+
+static enum gravity gravity_of(const struct shortfall *shortfall)
 {
-    return shortfall->loss.cause == CAUSE_ROLLOUT ? 2 : shortfall->is_in_rollout;
+    if (shortfall->loss.cause == CAUSE_ROLLOUT)
+        return BY_CONTROLLER;
+    return shortfall->is_in_rollout ? DURING_ROLLOUT : OUTSIDE_ROLLOUT;
 }
 
 static void add_loss(struct scan *scan, struct explanation loss)

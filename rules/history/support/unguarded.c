@@ -1,6 +1,6 @@
 #include "rules/unguarded.h"
 
-#include "rules/history_finding.h"
+#include "rules/wording.h"
 
 static bool has_readiness_probe(const struct node *containers)
 {

@@ -12,6 +12,12 @@ void faults_add(struct faults *faults, const struct node *field, const char *for
     LIST_PUSH(NULL, faults->fields, field);
 }
 
+struct faults *faults_with_fix(struct faults *faults, const char *fix)
+{
+    faults->fix = text_or(faults->fix, fix);
+    return faults;
+}
+
 struct finding *faults_report(struct faults *faults, struct verdicts *out,
                               const struct object *object, const char *before, const char *after)
 {
@@ -19,6 +25,7 @@ struct finding *faults_report(struct faults *faults, struct verdicts *out,
         return NULL;
     struct finding *finding = object_finding(out, object, faults->fields.items[0], "%s%s%s", before,
                                              buffer_text(&faults->phrases), after);
+    finding->fix = text_or(faults->fix, finding->fix);
     for (size_t i = 1; i < faults->fields.count; i++) {
         struct source source = source_of_field(object, faults->fields.items[i]);
         if (source_compare(&source, &LIST_LAST(finding->citations).source) != 0)

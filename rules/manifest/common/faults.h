@@ -9,12 +9,16 @@
 /* Zeroed, it is empty and joins its phrases with ", ". */
 struct faults {
     const char *separator;
+    const char *fix; /* NULL for the rule's own */
     struct buffer phrases;
     LIST(const struct node *) fields;
 };
 
 void faults_add(struct faults *faults, const struct node *field, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Sets the fix, unless an earlier fault has, and returns `faults`. It borrows the text. */
+struct faults *faults_with_fix(struct faults *faults, const char *fix);
 
 /* Frees `faults`. If there were any, adds and returns a finding that cites every field, and whose
  * message has the phrases between `before` and `after`. Else NULL. */

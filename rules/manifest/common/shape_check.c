@@ -12,7 +12,6 @@ enum {
 
 struct walk {
     struct faults *faults;
-    const char *fix;
     struct arena scratch;
 
     /* The maps from the root to the current one. */
@@ -53,12 +52,6 @@ static const char *path_to(struct walk *walk, const struct node *member)
     }
     buffer_join(&path, ".", member->key);
     return buffer_finish(&path, &walk->scratch);
-}
-
-static struct faults *with_fix(struct walk *walk, const char *fix)
-{
-    walk->fix = text_or(walk->fix, fix);
-    return walk->faults;
 }
 
 static const struct field *find_field(const struct shape *shape, const char *key)
@@ -123,15 +116,16 @@ static bool report_stranger(struct walk *walk, const struct shape *shape, const 
         return false;
     const struct shape *place = find_place(walk, member->key);
     if (place) {
-        faults_add(with_fix(walk, "Move the field there; look at its indentation."), member,
-                   "%s belongs %s", path_to(walk, member), place->place);
+        faults_add(faults_with_fix(walk->faults, "Move the field there; look at its indentation."),
+                   member, "%s belongs %s", path_to(walk, member), place->place);
         return true;
     }
     const char *meant = find_spelling(walk, shape, member->key);
     if (!meant || !find_field(shape, meant))
         return false;
-    faults_add(with_fix(walk, "Correct the field's name: spelling and case both count."), member,
-               "%s should be spelt %s", path_to(walk, member), meant);
+    faults_add(
+        faults_with_fix(walk->faults, "Correct the field's name: spelling and case both count."),
+        member, "%s should be spelt %s", path_to(walk, member), meant);
     return true;
 }
 
@@ -170,8 +164,8 @@ static void report_type(struct walk *walk, const struct node *member, const stru
 {
     const char *path = path_to(walk, member);
     if (type == FIELD_QUANTITY && node_scalar(value)) {
-        faults_add(with_fix(walk, "Write a quantity such as 250m, 0.5 or 512Mi."), value,
-                   "%s is \"%s\", which is no valid quantity", path, value->text);
+        faults_add(faults_with_fix(walk->faults, "Write a quantity such as 250m, 0.5 or 512Mi."),
+                   value, "%s is \"%s\", which is no valid quantity", path, value->text);
         return;
     }
     const char *fix = "Give the field a value of that type; look for a missing or stray \"-\".";
@@ -180,7 +174,7 @@ static void report_type(struct walk *walk, const struct node *member, const stru
     else if (node_scalar(value) && type < FIELD_MAP)
         fix = type == FIELD_BOOLEAN ? "Write true or false, without quotes."
                                     : "Write a whole number, without quotes or a unit.";
-    faults_add(with_fix(walk, fix), value, "%s%s is %s, not %s",
+    faults_add(faults_with_fix(walk->faults, fix), value, "%s%s is %s, not %s",
                value == member ? "" : "an item of ", path, NODE_NAMES[value->type],
                TYPE_NAMES[type]);
 }
@@ -194,7 +188,7 @@ static void check_value(struct walk *walk, const struct node *member, enum field
         report_type(walk, member, member, type);
     } else if (type == FIELD_INTEGER && text_equal(member->key, "replicas") &&
                node_is(member, NODE_NUMBER) && !amount_known(count_read(member, 0))) {
-        faults_add(with_fix(walk, "Write a count from 0 up."), member,
+        faults_add(faults_with_fix(walk->faults, "Write a count from 0 up."), member,
                    "%s is %s, which is no count", path_to(walk, member), member->text);
     } else if (type == FIELD_MAP) {
         check_map(walk, (struct level){shape, member, NULL});
@@ -237,17 +231,16 @@ static void check_map(struct walk *walk, struct level level)
         if (!field && (report_stranger(walk, shape, member) || shape->others == FIELD_ANY))
             continue;
         if (is_repeat(walk, &seen, level.map, member))
-            faults_add(with_fix(walk, "Keep one of the two; only the last counts."), member,
-                       "%s is given twice", path_to(walk, member));
+            faults_add(faults_with_fix(walk->faults, "Keep one of the two; only the last counts."),
+                       member, "%s is given twice", path_to(walk, member));
         check_value(walk, member, field ? field->type : shape->others, field ? field->shape : NULL);
     }
     walk->depth--;
 }
 
-const char *shape_check(const struct shape *shape, const struct node *root, struct faults *faults)
+void shape_check(const struct shape *shape, const struct node *root, struct faults *faults)
 {
     struct walk walk = {.faults = faults};
     check_map(&walk, (struct level){shape, root, NULL});
     arena_free(&walk.scratch);
-    return walk.fix;
 }

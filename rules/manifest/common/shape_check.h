@@ -6,8 +6,8 @@
 #include "manifest/common/schema.h"
 
 /* Adds a fault for each field that the rules read and that is misspelt, misplaced, of the wrong
- * type or given twice. Returns the fix for the first, as static text; NULL if there is none. An
- * unknown key that resembles no such field passes, since a later Kubernetes may know it. */
-const char *shape_check(const struct shape *shape, const struct node *root, struct faults *faults);
+ * type or given twice. An unknown key that resembles no such field passes, since a later Kubernetes
+ * may know it. */
+void shape_check(const struct shape *shape, const struct node *root, struct faults *faults);
 
 #endif
