@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <yaml.h>
 
+/* Fixed, so that a limit is the same on every machine. */
+enum { COPIED_NODE_SIZE = 32 };
+
 /* What a value comes to with its aliases written out. */
 struct extent {
     uint64_t nodes, bytes;
@@ -305,6 +308,8 @@ static bool read_documents(struct builder *builder)
         struct value root;
         if (!next_event(builder) || !read_value(builder, 0, &root) || !next_event(builder))
             return false;
+        builder->documents->aliased_size +=
+            builder->aliased.nodes * COPIED_NODE_SIZE + builder->aliased.bytes;
         if (root.node.type != NODE_NULL)
             LIST_PUSH(builder->arena, builder->documents->roots,
                       arena_copy(builder->arena, &root.node, sizeof root.node));

@@ -101,9 +101,23 @@ static bool check_roots(const struct reading *reading, const struct inputs *inpu
     return inputs->files || error_set(error, "there is nothing to read");
 }
 
+static bool refuse_aliases(const struct reading *reading, struct error *error)
+{
+    const struct input_file *worst = reading->files.items[0];
+    for (size_t i = 1; i < reading->files.count; i++)
+        if (reading->files.items[i]->alias_excess > worst->alias_excess)
+            worst = reading->files.items[i];
+    return error_set(error,
+                     "%s: aliases expand past the limit of 200 times their documents' size, by "
+                     "over 256 MiB in all",
+                     worst->path);
+}
+
 bool reading_conclude(struct reading *reading, struct inputs *inputs, struct error *error)
 {
     LIST_SORT(reading->files, compare_files);
+    if (reading->alias_excess > ALIAS_EXCESS_LIMIT)
+        return refuse_aliases(reading, error);
     for (size_t i = 0; i < reading->files.count; i++) {
         const struct problem *refusal = find_refusal(reading->files.items[i]);
         if (refusal)

@@ -13,6 +13,7 @@ struct delivery {
     struct input_file *file;
     uint64_t records, other_records;
     uint64_t accounted;    /* records, others and problems */
+    bool is_in_compressed; /* within an envelope that had to be inflated */
     bool expects_envelope; /* the last piece was one */
 };
 

@@ -92,13 +92,22 @@ static void note_fault(struct delivery *delivery, const struct piece *piece,
                   "not valid YAML at column %u: %s", (unsigned)fault->column, fault->cause);
 }
 
+/* Documents that are each within their limit could still fill the memory from a few kilobytes. */
+static bool aliases_fit(struct delivery *delivery, const struct piece *piece, uint64_t size)
+{
+    uint64_t allowed = (uint64_t)piece->text.length * EXPANSION_RATIO;
+    return size <= allowed ||
+           file_count_aliases(delivery->worker->reading, delivery->file, size - allowed);
+}
+
 void deliver_yaml(struct delivery *delivery, const struct piece *piece, struct record record)
 {
     struct arena *arena = &delivery->worker->trees;
     struct yaml_documents documents;
     if (!nodes_from_yaml(arena, piece->text, &record.source, &documents))
         note_fault(delivery, piece, &documents);
-    for (size_t i = 0; i < documents.roots.count; i++)
+    bool fits = aliases_fit(delivery, piece, documents.aliased_size);
+    for (size_t i = 0; fits && i < documents.roots.count; i++)
         deliver_tree(delivery, record, documents.roots.items[i]);
     arena_reset(arena);
 }

@@ -21,6 +21,16 @@ void file_count(struct reading *reading, struct input_file *file, uint64_t recor
     pthread_mutex_unlock(&reading->lock);
 }
 
+bool file_count_aliases(struct reading *reading, struct input_file *file, uint64_t excess)
+{
+    pthread_mutex_lock(&reading->lock);
+    file->alias_excess += excess;
+    reading->alias_excess += excess;
+    bool fits = reading->alias_excess <= ALIAS_EXCESS_LIMIT;
+    pthread_mutex_unlock(&reading->lock);
+    return fits;
+}
+
 static struct problem *problem_of(struct reading *reading, struct input_file *file,
                                   enum trouble trouble)
 {

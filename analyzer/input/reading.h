@@ -17,6 +17,9 @@
 #define EXPANSION_RATIO 200
 #define WRAPPING_LIMIT 8
 
+/* For all the YAML of a reading: what aliases expand to beyond the ratio of their documents. */
+#define ALIAS_EXCESS_LIMIT ((uint64_t)256 << 20)
+
 #define NOT_KUBERNETES "not Kubernetes data"
 
 /* A file has one problem of each kind at most. */
@@ -58,7 +61,7 @@ struct input_file {
     uint32_t last_line;
 
     /* Under the reading's lock. */
-    uint64_t records, other_records;
+    uint64_t records, other_records, alias_excess;
     LIST(struct file_problem) problems;
 };
 
@@ -83,7 +86,7 @@ struct reading {
 
     pthread_mutex_t lock; /* guards all that follows, and the run's arena */
     struct arena arena;
-    uint64_t done_bytes;
+    uint64_t done_bytes, alias_excess;
     LIST(struct input_file *) files;
     struct table folder_notes, captures; /* capture.c */
 
@@ -100,6 +103,9 @@ void reading_end(struct reading *reading);
 struct input_file *file_add(struct reading *reading, struct root *root, const char *path);
 void file_count(struct reading *reading, struct input_file *file, uint64_t records,
                 uint64_t other_records);
+
+/* False once the reading is past ALIAS_EXCESS_LIMIT, for which it will be refused. */
+bool file_count_aliases(struct reading *reading, struct input_file *file, uint64_t excess);
 
 /* Of several notes of one trouble, the message of the earliest place is kept. */
 void file_note(struct reading *reading, struct input_file *file, enum trouble trouble,

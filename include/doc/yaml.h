@@ -19,7 +19,8 @@ struct syntax_fault {
 struct yaml_documents {
     LIST(const struct node *) roots; /* in the arena; empty documents are left out */
     struct syntax_fault fault;
-    bool is_past_limit; /* the fault is a limit of ours, not a mistake in the text */
+    uint64_t aliased_size; /* the memory that copies of all that aliases stand for would take */
+    bool is_past_limit;    /* the fault is a limit of ours, not a mistake in the text */
 };
 
 /* Parses every document of UTF-8 `text`. The trees keep no pointer into it. Positions count from

@@ -1,8 +1,11 @@
 """Input past each limit, and odd input below them, with 2 GB of address space."""
 
 import gzip
+import io
 import json
+import random
 import re
+import tarfile
 
 from sandbox import RECORDING, Sandbox
 
@@ -35,10 +38,10 @@ class Limits(Sandbox):
     def limited(self, command):
         return self.shell(f"{ADDRESS_SPACE}; {command}")
 
-    def refuses(self, name, limit):
+    def refuses(self, name, limit, script=None):
         for jobs in JOBS:
             with self.subTest(name, jobs=jobs):
-                result = self.limited(f"rollaudit check -j {jobs} {name}")
+                result = self.limited((script or f"{{}} {name}").format(f"rollaudit check -j {jobs}"))
                 self.assertEqual(result.status, 2, result.err)
                 self.assertRegex(result.err, f"{name}.*{limit}")
 
@@ -72,6 +75,25 @@ class Limits(Sandbox):
         self.write("bomb.yaml", YAML_POD + "l0: &l0 x\n" + "".join(levels))
         self.refuses("bomb.yaml", "1,000,000")
 
+    def test_many_documents_near_the_limit_on_aliases(self):
+        nodes = "l0: &l0 x\n" + "".join(f"l{n + 1}: &l{n + 1} [{f'*l{n}, ' * 9}]\n" for n in range(6))
+        text = f"s: &s {'x' * 10_000}\nt: &t [{'*s, ' * 100}]\nu: [{'*t, ' * 100}]\n"
+        for aliases in (nodes, text):
+            document = f"---\n{YAML_POD}{aliases}"
+            self.write("two.yaml", document * 2)
+            self.assertEqual(self.handles("two.yaml", ())["inputs"]["objects"], {"Pod": 1})
+            self.write("many.yaml", document * 200)
+            self.refuses("many.yaml", "256 MiB in all")
+
+    def test_a_member_with_a_very_long_name(self):
+        with tarfile.open(self.folder / "long.tar", "w") as archive:
+            for name in ("chart/Chart.yaml", "a/" * 300_000 + "pod.yaml"):
+                member = tarfile.TarInfo(name)
+                member.size = len(YAML_POD)
+                archive.addfile(member, io.BytesIO(YAML_POD.encode()))
+        files = {finding["evidence"][0]["file"] for finding in self.handles("long.tar", ())["findings"]}
+        self.assertTrue(f"long.tar!{'a/' * 1024}...{'a/' * 1020}pod.yaml" in files)
+
     def test_archives_past_4_deep(self):
         self.prepare("""cp $RECORDING/manifest.yaml 0.tar
             for depth in 1 2 3 4 5; do tar -cf $depth.tar $((depth - 1)).tar; done""")
@@ -79,9 +101,20 @@ class Limits(Sandbox):
         self.refuses("5.tar", "limit of 4")
 
     def test_expansion_past_200_times(self):
-        piece = gzip.compress(b"{}\n" * 4_000_000)
-        (self.folder / "bomb.gz").write_bytes(piece * 100)
-        self.refuses("bomb.gz", "200 times")
+        # Were these pods decoded up to the limit, they would not fit the memory.
+        bomb = gzip.compress(f"{POD}{{}}}}\n".encode() * 150_000) * 200
+        noise = gzip.compress(f'{POD}{{"x": "{random.Random(1).randbytes(2_000_000).hex()}"}}}}\n'.encode())
+        for content in (bomb, noise + bomb):
+            (self.folder / "bomb.gz").write_bytes(content)
+            self.refuses("bomb.gz", "200 times")
+            self.refuses("<stdin>", "200 times", "cat bomb.gz | {} -")
+
+    def test_a_packed_pipe_that_is_longer_than_its_trial(self):
+        text = random.Random(1).randbytes(12_000_000).hex()
+        pods = [POD.replace('"a"', f'"{n}"') + f'{{"x": "{x}"}}}}\n' for n, x in enumerate(("0" * 9_000_000, text, ""))]
+        (self.folder / "pods.gz").write_bytes(gzip.compress("".join(pods).encode(), 1))
+        report = json.loads(self.limited("cat pods.gz | rollaudit check -o json -").out)
+        self.assertEqual((report["inputs"]["objects"], report["inputs"]["problems"]), ({"Pod": 3}, []))
 
     def test_many_threads_fit_the_address_space(self):
         self.prepare("for n in $(seq 600); do cp $RECORDING/audit.jsonl.gz $n.gz; done")

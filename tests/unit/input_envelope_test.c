@@ -76,6 +76,10 @@ Test(input_envelope, a_subscription_names_its_cluster)
     for (size_t i = 0; i < intake.records.count; i++)
         cr_assert_str_eq(intake.records.items[i].cluster, "shop");
     assert_contains(intake_of("{\"awslogs\":{\"data\":\"H4sI\"}}").refusal, "awslogs.data");
+    intake = intake_after("printf '{\"awslogs\":{\"data\":\"%s\"}}' \"$(gzip -c lambda | base64 | "
+                          "tr -d '\\n')\" >twice",
+                          "twice");
+    assert_contains(intake.refusal, "twice:1: awslogs.data holds further awslogs.data");
 }
 
 static struct record gke_record(const char *method, const char *name, const char *rest)

@@ -2,6 +2,7 @@
  * bytes show is enabled: libarchive's own guessing claims some JSON, and may start programs. */
 #include "../capture.h"
 #include "base/memory.h"
+#include "base/span.h"
 #include "unpack.h"
 
 #include <archive.h>
@@ -13,7 +14,7 @@
 #endif
 #include <stdlib.h>
 
-enum { BLOCK_SIZE = 32 * 1024, TAR_MAGIC_OFFSET = 257 };
+enum { BLOCK_SIZE = 32 * 1024, TAR_MAGIC_OFFSET = 257, LONGEST_NAME = 4096 };
 
 struct signature {
     size_t offset;
@@ -159,13 +160,27 @@ static void open_compressed(struct unpacking at, struct stream *packed)
     reader_free(&reader);
 }
 
+/* A name is kept for each member of each archive within, and is searched for each of its folders.
+ * So one that no file system would hold loses its middle. */
+static void add_name(struct buffer *path, struct span name)
+{
+    const size_t half = LONGEST_NAME / 2;
+    if (name.length > LONGEST_NAME) {
+        buffer_add(path, name.data, half);
+        buffer_add_text(path, "...");
+        name = span_after(name, name.length - half);
+    }
+    buffer_add(path, name.data, name.length);
+}
+
 static struct input_file *add_member(struct unpacking at, struct archive_entry *entry)
 {
     const char *name = text_or(archive_entry_pathname(entry), "(unreadable name)");
     while (text_starts_with(name, "./"))
         name += strlen("./");
     struct buffer path = {0};
-    buffer_format(&path, "%s!%s", at.file->path, name);
+    buffer_format(&path, "%s!", at.file->path);
+    add_name(&path, span_of(name));
     struct input_file *member = file_add(at.worker->reading, at.file->root, buffer_text(&path));
     member->member_offset = strlen(at.file->path) + 1;
     buffer_free(&path);
@@ -241,8 +256,7 @@ static void open_archive(struct unpacking at, struct stream *packed)
         unpack_stop(at, "archives are nested deeper than the limit of 4");
         return;
     }
-    /* libarchive gives members' names in the thread's locale, and in "C" loses those with accents.
-     */
+    /* libarchive gives names in the thread's locale, and in "C" loses those with accents. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     if (!utf8)
         memory_check_cause(errno);

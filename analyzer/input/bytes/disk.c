@@ -54,8 +54,7 @@ static size_t pull_disk(struct stream *stream, char *out, size_t room)
     return (size_t)count;
 }
 
-/* The usual 64 KiB would have the writer wait whenever we scan. It fails harmlessly on a terminal.
- */
+/* With the usual 64 KiB the writer waits whenever we scan. It fails harmlessly on a terminal. */
 static void widen_pipe(int descriptor)
 {
 #ifdef __linux__
@@ -68,9 +67,12 @@ static void widen_pipe(int descriptor)
 static void read_descriptor(struct unpacking at, int descriptor)
 {
     struct disk_stream disk = {{.pull = pull_disk}, at.worker->reading, at.origin, descriptor};
-    if (at.file->is_pipe)
+    if (at.file->is_pipe) {
         widen_pipe(descriptor);
-    unpack(at, &disk.stream);
+        unpack_pipe(at, &disk.stream);
+    } else {
+        unpack(at, &disk.stream);
+    }
 }
 
 void read_origin(struct unpacking at)

@@ -26,10 +26,15 @@ static const struct packing *packing_of(struct span first_bytes)
     return NULL;
 }
 
+bool is_packed(struct span first_bytes)
+{
+    return packing_of(first_bytes);
+}
+
 void unpack(struct unpacking at, struct stream *stream)
 {
     const struct packing *packing = packing_of(stream_peek(stream));
-    if (!packing && at.origin->is_trial) {
+    if (!packing && at.origin->expansion.is_trial) {
         stream_drain(stream);
     } else if (!packing) {
         read_text(at.worker, at.file, stream);

@@ -9,13 +9,28 @@
 #define ARCHIVE_DEPTH_LIMIT 4
 #define LAYER_LIMIT 16
 
-/* One file on disk, with all that comes out of it. */
+/* Up to here, a file may expand by any ratio. */
+#define EXPANSION_ALLOWANCE ((uint64_t)1 << 30)
+
+/* Up to this size a file reaches its limit within 2 GiB, which is soon unpacked. */
+#define SMALL_ORIGIN (2 * EXPANSION_ALLOWANCE / EXPANSION_RATIO)
+
+/* How far one origin has expanded; expansion.c keeps it. */
+struct expansion {
+    uint64_t by_layer[LAYER_LIMIT]; /* by all the streams at each depth */
+    uint64_t greatest;
+    uint64_t calm_expanded, calm_packed; /* up to where nothing looked like a bomb */
+    bool is_too_far, is_trial, has_had_trial;
+};
+
+/* One file on disk or one pipe, with all that comes out of it. */
 struct origin {
     struct input_file *file;
     uint64_t bytes_read;
-    uint64_t expanded[LAYER_LIMIT];                     /* by all the streams at each depth */
-    bool is_stopped;                                    /* a limit was passed */
-    bool has_expanded_too_far, is_trial, has_had_trial; /* expansion.c */
+    struct span pipe_head; /* the first bytes of a packed pipe */
+    size_t bytes_ahead;    /* of those, the ones that are not yet unpacked */
+    bool is_stopped;       /* a limit was passed */
+    struct expansion expansion;
 };
 
 struct unpacking {
@@ -41,6 +56,11 @@ void read_origin(struct unpacking at);
 
 /* Reads what `stream` holds. Then it notes the stream's fault, if any, and clears it. */
 void unpack(struct unpacking at, struct stream *stream);
+
+/* The same for an origin that cannot be opened again. */
+void unpack_pipe(struct unpacking at, struct stream *pipe);
+
+bool is_packed(struct span first_bytes);
 
 /* Counts bytes that a layer gave, and returns their number; 0 once past the limit on expansion. */
 size_t unpack_count(struct unpacking at, size_t bytes);

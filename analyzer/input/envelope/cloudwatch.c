@@ -62,13 +62,22 @@ bool open_cloudwatch_for_lambda(struct parcel *parcel, struct span object)
     if (!scan_is_string(data))
         return false;
 
+    struct delivery *delivery = parcel->delivery;
+    if (delivery->is_in_compressed) {
+        /* Each layer could multiply the expansion again. */
+        delivery_note(delivery, TROUBLE_CONTENT, parcel->outer->source.line,
+                      "awslogs.data holds further awslogs.data, which is not read");
+        return true;
+    }
     struct buffer packed = {0};
     add_base64(&packed, scan_string(scanner, data));
+    delivery->is_in_compressed = true;
     if (add_inflated(parcel_draft(parcel), buffer_span(&packed)))
         parcel_offer_draft(parcel, data);
     else
-        delivery_note(parcel->delivery, TROUBLE_CONTENT, parcel->outer->source.line,
+        delivery_note(delivery, TROUBLE_CONTENT, parcel->outer->source.line,
                       "awslogs.data is not sound gzip in base64, or expands over 200 times");
+    delivery->is_in_compressed = false;
     buffer_free(&packed);
     return true;
 }
