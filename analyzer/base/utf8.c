@@ -33,10 +33,16 @@ uint32_t utf8_take(struct span *text)
 
 bool utf8_is_valid(struct span text)
 {
-    unsigned char bits = 0;
-    for (size_t i = 0; i < text.length; i++)
+    uint64_t bits = 0;
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= text.length; i += sizeof word) {
+        memcpy(&word, text.data + i, sizeof word);
+        bits |= word;
+    }
+    for (; i < text.length; i++)
         bits |= (unsigned char)text.data[i];
-    while (bits >= 0x80 && text.length)
+    bool is_ascii = (bits & UINT64_C(0x8080808080808080)) == 0;
+    while (!is_ascii && text.length)
         if (utf8_take(&text) == UTF8_INVALID)
             return false;
     return true;

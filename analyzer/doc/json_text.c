@@ -13,20 +13,43 @@ static void add_escape(struct buffer *out, unsigned char byte)
         buffer_format(out, "\\u%04x", byte);
 }
 
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+/* Whether any of the word's bytes is under `limit`, which is at most 0x80. */
+static bool has_byte_under(uint64_t word, unsigned limit)
+{
+    return ((word - EACH_BYTE(limit)) & ~word & EACH_BYTE(0x80)) != 0;
+}
+
+/* How many bytes at the start of `text` need no escape. */
+static size_t plain_length(struct span text)
+{
+    size_t length = 0;
+    for (uint64_t word; length + sizeof word <= text.length; length += sizeof word) {
+        memcpy(&word, text.data + length, sizeof word);
+        if (has_byte_under(word, 0x20) || has_byte_under(word ^ EACH_BYTE('"'), 1) ||
+            has_byte_under(word ^ EACH_BYTE('\\'), 1))
+            break;
+    }
+    for (; length < text.length; length++) {
+        unsigned char byte = (unsigned char)text.data[length];
+        if (byte < 0x20 || byte == '"' || byte == '\\')
+            break;
+    }
+    return length;
+}
+
 void json_text_quote(struct buffer *out, struct span text)
 {
     buffer_add_char(out, '"');
-    size_t copied = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        if (byte < 0x20 || byte == '"' || byte == '\\') {
-            buffer_add(out, text.data + copied, i - copied);
-            add_escape(out, byte);
-            copied = i + 1;
-        }
+    for (;;) {
+        size_t plain = plain_length(text);
+        buffer_add(out, text.data, plain);
+        if (plain == text.length)
+            break;
+        add_escape(out, (unsigned char)text.data[plain]);
+        text = (struct span){text.data + plain + 1, text.length - plain - 1};
     }
-    if (copied < text.length)
-        buffer_add(out, text.data + copied, text.length - copied);
     buffer_add_char(out, '"');
 }
 
