@@ -89,6 +89,13 @@ static size_t edit_distance(struct span a, struct span b)
     return rows[a.length % 3][b.length];
 }
 
+bool text_is_slip_for(const char *typed, const char *word)
+{
+    struct span a = span_of(typed), b = span_of(word);
+    return a.length <= b.length + 1 && b.length <= LESSER(a.length + 1, LONGEST_WORD) &&
+           edit_distance(a, b) <= 1;
+}
+
 const char *text_nearest(const char *typed, const char *const *words, size_t count)
 {
     struct span wanted = span_of(typed);

@@ -118,7 +118,7 @@ static bool is_kind_misspelt(const struct object_type *type, struct error *error
 {
     if (kind_name(type->kind))
         return false;
-    const char *meant = kind_name(kind_in_any_case(symbol_span(type->api_version), type->name));
+    const char *meant = kind_name(kind_meant(symbol_span(type->api_version), type->name));
     if (meant)
         error_set(error, "there is no kind \"%s\"; write \"%s\"", type->name, meant);
     return meant != NULL;

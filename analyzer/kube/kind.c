@@ -67,10 +67,16 @@ enum kind kind_of_object(struct span api_version, struct span name)
     return unnamed_kind(group);
 }
 
-enum kind kind_in_any_case(struct span api_version, const char *name)
+/* Another project's group may gain a kind whose name is close to one that we know. */
+enum kind kind_meant(struct span api_version, const char *name)
 {
-    for (enum kind kind = KIND_DEPLOYMENT; api_version.length && kind < KIND_COUNT; kind++) {
-        if (strcasecmp(name, kinds[kind].name) == 0 && serves(kind, group_of(api_version)))
+    if (!api_version.length)
+        return KIND_OTHER;
+    struct span group = group_of(api_version);
+    bool is_built_in = unnamed_kind(group) == KIND_OTHER;
+    for (enum kind kind = KIND_DEPLOYMENT; kind < KIND_COUNT; kind++) {
+        if (serves(kind, group) && (is_built_in ? text_is_slip_for(name, kinds[kind].name)
+                                                : strcasecmp(name, kinds[kind].name) == 0))
             return kind;
     }
     return KIND_OTHER;

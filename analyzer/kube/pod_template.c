@@ -2,8 +2,6 @@
 
 #include "kube/quantity.h"
 
-enum { DEFAULT_PERIOD_SECONDS = 10, DEFAULT_FAILURE_THRESHOLD = 3 };
-
 static const char *const PROBE_FIELDS[PROBE_TYPE_COUNT] = {
     [PROBE_LIVENESS] = "livenessProbe",
     [PROBE_READINESS] = "readinessProbe",
@@ -93,36 +91,6 @@ struct pod_template pod_template_read(struct arena *arena, const struct node *no
     add_containers(arena, &pod, mains, ROLE_MAIN);
     add_containers(arena, &pod, inits, ROLE_INIT);
     return pod;
-}
-
-/* SetDefaults_Probe replaces an explicit 0 too. */
-static amount nonzero_setting(const struct node *probe, const char *key, amount fallback)
-{
-    amount value = count_read(node_get(probe, key), fallback);
-    return value ? value : fallback;
-}
-
-amount probe_delay(const struct node *probe)
-{
-    return node_is(probe, NODE_MAP) ? count_read(node_get(probe, "initialDelaySeconds"), 0)
-                                    : AMOUNT_UNKNOWN;
-}
-
-amount probe_patience(const struct node *probe)
-{
-    if (!node_is(probe, NODE_MAP))
-        return AMOUNT_UNKNOWN;
-    return quantity_times(nonzero_setting(probe, "periodSeconds", DEFAULT_PERIOD_SECONDS),
-                          nonzero_setting(probe, "failureThreshold", DEFAULT_FAILURE_THRESHOLD));
-}
-
-const struct node *probe_port(const struct node *probe)
-{
-    static const char *const handlers[] = {"httpGet", "tcpSocket", "grpc"};
-    const struct node *port = NULL;
-    for (size_t i = 0; probe && !port && i < COUNT_OF(handlers); i++)
-        port = node_get(node_get(probe, handlers[i]), "port");
-    return port;
 }
 
 const struct container_port *container_port_named(const struct container *container,

@@ -58,6 +58,9 @@ static inline const char *text_plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
+/* Whether they differ only in case and by one byte: added, lost, changed or swapped. */
+bool text_is_slip_for(const char *typed, const char *word);
+
 /* The word among `words` that `typed` most likely meant, or NULL if none is close. */
 const char *text_nearest(const char *typed, const char *const *words, size_t count);
 

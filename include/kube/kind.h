@@ -43,8 +43,8 @@ enum kind kind_of_object(struct span api_version, struct span name);
 /* From a request's API group (empty for core) and resource. */
 enum kind kind_of_resource(struct span group, struct span resource);
 
-/* The kind that was meant by "deployment" in "apps/v1". KIND_OTHER if there is none. */
-enum kind kind_in_any_case(struct span api_version, const char *name);
+/* The kind that was meant by "deployment" or "Deploymnet" in "apps/v1"; else KIND_OTHER. */
+enum kind kind_meant(struct span api_version, const char *name);
 
 /* "Deployment", "deployments" and "apps/v1"; NULL for KIND_OTHER and KIND_CUSTOM. */
 const char *kind_name(enum kind kind);

@@ -5,6 +5,7 @@
 
 #include "kube/bounds.h"
 #include "kube/object.h"
+#include "kube/probe.h"
 
 struct member;
 
@@ -49,14 +50,6 @@ struct pod_template pod_template_read(struct arena *arena, const struct node *no
 
 /* "livenessProbe", and so on. */
 const char *probe_field(enum probe_type type);
-
-/* In seconds, with the API server's defaults: the wait before a probe first runs, and how long it
- * bears failures (period × failureThreshold). Unknown where there is no probe. */
-amount probe_delay(const struct node *probe);
-amount probe_patience(const struct node *probe);
-
-/* The `port` of an httpGet, tcpSocket or grpc probe. */
-const struct node *probe_port(const struct node *probe);
 
 const struct container_port *container_port_named(const struct container *container,
                                                   const char *name);

@@ -102,6 +102,17 @@ Test(input_program, what_cannot_be_understood_is_not_passed)
     cr_assert_eq(result.status, 2);
     assert_contains(result.err, "there is no kind \"deployment\"; write \"Deployment\"");
 
+    static const char *const slips[] = {"Deployment.", "Deploymnet", "deployments", "Deplyment"};
+    for (size_t i = 0; i < COUNT_OF(slips); i++) {
+        result = shell("sed 's/kind: Deployment/kind: %s/' \"$T/manifest\" | rollaudit lint -",
+                       slips[i]);
+        cr_assert_eq(result.status, 2);
+        assert_contains(result.err, "write \"Deployment\"");
+    }
+    result =
+        shell("sed 's/kind: Service/kind: PersistentVolume/' \"$T/manifest\" | rollaudit lint -");
+    cr_assert_str_eq(result.err, "");
+
     result = shell("cd \"$T\" && sed 's/" TIME "/\\1 \\2/' dump | rollaudit lint -");
     cr_assert_eq(result.status, 2);
     assert_contains(result.err, "creationTimestamp is not a time");

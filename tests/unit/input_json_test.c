@@ -211,4 +211,5 @@ Test(input_json, what_cannot_serve_is_explained)
                     "kubectl describe");
     assert_contains(intake_of("2017-03-21T03:57:09Z AUDIT: id=\"c9\" ip=\"::1\"\n").refusal,
                     "--audit-log-format=json");
+    assert_contains(intake_of("```json\n%s\n```\n", pod_as_json("a")).refusal, "it is Markdown");
 }

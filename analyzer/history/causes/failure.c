@@ -2,7 +2,7 @@
  * probe. */
 #include "base/table.h"
 #include "history/chain.h"
-#include "history/probe.h"
+#include "kube/probe.h"
 #include "kube/reasons.h"
 #include "pod.h"
 

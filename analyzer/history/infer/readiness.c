@@ -3,8 +3,8 @@
  * No Event says that a pod became ready. But the kubelet reports each failed probe, so the probe
  * after the last failure passed. Nothing here rests on how long a start usually takes. */
 #include "base/bisect.h"
-#include "history/probe.h"
 #include "history/track.h"
+#include "kube/probe.h"
 #include "kube/reasons.h"
 
 /* The kubelet drops an object's Events after this many. */

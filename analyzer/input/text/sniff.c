@@ -109,6 +109,8 @@ static void read_other_text(struct window *window)
         read_as(window, read_yaml_stream, false);
     else if (file->is_named && !window->has_ended)
         read_as(window, read_json_stream, false); /* a long log may get to its records late */
+    else if (survey.is_prose && file->is_named)
+        file->skip_reason = "it is Markdown; save what stands between the ``` lines";
     else
         file->skip_reason = NOT_KUBERNETES;
 }

@@ -130,8 +130,7 @@ static bool shows_loss_itself(const struct step *step, const struct explanation 
 static bool was_stopped(const struct life *life, const struct state *state)
 {
     const struct pod_status *status = state_pod_status(life, state);
-    return state_is_leaving(state) ||
-           (status && status->phase >= PHASE_SUCCEEDED && !status->reason);
+    return state_is_leaving(state) || (status && pod_is_finished(status) && !status->reason);
 }
 
 /* The log shows what followed from a request, and not the request. That may well have been a
