@@ -42,6 +42,7 @@ struct finding *object_finding(struct verdicts *out, const struct object *object
     struct finding *finding =
         verdict_titled_finding(out, subject_of_object(object), format, arguments);
     va_end(arguments);
+    finding->root = object->root;
     finding->template_file = object->template_file;
     finding_cite(out, finding, source_of_field(object, field), NULL);
     return finding;

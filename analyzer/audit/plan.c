@@ -7,7 +7,7 @@
 struct planner {
     struct arena *arena;
     bool knows_running;
-    struct table refusals; /* findings, by cluster, file, namespace and name */
+    struct table refusals; /* findings, by cluster and root */
     plan_list plans;
 };
 
@@ -17,14 +17,10 @@ static void index_refusals(struct planner *planner, const finding_list *findings
                                         "strategy-invalid"};
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
-        const struct subject *subject = &finding->subject;
+        const void *key[] = {finding->subject.cluster, finding->root};
         for (size_t r = 0; r < COUNT_OF(rules); r++) {
-            if (!text_equal(finding->rule->id, rules[r]) ||
-                !text_equal(subject->kind, kind_name(KIND_DEPLOYMENT)))
-                continue;
-            symbol key[] = {subject->cluster, finding_place(finding).file, subject->namespace,
-                            subject->name};
-            *table_slot(planner->arena, &planner->refusals, TABLE_KEY(key)) = finding;
+            if (text_equal(finding->rule->id, rules[r]))
+                *table_slot(planner->arena, &planner->refusals, TABLE_KEY(key)) = finding;
         }
     }
 }
@@ -32,7 +28,7 @@ static void index_refusals(struct planner *planner, const finding_list *findings
 static const struct rule *find_refusal(const struct planner *planner, const struct object *object,
                                        symbol cluster)
 {
-    symbol key[] = {cluster, object->source.file, object->namespace, object->name};
+    const void *key[] = {cluster, object->root};
     const struct finding *finding = table_get(&planner->refusals, TABLE_KEY(key));
     if (!finding && cluster)
         return find_refusal(planner, object, NULL);

@@ -56,6 +56,7 @@ struct finding {
     LIST(struct citation) citations; /* the first is the place to look */
 
     /* Of manifest and change findings. */
+    const struct node *root; /* of the object, to tell two definitions of it apart */
     symbol template_file;
     const char *quote; /* the line at fault; filled in after the rules have run */
     unsigned aspects;  /* which parts of the rule fired, where a suppression can name one */

@@ -91,6 +91,14 @@ Test(plan, each_action_has_its_own_steps)
     }
 }
 
+Test(plan, a_refusal_is_of_one_definition)
+{
+    const char *both = joined(WORKLOAD(0), WORKLOAD(.spec = "strategy: {type: Rolling}"));
+    json_t *report = shell_json("rollaudit plan -o json %s", scratch_file("new.yaml", both));
+    cr_expect(json_is_null(at(report, "plans.0.action")));
+    cr_expect_str_eq(text_at(report, "plans.1.action"), "refused");
+}
+
 Test(plan, a_field_that_only_a_bare_dump_has_leaves_restarts_unknown)
 {
     const char *extra = WORKLOAD(.container = "workingDir: /srv", .status = "");
