@@ -17,7 +17,7 @@ static bool read_id(struct config_reader *reader, const struct node *entry, stru
 }
 
 /* Any kind may be a custom one, but "deployments" is surely a slip that would never fire. */
-static const char *kind_meant(const char *typed)
+static const char *proper_spelling(const char *typed)
 {
     for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
         const char *name = kind_name(kind);
@@ -37,9 +37,9 @@ static bool read_kinds(struct config_reader *reader, const struct node *entry,
         return false;
     for (size_t i = 0; i < count; i++) {
         const char *name = node_scalar(&items[i]);
-        if (kind_meant(name))
+        if (proper_spelling(name))
             return config_refuse(reader, &items[i], "unknown kind \"%s\"; did you mean \"%s\"?",
-                                 name, kind_meant(name));
+                                 name, proper_spelling(name));
         LIST_PUSH(reader->arena, rule->kinds, name);
         rule->rule.on |= KIND_BIT(kind_of_object(span_of(NULL), span_of(name)));
     }
