@@ -62,6 +62,14 @@ void verdict_unknown(struct verdicts *out, struct subject subject, const char *n
     LIST_PUSH(out->arena, out->unknowns, (struct unknown){out->rule, subject, needs});
 }
 
+void verdicts_add(struct verdicts *out, const struct verdicts *more)
+{
+    for (size_t i = 0; i < more->findings.count; i++)
+        LIST_PUSH(out->arena, out->findings, more->findings.items[i]);
+    for (size_t i = 0; i < more->unknowns.count; i++)
+        LIST_PUSH(out->arena, out->unknowns, more->unknowns.items[i]);
+}
+
 void finding_cite(struct verdicts *out, struct finding *finding, struct source source,
                   const char *note)
 {

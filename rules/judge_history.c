@@ -64,12 +64,7 @@ void rules_judge_history(struct run *run, const struct timeline *timeline,
     run_parallel(run, work.tasks.count, run_task, &work);
     run_parallel(run, work.tasks.count, add_preventions, &work);
 
-    for (size_t i = 0; i < work.tasks.count; i++) {
-        const struct verdicts *verdicts = &work.tasks.items[i].verdicts;
-        for (size_t f = 0; f < verdicts->findings.count; f++)
-            LIST_PUSH(out->arena, out->findings, verdicts->findings.items[f]);
-        for (size_t u = 0; u < verdicts->unknowns.count; u++)
-            LIST_PUSH(out->arena, out->unknowns, verdicts->unknowns.items[u]);
-    }
+    for (size_t i = 0; i < work.tasks.count; i++)
+        verdicts_add(out, &work.tasks.items[i].verdicts);
     arena_free(&arena);
 }

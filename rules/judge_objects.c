@@ -1,6 +1,10 @@
 /* Runs the manifest rules. */
+#include "base/pool.h"
 #include "kube/definitions.h"
 #include "rules/rule.h"
+
+/* What a thread takes at a time. */
+enum { MEMBERS_PER_SHARE = 256 };
 
 struct manifest_rules {
     LIST(const struct rule *) all;
@@ -75,19 +79,38 @@ static void judge_member(const struct manifest_rules *rules, const struct object
     }
 }
 
+struct work {
+    struct manifest_rules rules;
+    struct object_set set;
+    struct verdicts *verdicts; /* of each share */
+};
+
+static void judge_share(void *context, size_t index, struct arena *arena)
+{
+    const struct work *work = context;
+    struct verdicts out = {.arena = arena};
+    size_t end = LESSER((index + 1) * MEMBERS_PER_SHARE, work->set.members.count);
+    for (size_t i = index * MEMBERS_PER_SHARE; i < end; i++) {
+        const struct member *member = &work->set.members.items[i];
+        if ((KIND_BIT(member->object->kind) & work->rules.on) && is_judged(member))
+            judge_member(&work->rules, &work->set, member, &out);
+    }
+    work->verdicts[index] = out;
+}
+
 void rules_judge_objects(const object_list *objects, const struct rule_settings *settings,
-                         struct verdicts *out)
+                         unsigned jobs, struct verdicts *out)
 {
     struct arena arena = {0};
-    struct manifest_rules rules = find_rules(&arena);
-    struct object_set set = object_set_build(&arena, objects);
-    set.kube_minor = settings->kube_minor;
-    set.is_whole = settings->is_whole;
+    size_t shares = (objects->count + MEMBERS_PER_SHARE - 1) / MEMBERS_PER_SHARE;
+    struct work work = {.rules = find_rules(&arena),
+                        .set = object_set_build(&arena, objects, shares > 1 ? jobs : 1),
+                        .verdicts = ARENA_ARRAY(&arena, struct verdicts, shares)};
+    work.set.kube_minor = settings->kube_minor;
+    work.set.is_whole = settings->is_whole;
 
-    for (size_t i = 0; i < set.members.count; i++) {
-        const struct member *member = &set.members.items[i];
-        if ((KIND_BIT(member->object->kind) & rules.on) && is_judged(member))
-            judge_member(&rules, &set, member, out);
-    }
+    pool_fill_arena(out->arena, jobs, shares, judge_share, &work);
+    for (size_t i = 0; i < shares; i++)
+        verdicts_add(out, &work.verdicts[i]);
     arena_free(&arena);
 }

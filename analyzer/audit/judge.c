@@ -8,7 +8,7 @@
 static void judge_objects(const struct audit_request *request, const object_list *objects,
                           struct verdicts *out)
 {
-    rules_judge_objects(objects, &request->settings, out);
+    rules_judge_objects(objects, &request->settings, request->jobs, out);
     const struct config *config = request->config;
     for (size_t i = 0; config && i < config->house_rules.count; i++)
         for (size_t j = 0; j < objects->count; j++)

@@ -62,3 +62,36 @@ void pool_for_each(unsigned jobs, size_t count,
         pthread_join(workers[i].thread, NULL);
     free(workers);
 }
+
+/* Padded, so that two threads never write to one cache line. */
+struct worker_arena {
+    struct arena arena;
+    char padding[96];
+};
+
+struct parallel {
+    arena_work work;
+    void *context;
+    struct worker_arena *arenas;
+};
+
+static void work_in_own_arena(void *context, size_t index, unsigned worker)
+{
+    const struct parallel *parallel = context;
+    parallel->work(parallel->context, index, &parallel->arenas[worker].arena);
+}
+
+void pool_fill_arena(struct arena *arena, unsigned jobs, size_t count, arena_work work,
+                     void *context)
+{
+    if (jobs < 2 || count < 2) {
+        for (size_t index = 0; index < count; index++)
+            work(context, index, arena);
+        return;
+    }
+    struct parallel parallel = {work, context, memory_alloc(jobs, sizeof *parallel.arenas)};
+    pool_for_each(jobs, count, work_in_own_arena, &parallel);
+    for (unsigned i = 0; i < jobs; i++)
+        arena_adopt(arena, &parallel.arenas[i].arena);
+    free(parallel.arenas);
+}

@@ -1,10 +1,15 @@
 #include "doc/json_writer.h"
 
+#include "base/list.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/utf8.h"
 #include "doc/json.h"
 
 #define FLUSH_SIZE (1 << 16)
+
+/* A thread takes a share of a list at a time, and one round of shares is in memory. */
+enum { ITEMS_PER_SHARE = 128, SHARES_PER_ROUND = 16 };
 
 static void flush(struct json_writer *writer)
 {
@@ -122,14 +127,59 @@ static void add_value(struct buffer *out, json_t *value)
         memory_exhausted();
 }
 
-void json_writer_put(struct json_writer *writer, const char *key, json_t *value)
+static void add_member(struct json_writer *writer, const char *key, json_t *value)
 {
     start_member(writer, key);
     add_value(&writer->pending, memory_checked(value));
     json_decref(value);
     writer->has_member = true;
+}
+
+void json_writer_put(struct json_writer *writer, const char *key, json_t *value)
+{
+    add_member(writer, key, value);
     if (writer->pending.length >= FLUSH_SIZE)
         flush(writer);
+}
+
+struct round {
+    const struct json_writer *writer;
+    const struct json_items *items;
+    size_t first;
+    struct buffer texts[SHARES_PER_ROUND];
+};
+
+static void print_share(void *context, size_t index, unsigned worker)
+{
+    (void)worker;
+    struct round *round = context;
+    size_t first = round->first + index * ITEMS_PER_SHARE;
+    struct json_writer share = {
+        .pending = round->texts[index], .closers = round->writer->closers, .has_member = first > 0};
+    buffer_truncate(&share.pending, 0);
+    for (size_t i = first; i < LESSER(first + ITEMS_PER_SHARE, round->items->count); i++)
+        add_member(&share, NULL, round->items->make(round->items->context, i));
+    round->texts[index] = share.pending;
+}
+
+void json_writer_put_list(struct json_writer *writer, const char *key, struct json_items items,
+                          unsigned jobs)
+{
+    json_writer_open_list(writer, key);
+    flush(writer);
+    struct round round = {.writer = writer, .items = &items};
+    while (round.first < items.count) {
+        size_t shares =
+            LESSER((items.count - round.first - 1) / ITEMS_PER_SHARE + 1, SHARES_PER_ROUND);
+        pool_for_each(jobs, shares, print_share, &round);
+        for (size_t i = 0; i < shares; i++)
+            fwrite(round.texts[i].data, 1, round.texts[i].length, writer->out);
+        round.first += shares * ITEMS_PER_SHARE;
+    }
+    for (size_t i = 0; i < SHARES_PER_ROUND; i++)
+        buffer_free(&round.texts[i]);
+    writer->has_member = items.count > 0;
+    json_writer_close(writer);
 }
 
 void json_put(json_t *map, const char *key, json_t *value)

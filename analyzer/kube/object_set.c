@@ -2,6 +2,7 @@
 #include "kube/object_set.h"
 
 #include "base/bisect.h"
+#include "base/pool.h"
 #include "kube/argo_sync.h"
 #include "kube/placeholder.h"
 #include "relations.h"
@@ -114,28 +115,39 @@ static void note_member(struct space *space, const struct member *member)
     }
 }
 
-static void build_space(struct arena *arena, struct arena *scratch, struct cluster_view *cluster,
-                        struct member_range members)
+/* Spaces share nothing that this changes. */
+static void build_space(void *context, size_t index, struct arena *arena)
 {
-    struct space *space = ARENA_NEW(arena, struct space);
-    *space = (struct space){.cluster = cluster, .members = members};
-    for (size_t i = 0; i < members.count; i++) {
-        struct member *member = &members.items[i];
+    struct space *space = ((struct space **)context)[index];
+    for (size_t i = 0; i < space->members.count; i++) {
+        struct member *member = &space->members.items[i];
         member->space = space;
         member_read(arena, member);
         note_member(space, member);
-        if (member->object->kind == KIND_NODE)
-            LIST_PUSH(arena, cluster->nodes, member);
-        else if (member->object->kind == KIND_ARGO_APPLICATION)
-            argo_sync_add(arena, &cluster->argo_exemptions, member->object);
     }
-    cluster->kinds |= space->kinds;
-    cluster->listed_kinds |= space->listed_kinds;
-    group_definitions(members);
+    group_definitions(space->members);
     relate_scaling(space);
     if (space->kinds & KIND_BIT(KIND_QUOTA))
         sum_quota_use(arena, space);
-    relate_selectors(arena, scratch, space);
+    struct arena scratch = {0};
+    relate_selectors(arena, &scratch, space);
+    arena_free(&scratch);
+}
+
+static const struct cluster_view *view_cluster(struct arena *arena, struct member_range members)
+{
+    struct cluster_view *cluster = ARENA_NEW(arena, struct cluster_view);
+    for (size_t i = 0; i < members.count; i++) {
+        const struct object *object = members.items[i].object;
+        cluster->kinds |= KIND_BIT(object->kind);
+        if (object->origin != ORIGIN_LOG)
+            cluster->listed_kinds |= KIND_BIT(object->kind);
+        if (object->kind == KIND_NODE)
+            LIST_PUSH(arena, cluster->nodes, &members.items[i]);
+        else if (object->kind == KIND_ARGO_APPLICATION)
+            argo_sync_add(arena, &cluster->argo_exemptions, object);
+    }
+    return cluster;
 }
 
 static struct member_range sorted_members(struct arena *arena, struct arena *scratch,
@@ -152,17 +164,20 @@ static struct member_range sorted_members(struct arena *arena, struct arena *scr
     return (struct member_range){members, objects->count};
 }
 
-struct object_set object_set_build(struct arena *arena, const object_list *objects)
+struct object_set object_set_build(struct arena *arena, const object_list *objects, unsigned jobs)
 {
     struct arena scratch = {0};
     struct object_set set = {.members = sorted_members(arena, &scratch, objects)};
+    LIST(struct space *) spaces = {0};
     for (struct member_range rest = set.members; rest.count;) {
-        struct cluster_view *cluster = ARENA_NEW(arena, struct cluster_view);
-        for (struct member_range in_cluster = take_group(&rest, by_cluster); in_cluster.count;) {
-            arena_reset(&scratch);
-            build_space(arena, &scratch, cluster, take_group(&in_cluster, by_space));
+        struct member_range in_cluster = take_group(&rest, by_cluster);
+        const struct cluster_view *cluster = view_cluster(arena, in_cluster);
+        while (in_cluster.count) {
+            struct space space = {.cluster = cluster, .members = take_group(&in_cluster, by_space)};
+            LIST_PUSH(&scratch, spaces, arena_copy(arena, &space, sizeof space));
         }
     }
+    pool_fill_arena(arena, jobs, spaces.count, build_space, spaces.items);
     arena_free(&scratch);
     return set;
 }

@@ -149,7 +149,7 @@ void transitions_visit(const object_list *running, const object_list *proposed,
                        void *context)
 {
     struct pairing pairing = {.visit = visit, .context = context};
-    pairing.running = object_set_build(&pairing.arena, running);
+    pairing.running = object_set_build(&pairing.arena, running, 1);
     struct member_range members = pairing.running.members;
     for (size_t i = 0; i < members.count; i++) {
         pairing.has_namespaces |= !text_is_empty(members.items[i].object->namespace);
@@ -157,7 +157,7 @@ void transitions_visit(const object_list *running, const object_list *proposed,
             LIST_PUSH(&pairing.arena, pairing.worlds, members.items[i].object);
     }
 
-    struct object_set next = object_set_build(&pairing.arena, proposed);
+    struct object_set next = object_set_build(&pairing.arena, proposed, 1);
     for (size_t i = 0; i < next.members.count; i++) {
         const struct member *member = &next.members.items[i];
         if (member->spec && (member->is_workload || member->object->kind == KIND_SERVICE))

@@ -128,6 +128,11 @@ json_t *json_from_finding(const struct finding *finding)
     return map;
 }
 
+static json_t *json_from_finding_at(const void *findings, size_t index)
+{
+    return json_from_finding(((const finding_list *)findings)->items[index]);
+}
+
 static json_t *json_from_summary(const struct view *view)
 {
     const struct ruling *ruling = view->ruling;
@@ -184,10 +189,10 @@ void json_document_put_ruling(struct json_writer *writer, const struct view *vie
 {
     json_writer_put(writer, "checked", json_from_count(view->checked));
     json_writer_put(writer, "summary", json_from_summary(view));
-    json_writer_open_list(writer, "findings");
-    for (size_t i = 0; i < view->ruling->findings.count; i++)
-        json_writer_put(writer, NULL, json_from_finding(view->ruling->findings.items[i]));
-    json_writer_close(writer);
+    const finding_list *findings = &view->ruling->findings;
+    json_writer_put_list(writer, "findings",
+                         (struct json_items){findings->count, json_from_finding_at, findings},
+                         view->audit->run.jobs);
     put_unknowns(writer, view);
     put_suppressions(writer, view->ruling);
 }

@@ -2,7 +2,7 @@
 #ifndef ROLLAUDIT_BASE_POOL_H
 #define ROLLAUDIT_BASE_POOL_H
 
-#include <stddef.h>
+#include "base/arena.h"
 
 /* The cores that this process may use: its affinity, and a container's CPU limit. At least 1. */
 unsigned pool_usable_cores(void);
@@ -16,5 +16,12 @@ unsigned pool_cgroup_limit(const char *root, const char *group);
  * thread cannot be started, the others do its share. */
 void pool_for_each(unsigned jobs, size_t count,
                    void (*work)(void *context, size_t index, unsigned worker), void *context);
+
+typedef void (*arena_work)(void *context, size_t index, struct arena *arena);
+
+/* The same for work that allocates. What it takes from the arena that it is given lives as long as
+ * `arena`, which it must not use by any other way. */
+void pool_fill_arena(struct arena *arena, unsigned jobs, size_t count, arena_work work,
+                     void *context);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef ROLLAUDIT_BASE_RUN_H
 #define ROLLAUDIT_BASE_RUN_H
 
-#include "base/arena.h"
+#include "base/pool.h"
 #include "base/symbols.h"
 
 struct run {
@@ -16,9 +16,7 @@ struct run {
 struct run run_begin(unsigned jobs);
 void run_end(struct run *run);
 
-/* Calls `work` once for each index below `count`, on up to `jobs` threads, in no fixed order.
- * What it takes from the arena that it is given lives as long as the run. */
-void run_parallel(struct run *run, size_t count,
-                  void (*work)(void *context, size_t index, struct arena *arena), void *context);
+/* pool_fill_arena() with the run's arena and jobs. */
+void run_parallel(struct run *run, size_t count, arena_work work, void *context);
 
 #endif

@@ -31,6 +31,16 @@ void json_writer_finish(struct json_writer *writer);
 /* Takes the reference to `value`. */
 void json_writer_put(struct json_writer *writer, const char *key, json_t *value);
 
+struct json_items {
+    size_t count;
+    json_t *(*make)(const void *context, size_t index); /* a new reference; any thread calls it */
+    const void *context;
+};
+
+/* A whole list, whose items are made and printed on up to `jobs` threads. */
+void json_writer_put_list(struct json_writer *writer, const char *key, struct json_items items,
+                          unsigned jobs);
+
 /* These take the reference to `value`, and treat jansson's failure as exhausted memory. `key`
  * must be valid UTF-8. */
 void json_put(json_t *map, const char *key, json_t *value);

@@ -140,7 +140,8 @@ struct object_set {
     bool is_whole;
 };
 
-struct object_set object_set_build(struct arena *arena, const object_list *objects);
+/* On up to `jobs` threads. */
+struct object_set object_set_build(struct arena *arena, const object_list *objects, unsigned jobs);
 
 /* The namespace in this set where `object`, which may be of another set, would be; or NULL. */
 const struct space *object_set_space(const struct object_set *set, const struct object *object);

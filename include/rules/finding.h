@@ -105,6 +105,9 @@ struct finding *verdict_titled_finding(struct verdicts *out, struct subject subj
 
 void verdict_unknown(struct verdicts *out, struct subject subject, const char *needs);
 
+/* Adds what `more` has, which must live as long as `out`. */
+void verdicts_add(struct verdicts *out, const struct verdicts *more);
+
 void finding_cite(struct verdicts *out, struct finding *finding, struct source source,
                   const char *note);
 

@@ -62,7 +62,7 @@ struct rule_settings {
 /* Each runs one group and appends to `out` in a fixed order, using `out->arena`. Namespaces must
  * have been defaulted. Objects are related only within one cluster and scope. */
 void rules_judge_objects(const object_list *objects, const struct rule_settings *settings,
-                         struct verdicts *out);
+                         unsigned jobs, struct verdicts *out);
 void rules_judge_change(const object_list *running, const object_list *proposed,
                         struct verdicts *out);
 void rules_judge_history(struct run *run, const struct timeline *timeline,

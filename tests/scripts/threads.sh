@@ -57,9 +57,10 @@ a_batch() {
 a_long_yaml_stream() {
     for copy in $(seq 600); do
         echo ---
-        sed "s/web/web-$copy/" "$ROOT/docs/examples/zero-downtime.yaml"
+        sed "s/web/web-$copy/; s/^metadata:$/&\\n  namespace: team-$((copy % 7))/" \
+            "$RECORDINGS/bad-image/manifest.yaml"
     done >manifests.yaml
-    same_on_threads 0 lint manifests.yaml
+    same_on_threads 1 lint --fail-on note manifests.yaml
 }
 
 a_long_list() {

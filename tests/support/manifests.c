@@ -62,7 +62,7 @@ struct verdicts manifest_verdicts(const char *rule_id, const char *yaml,
     cr_assert(rule || !rule_id, "there is no rule %s", rule_id);
     object_list objects = manifest_objects(yaml);
     struct verdicts all = {.arena = test_arena()}, kept = all;
-    rules_judge_objects(&objects, &settings, &all);
+    rules_judge_objects(&objects, &settings, 1, &all);
     for (size_t i = 0; i < all.findings.count; i++) {
         if (!rule || all.findings.items[i]->rule == rule)
             LIST_PUSH(kept.arena, kept.findings, all.findings.items[i]);

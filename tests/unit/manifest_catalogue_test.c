@@ -77,7 +77,7 @@ static size_t judge_with_each_replaced(const object_list *objects, const struct 
         child->key = saved.key;
         struct arena arena = {0};
         struct verdicts out = {.arena = &arena};
-        rules_judge_objects(objects, &DEFAULTS, &out);
+        rules_judge_objects(objects, &DEFAULTS, 1, &out);
         for (size_t f = 0; f < out.findings.count; f++) {
             assert_lacks(out.findings.items[f]->message, "(null)");
             reports += text_equal(out.findings.items[f]->rule->id, "field-misplaced");
@@ -138,7 +138,7 @@ Test(manifest_catalogue, the_index_finds_what_trying_every_pod_finds)
     for (unsigned i = 0; i < 200; i++)
         add_random_pair(&yaml, &seed, i);
     object_list objects = manifest_objects(buffer_finish(&yaml, test_arena()));
-    struct object_set set = object_set_build(test_arena(), &objects);
+    struct object_set set = object_set_build(test_arena(), &objects, 1);
     const struct space *space = object_set_space(&set, &objects.items[0]);
     struct member_range pods = space_of_kind(space, KIND_POD),
                         budgets = space_of_kind(space, KIND_BUDGET);

@@ -191,7 +191,7 @@ static void try_manifest_rules(struct inquiry *inquiry, const struct harm *harm,
     for (size_t i = 0; i < others.count; i++)
         add_object(inquiry, &objects, others.items[i],
                    described_at(inquiry, others.items[i], harm->finding->at));
-    rules_judge_objects(&objects, &inquiry->settings, out);
+    rules_judge_objects(&objects, &inquiry->settings, 1, out);
 }
 
 /* The write behind a finding, as a change that is still to be applied. */
