@@ -1,6 +1,7 @@
 #include "cli/process.h"
 
 #include "base/memory.h"
+#include "input/input.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -41,7 +42,7 @@ static void *allocate_for_jansson(size_t size)
 static void on_bad_address(int number, siginfo_t *fault, void *context)
 {
     (void)number, (void)context;
-    if (errno == ENOMEM && (uintptr_t)fault->si_addr < NULL_PAGE_SIZE)
+    if (input_is_in_libarchive() && errno == ENOMEM && (uintptr_t)fault->si_addr < NULL_PAGE_SIZE)
         exit_out_of_memory();
 }
 
