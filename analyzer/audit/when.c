@@ -146,6 +146,19 @@ static const char *evidence_range(const struct when_context *context)
     return zone_range(context->arena, context->zone, context->span.from, context->span.until);
 }
 
+static struct interval reach_of(const struct when_context *context)
+{
+    return (struct interval){context->span.from - context->hindsight, context->span.until};
+}
+
+static bool refuse_outside(const struct when_context *context, const char *what, const char *said,
+                           struct error *error)
+{
+    struct interval reach = reach_of(context);
+    return error_set(error, "the %s lies outside the evidence, which covers %s (read %s)", what,
+                     zone_range(context->arena, context->zone, reach.from, reach.until), said);
+}
+
 static int64_t distance(struct interval span, moment at, int64_t grain)
 {
     if (at + grain <= span.from)
@@ -293,12 +306,12 @@ bool when_read_window(const struct when_context *context, struct when_window typ
     const char *said = buffer_finish(&how, context->arena);
     if (!is_read)
         return false;
-    if (window->until < context->span.from || window->from > context->span.until)
-        return error_set(error, "the window lies outside the evidence, which covers %s (read %s)",
-                         evidence_range(context), said);
+    struct interval reach = reach_of(context);
+    if (window->until < reach.from || window->from > reach.until)
+        return refuse_outside(context, "window", said, error);
 
-    window->from = GREATER(window->from, context->span.from);
-    window->until = LESSER(window->until, context->span.until);
+    window->from = GREATER(window->from, reach.from);
+    window->until = LESSER(window->until, reach.until);
     *reading = arena_format(context->arena, "Read %s. Showing %s.", said,
                             zone_range(context->arena, context->zone, window->from, window->until));
     return true;
@@ -315,10 +328,10 @@ bool when_read_moment(const struct when_context *context, const char *typed, mom
 
     /* The evidence's first second is shown whole, and may be typed back. */
     const char *said = read_as(context, "--at", typed, named.from);
-    if (named.from < moment_whole_second(context->span.from) || named.from > context->span.until)
-        return error_set(error, "the moment lies outside the evidence, which covers %s (read %s)",
-                         evidence_range(context), said);
-    *at = GREATER(named.from, context->span.from);
+    struct interval reach = reach_of(context);
+    if (named.from < moment_whole_second(reach.from) || named.from > reach.until)
+        return refuse_outside(context, "moment", said, error);
+    *at = GREATER(named.from, reach.from);
     *reading = arena_format(context->arena, "Read %s.", said);
     return true;
 }

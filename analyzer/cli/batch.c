@@ -144,7 +144,8 @@ static enum exit_status show_trend(struct invocation *call, struct batch *batch,
         return invocation_fail(call, "there is no snapshot in %s%s",
                                words_join(&call->arena, call->operands, ", "),
                                call->values[OPTION_LAYOUT] ? " that fits the layout" : "");
-    if (!request->is_shard && !invocation_read_window(call, batch_span(batch)))
+    struct when_context times = {&call->arena, call->view.zone, batch_span(batch), 0};
+    if (!request->is_shard && !invocation_read_window(call, times))
         return STATUS_TROUBLE;
     call->view.trend = trend_build(batch, request);
     doubt_filter(call, call->view.trend);

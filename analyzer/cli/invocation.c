@@ -2,7 +2,6 @@
 
 #include "audit/config.h"
 #include "audit/privacy.h"
-#include "audit/when.h"
 #include "base/output_file.h"
 #include "cli/overwrite.h"
 #include "cli/progress.h"
@@ -52,11 +51,24 @@ static bool report_inputs(struct invocation *call)
                          : "; mend it, or list it under \"ignore\" in .rollaudit.yaml");
 }
 
-bool invocation_read_window(struct invocation *call, struct interval span)
+/* A dump tells of the past too, back to the creation of its oldest Deployment. */
+struct when_context invocation_times(struct invocation *call)
+{
+    const struct timeline *timeline = call->audit.timeline;
+    struct when_context context = {&call->arena, call->view.zone, timeline->coverage.span, 0};
+    for (size_t i = 0; moment_known(context.span.from) && i < timeline->deployments.count; i++) {
+        const struct deployment *deployment = timeline->deployments.items[i];
+        moment created = deployment->life->created;
+        if (deployment->history->coverage->dumps.count && moment_known(created))
+            context.hindsight = GREATER(context.hindsight, context.span.from - created);
+    }
+    return context;
+}
+
+bool invocation_read_window(struct invocation *call, struct when_context context)
 {
     struct when_window typed = {call->values[OPTION_SINCE], call->values[OPTION_UNTIL],
                                 call->values[OPTION_AROUND]};
-    struct when_context context = {&call->arena, call->view.zone, span};
     const char *reading = NULL;
     if (!when_read_window(&context, typed, &call->filter.window, &reading, &call->error))
         return false;
@@ -97,7 +109,7 @@ bool invocation_read(struct invocation *call)
     privacy_free(call->view.privacy);
     call->view.privacy = privacy_new(&call->audit, call->values[OPTION_REDACT] != NULL);
     call->view.audit = &call->audit;
-    return report_inputs(call) && invocation_read_window(call, call->audit.timeline->coverage.span);
+    return report_inputs(call) && invocation_read_window(call, invocation_times(call));
 }
 
 void invocation_judge(struct invocation *call)

@@ -1,12 +1,10 @@
-#include "audit/when.h"
 #include "cli/reviewing.h"
 
 static enum exit_status run(struct invocation *call)
 {
     if (!reviewing_read(call))
         return STATUS_TROUBLE;
-    struct when_context context = {&call->arena, call->view.zone,
-                                   call->audit.timeline->coverage.span};
+    struct when_context context = invocation_times(call);
     const char *reading = NULL;
     if (!when_read_moment(&context, call->values[OPTION_AT], &call->view.at, &reading,
                           &call->error))

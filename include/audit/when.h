@@ -14,6 +14,10 @@ struct when_context {
     struct arena *arena; /* holds the readings */
     const struct zone *zone;
     struct interval span; /* of the evidence: `timeline->coverage.span` */
+
+    /* How long before `span` its dumps still tell of. That time may be asked about, but it has no
+     * say in which day a clock time means. */
+    int64_t hindsight;
 };
 
 /* As typed; NULL where the flag was not given. */

@@ -11,6 +11,7 @@
 #ifndef ROLLAUDIT_CLI_INVOCATION_H
 #define ROLLAUDIT_CLI_INVOCATION_H
 
+#include "audit/when.h"
 #include "cli/command.h"
 
 struct invocation {
@@ -40,10 +41,13 @@ struct invocation {
  * Fails on a problem if the call is strict. */
 bool invocation_read(struct invocation *call);
 
-/* Two parts of that, for a command that reads in its own way. The second sets the filter's window,
- * for evidence that covers `span`. */
+/* Two parts of that, for a command that reads in its own way. The second sets the filter's window.
+ */
 void invocation_name_problems(struct invocation *call, const struct inputs *inputs);
-bool invocation_read_window(struct invocation *call, struct interval span);
+bool invocation_read_window(struct invocation *call, struct when_context context);
+
+/* What typed times are read against, once `audit` has been read. */
+struct when_context invocation_times(struct invocation *call);
 
 /* Says on stderr which names in the filter the evidence lacks, so that a mistyped one does not read
  * as a quiet cluster. */

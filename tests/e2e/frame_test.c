@@ -72,6 +72,20 @@ Test(frame, a_mistyped_deployment_is_one_error)
                      "has bad-image/web\n");
 }
 
+Test(frame, times_reach_into_the_past_of_a_dump)
+{
+    const char *dump = "fixtures/recordings/crashloop-undo/dump.json.gz";
+    json_t *state = shell_json("rollaudit state -o json --at 06:17:20 %s", dump);
+    cr_assert_eq(json_integer_value(at(state, "deployments.0.counts.desired")), 4);
+    cr_assert(json_is_null(at(state, "deployments.0.counts.ready")));
+    json_t *history = shell_json("rollaudit history -o json --around 06:17 %s", dump);
+    cr_assert_eq(json_array_size(at(history, "deployments.0.rollouts")), 3);
+    assert_contains(shell("rollaudit report -o markdown --until 06:17:20 %s", dump).out,
+                    "2026-12-25 06:17:04 to 06:17:20 UTC");
+    assert_contains(shell("rollaudit state --at 06:00 %s", dump).err,
+                    "outside the evidence, which covers 2026-12-25 06:17:04 to 06:17:45 UTC");
+}
+
 Test(frame, no_output_replaces_a_file_that_is_read)
 {
     static const char *const commands[] = {

@@ -16,7 +16,7 @@ static struct when_context evidence(const char *zone_name, const char *from, con
     struct error error = {0};
     const struct zone *zone = zone_load(test_arena(), zone_name, &error);
     cr_assert(zone, "%s", error.message);
-    return (struct when_context){test_arena(), zone, {utc(from), utc(until)}};
+    return (struct when_context){test_arena(), zone, {utc(from), utc(until)}, 0};
 }
 
 static struct when_context morning(const char *zone_name)

@@ -34,7 +34,7 @@ static int64_t length_of(struct interval interval)
 static struct interval cut_to_window(const struct review *review, struct interval interval)
 {
     struct interval evidence = review->view->audit->timeline->coverage.span;
-    if (review->story->span.from > evidence.from)
+    if (review->story->span.from != evidence.from)
         interval.from = GREATER(interval.from, review->story->span.from);
     if (review->story->span.until < evidence.until)
         interval.until = LESSER(interval.until, review->story->span.until);

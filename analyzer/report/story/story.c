@@ -117,13 +117,11 @@ static size_t count_told(const struct story *story)
     return count;
 }
 
+/* A window has been clamped already, and may lie in the past of a dump. */
 static struct interval span_told(const struct view *view)
 {
-    struct interval span = view->audit->timeline->coverage.span;
     struct interval window = view->filter->window;
-    if (!moment_known(span.from))
-        return span;
-    return (struct interval){GREATER(span.from, window.from), LESSER(span.until, window.until)};
+    return moment_known(window.from) ? window : view->audit->timeline->coverage.span;
 }
 
 const struct story *story_tell(const struct view *view, bool with_routine)
