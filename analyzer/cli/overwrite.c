@@ -44,6 +44,25 @@ static bool is_at_or_below(const struct old_file *file, const char *path)
     return folder && file->real_path && path_within(folder, file->real_path);
 }
 
+/* An earlier report does not, and may be replaced wherever it lies. */
+static bool holds_evidence(const struct old_file *file)
+{
+    struct run run = run_begin(1);
+    struct input_request request = {.paths = &file->real_path, .path_count = 1};
+    struct evidence evidence = {0};
+    struct error refusal = {0};
+    bool holds = evidence_read(&run, &request, &evidence, &refusal);
+    error_clear(&refusal);
+    run_end(&run);
+    return holds;
+}
+
+/* For a path whose files the call's own evidence does not list. */
+static bool is_read_from(const struct old_file *file, const char *path)
+{
+    return is_at(file, path) || (is_at_or_below(file, path) && holds_evidence(file));
+}
+
 /* A collector's folder is one capture. What was skipped in it may be an earlier report. */
 static bool was_read(const struct old_file *file, const struct inputs *inputs)
 {
@@ -63,7 +82,7 @@ static bool is_input(const struct invocation *call, const struct old_file *file)
     for (size_t i = 0; i < call->operands.count; i++)
         if (is_at(file, call->operands.items[i]))
             return true;
-    return is_at_or_below(file, call->values[OPTION_AGAINST]) ||
+    return is_read_from(file, call->values[OPTION_AGAINST]) ||
            (call->config && is_at(file, call->config->path)) ||
            was_read(file, &call->audit.evidence.inputs);
 }
@@ -107,7 +126,7 @@ bool overwrite_spares_snapshots(struct invocation *call, const struct inventory 
     if (!find_old_file(call, OPTION_OUTPUT_FILE, &file))
         return true;
     for (size_t i = 0; i < inventory->holdings.count; i++)
-        if (is_at_or_below(&file, inventory->holdings.items[i].path))
+        if (is_read_from(&file, inventory->holdings.items[i].path))
             return refuse(call, OPTION_OUTPUT_FILE);
     return true;
 }

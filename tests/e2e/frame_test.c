@@ -118,6 +118,12 @@ Test(frame, a_report_among_the_inputs_replaces_the_last_one)
     for (int run = 0; run < 2; run++) {
         cr_assert_eq(shell("cd $T/bundle && rollaudit report --output-file out.html .").status, 0);
         cr_assert_eq(shell("cd $T/plain && rollaudit lint -o json --output-file out .").status, 1);
+        cr_assert_eq(shell("cd $T && rollaudit lint -o json --against bundle --output-file "
+                           "bundle/lint.json plain")
+                         .status,
+                     1);
+        cr_assert_eq(
+            shell("cd $T && rollaudit batch -o json --output-file plain/trend.json .").status, 1);
     }
 }
 
