@@ -40,19 +40,17 @@ size_t audit_count_checked(const struct audit *audit, const struct audit_request
     return count;
 }
 
-typedef LIST(const char *) name_list;
-
-static void add_name(struct arena *arena, name_list *names, symbol name)
+static void add_name(struct arena *arena, text_list *names, symbol name)
 {
     if (name && (!names->count || LIST_LAST(*names) != name))
         LIST_PUSH(arena, *names, name);
 }
 
-static name_list names_of(struct audit *audit, enum filter_field field)
+static text_list names_of(struct audit *audit, enum filter_field field)
 {
     struct arena *arena = &audit->run.arena;
     const struct timeline *timeline = audit->timeline;
-    name_list names = {0};
+    text_list names = {0};
     for (size_t i = 0; i < audit->objects.count; i++) {
         const struct object *object = &audit->objects.items[i];
         if (field != FILTER_DEPLOYMENT)
@@ -72,7 +70,7 @@ static name_list names_of(struct audit *audit, enum filter_field field)
 bool audit_has_name(struct audit *audit, enum filter_field field, const char *name,
                     const char **nearest)
 {
-    name_list names = names_of(audit, field);
+    text_list names = names_of(audit, field);
     for (size_t i = 0; i < names.count; i++)
         if (field == FILTER_CLUSTER ? filter_names_cluster(name, names.items[i])
                                     : text_equal(name, names.items[i]))

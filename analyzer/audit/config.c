@@ -55,7 +55,7 @@ const struct rule *config_find_rule(const struct config *config, const char *id)
 
 const char *config_unknown_rule(struct arena *arena, const struct config *config, const char *id)
 {
-    LIST(const char *) ids = {0};
+    text_list ids = {0};
     for (size_t i = 0; config_rule_at(config, i); i++)
         LIST_PUSH(arena, ids, config_rule_at(config, i)->id);
     const char *nearest = text_nearest(id, ids.items, ids.count);

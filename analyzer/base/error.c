@@ -23,3 +23,10 @@ void error_clear(struct error *error)
     free(error->message);
     error->message = NULL;
 }
+
+struct error_cause error_cause(int number)
+{
+    struct error_cause cause = {"unknown error"};
+    (void)strerror_r(number, cause.text, sizeof cause.text);
+    return cause;
+}

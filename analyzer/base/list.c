@@ -26,3 +26,13 @@ void list_sort(void *items, size_t count, size_t size, int (*compare)(const void
         }
     }
 }
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void text_list_sort(text_list *texts)
+{
+    LIST_SORT(*texts, compare_texts);
+}

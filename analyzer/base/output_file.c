@@ -50,7 +50,7 @@ static bool fail(struct output_file *file, struct error *error)
 {
     int cause = errno ? errno : EIO;
     output_file_abandon(file);
-    return error_set(error, "cannot write %s: %s", file->path, strerror(cause));
+    return error_set(error, "cannot write %s: %s", file->path, error_cause(cause).text);
 }
 
 bool output_file_open(struct output_file *file, const char *path, struct error *error)

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,11 +82,26 @@ const char *path_find_upward(struct arena *arena, const char *folder, const char
     }
 }
 
+int path_list(struct arena *arena, const char *folder, text_list *names)
+{
+    *names = (text_list){0};
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return errno;
+    for (const struct dirent *entry; errno = 0, (entry = readdir(listing));)
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+            LIST_PUSH(arena, *names, arena_text(arena, entry->d_name, strlen(entry->d_name)));
+    int cause = errno;
+    closedir(listing);
+    text_list_sort(names);
+    return cause;
+}
+
 bool path_read(const char *path, size_t limit, struct buffer *content, struct error *error)
 {
     FILE *file = fopen(path, "r");
     if (!file)
-        return error_set(error, "cannot read %s: %s", path, strerror(errno));
+        return error_set(error, "cannot read %s: %s", path, error_cause(errno).text);
     char block[1 << 14];
     size_t length;
     while (content->length <= limit && (length = fread(block, 1, sizeof block, file)))
@@ -93,7 +109,7 @@ bool path_read(const char *path, size_t limit, struct buffer *content, struct er
     int cause = ferror(file) ? errno : 0;
     fclose(file);
     if (cause)
-        return error_set(error, "cannot read %s: %s", path, strerror(cause));
+        return error_set(error, "cannot read %s: %s", path, error_cause(cause).text);
     return content->length <= limit ||
            error_set(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
 }

@@ -151,7 +151,7 @@ static bool has_system_failed(const char *name, struct error *error)
 {
     if (errno != ENOMEM && errno != EIO && errno != EMFILE && errno != ENFILE)
         return false;
-    error_set(error, "cannot read the time zone '%s': %s", name, strerror(errno));
+    error_set(error, "cannot read the time zone '%s': %s", name, error_cause(errno).text);
     return true;
 }
 

@@ -21,7 +21,7 @@ static uint64_t add_number(uint64_t stamp, uint64_t number)
 }
 
 static void add_entries(struct arena *arena, struct table *folders, const char *folder,
-                        const struct stat *status, entry_list *paths)
+                        const struct stat *status, text_list *paths)
 {
     uint64_t identity[] = {(uint64_t)status->st_dev, (uint64_t)status->st_ino};
     void **slot = table_slot(arena, folders, TABLE_KEY(identity));
@@ -31,7 +31,7 @@ static void add_entries(struct arena *arena, struct table *folders, const char *
 
     /* Reading the snapshot names a folder that cannot be listed. */
     struct error unlisted = {0};
-    entry_list names;
+    text_list names;
     folder_list(arena, folder, &names, &unlisted);
     error_clear(&unlisted);
     for (size_t i = 0; i < names.count; i++)
@@ -42,7 +42,7 @@ uint64_t holding_stamp(const struct holding *holding)
 {
     struct arena arena = {0};
     struct table folders = {0};
-    entry_list paths = {0};
+    text_list paths = {0};
     LIST_PUSH(&arena, paths, holding->path);
     uint64_t stamp = HASH_STABLE_START;
     for (size_t i = 0; i < paths.count; i++) {

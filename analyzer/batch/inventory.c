@@ -3,7 +3,6 @@
 #include "audit/config.h"
 #include "base/path.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -18,25 +17,10 @@ struct search {
     struct table seen; /* by resolved path */
 };
 
-static int compare_names(const void *a, const void *b)
+bool folder_list(struct arena *arena, const char *folder, text_list *names, struct error *error)
 {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-bool folder_list(struct arena *arena, const char *folder, entry_list *names, struct error *error)
-{
-    *names = (entry_list){0};
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return error_set(error, "cannot list %s: %s", folder, strerror(errno));
-    errno = 0;
-    for (const struct dirent *entry; (entry = readdir(listing)); errno = 0)
-        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
-            LIST_PUSH(arena, *names, arena_text(arena, entry->d_name, strlen(entry->d_name)));
-    int cause = errno;
-    closedir(listing);
-    LIST_SORT(*names, compare_names);
-    return !cause || error_set(error, "cannot list %s: %s", folder, strerror(cause));
+    int cause = path_list(arena, folder, names);
+    return !cause || error_set(error, "cannot list %s: %s", folder, error_cause(cause).text);
 }
 
 static const char *joined(struct arena *arena, const char *folder, const char *name)
@@ -99,7 +83,7 @@ static bool visit_entry(struct search *search, const char *path, const char *nam
 static bool search_folder(struct search *search, const char *folder, const char *name, size_t depth)
 {
     struct arena *arena = search->arena;
-    entry_list entries;
+    text_list entries;
     bool is_sound = folder_list(arena, folder, &entries, search->error);
     for (size_t i = 0; is_sound && i < entries.count; i++) {
         const char *entry = entries.items[i];
@@ -129,7 +113,7 @@ static bool search_path(struct search *search, const char *path)
     if (text_equal(path, "-"))
         return error_set(search->error, "standard input cannot be a snapshot; name a file");
     if (stat(path, &status) != 0)
-        return error_set(search->error, "cannot read %s: %s", path, strerror(errno));
+        return error_set(search->error, "cannot read %s: %s", path, error_cause(errno).text);
     if (is_results(search, &status))
         return error_set(search->error, "%s cannot hold both snapshots and results", path);
     if (S_ISDIR(status.st_mode))

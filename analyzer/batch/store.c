@@ -20,7 +20,8 @@ static bool make_folders(struct arena *arena, const char *folder, struct error *
         const char *above = arena_text(arena, folder, end);
         struct stat status;
         if (stat(above, &status) != 0 && mkdir(above, 0777) != 0 && errno != EEXIST)
-            return error_set(error, "cannot make the folder %s: %s", above, strerror(errno));
+            return error_set(error, "cannot make the folder %s: %s", above,
+                             error_cause(errno).text);
     } while (folder[end]);
     return true;
 }
@@ -41,7 +42,7 @@ bool store_open(struct arena *arena, const char *folder, struct store *store, st
 {
     *store = (struct store){.folder = folder, .working_folder = path_working_folder(arena)};
     store->resolved_folder = path_resolve(arena, store->working_folder, folder);
-    entry_list names;
+    text_list names;
     if (!make_folders(arena, folder, error) || !folder_list(arena, folder, &names, error))
         return error_set(error, "--results: %s", error->message);
     for (size_t i = 0; i < names.count; i++)

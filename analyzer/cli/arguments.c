@@ -5,7 +5,7 @@
 
 struct parser {
     struct invocation *call;
-    word_list words;
+    text_list words;
     size_t next;
 };
 
@@ -49,7 +49,7 @@ static bool takes_next_word(const char *word)
     return false;
 }
 
-size_t arguments_find_command(word_list words)
+size_t arguments_find_command(text_list words)
 {
     size_t index = 0;
     while (index < words.count && is_flag(words.items[index]))
@@ -59,7 +59,7 @@ size_t arguments_find_command(word_list words)
 
 static bool refuse_unknown(struct invocation *call, const char *typed)
 {
-    word_list names = {0};
+    text_list names = {0};
     for (enum option option = 0; option < OPTION_COUNT; option++) {
         if (!command_takes(call->command, option))
             continue;
@@ -78,7 +78,7 @@ static bool refuse_unknown(struct invocation *call, const char *typed)
 
 static bool refuse_foreign(struct invocation *call, enum option option)
 {
-    word_list owners = {0};
+    text_list owners = {0};
     for (size_t i = 0; command_at(i); i++)
         if (command_takes(command_at(i), option))
             LIST_PUSH(&call->arena, owners, command_at(i)->name);
@@ -88,7 +88,7 @@ static bool refuse_foreign(struct invocation *call, enum option option)
 
 static bool check_choice(struct invocation *call, enum option option, const char *value)
 {
-    word_list choices = command_choices(&call->arena, call->command, option);
+    text_list choices = command_choices(&call->arena, call->command, option);
     for (size_t i = 0; i < choices.count; i++)
         if (text_equal(value, choices.items[i]))
             return true;
@@ -193,7 +193,7 @@ static const struct format *chosen_format(const struct invocation *call)
     return call->command->formats;
 }
 
-bool arguments_read(struct invocation *call, word_list words)
+bool arguments_read(struct invocation *call, text_list words)
 {
     struct parser parser = {.call = call, .words = words};
     bool are_flags_over = false;

@@ -55,9 +55,9 @@ bool command_takes(const struct command *command, enum option option)
     return option_set_holds(taken, option);
 }
 
-word_list command_choices(struct arena *arena, const struct command *command, enum option option)
+text_list command_choices(struct arena *arena, const struct command *command, enum option option)
 {
-    word_list words = {0};
+    text_list words = {0};
     for (const char *const *choice = flags[option].choices; choice && *choice; choice++)
         LIST_PUSH(arena, words, *choice);
     if (option == OPTION_OUTPUT)
@@ -66,7 +66,7 @@ word_list command_choices(struct arena *arena, const struct command *command, en
     return words;
 }
 
-const char *words_join(struct arena *arena, word_list words, const char *separator)
+const char *words_join(struct arena *arena, text_list words, const char *separator)
 {
     struct buffer joined = {0};
     for (size_t i = 0; i < words.count; i++)

@@ -37,9 +37,9 @@ const char *completion_quote(struct arena *arena, const char *text, const char *
     return buffer_finish(&quoted, arena);
 }
 
-static word_list shell_names(struct arena *arena)
+static text_list shell_names(struct arena *arena)
 {
-    word_list names = {0};
+    text_list names = {0};
     for (size_t i = 0; i < COUNT_OF(shells); i++)
         LIST_PUSH(arena, names, shells[i].name);
     return names;

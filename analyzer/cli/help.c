@@ -36,7 +36,7 @@ const char *help_flag_spelling(struct arena *arena, enum option option)
 const char *help_flag_text(struct arena *arena, const struct command *command, enum option option)
 {
     const struct flag *flag = flag_of(option);
-    word_list choices = command_choices(arena, command, option);
+    text_list choices = command_choices(arena, command, option);
     if (option == OPTION_OUTPUT && choices.count)
         choices.items[0] = arena_format(arena, "%s (default)", choices.items[0]);
 

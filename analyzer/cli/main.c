@@ -14,7 +14,7 @@ static enum exit_status refuse_usage(struct invocation *call)
     return STATUS_TROUBLE;
 }
 
-static enum exit_status run_no_command(struct invocation *call, word_list words)
+static enum exit_status run_no_command(struct invocation *call, text_list words)
 {
     const char *first = words.count ? words.items[0] : NULL;
     if (text_equal(first, "--version") || text_equal(first, "version")) {
@@ -33,7 +33,7 @@ static enum exit_status run_no_command(struct invocation *call, word_list words)
     return refuse_usage(call);
 }
 
-static const char *take_word(word_list *words, size_t index)
+static const char *take_word(text_list *words, size_t index)
 {
     const char *word = words->items[index];
     words->count--;
@@ -41,7 +41,7 @@ static const char *take_word(word_list *words, size_t index)
     return word;
 }
 
-static enum exit_status run(struct invocation *call, word_list words)
+static enum exit_status run(struct invocation *call, text_list words)
 {
     if (words.count > 1 && text_equal(words.items[0], "help"))
         words.items[0] = "--help";
@@ -64,7 +64,7 @@ int main(int argc, char **argv)
 {
     process_prepare();
     struct invocation call = {0};
-    word_list words = {0};
+    text_list words = {0};
     for (int i = 1; i < argc; i++)
         LIST_PUSH(&call.arena, words, argv[i]);
 
@@ -72,7 +72,8 @@ int main(int argc, char **argv)
 
     /* A reader that has left, as `head` does, wanted no more. */
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
-        status = invocation_fail(&call, "cannot write to standard output: %s", strerror(errno));
+        status =
+            invocation_fail(&call, "cannot write to standard output: %s", error_cause(errno).text);
     if (call.error.message)
         complain("%s", call.error.message);
     invocation_end(&call);

@@ -13,9 +13,9 @@ static enum exit_status run(struct invocation *call)
     return status_of(invocation_write(call));
 }
 
-static word_list rule_ids(struct arena *arena)
+static text_list rule_ids(struct arena *arena)
 {
-    word_list ids = {0};
+    text_list ids = {0};
     for (size_t i = 0; i < rule_count(); i++)
         LIST_PUSH(arena, ids, rule_at(i)->id);
     return ids;

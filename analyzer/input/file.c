@@ -66,8 +66,7 @@ void file_note(struct reading *reading, struct input_file *file, enum trouble tr
 
 void file_note_unreadable(struct reading *reading, struct input_file *file, int error_number)
 {
-    char cause[128] = "unknown error";
-    (void)strerror_r(error_number, cause, sizeof cause);
     file->seems_kubernetes = true;
-    file_note(reading, file, TROUBLE_BYTES, 0, "cannot be read: %s", cause);
+    file_note(reading, file, TROUBLE_BYTES, 0, "cannot be read: %s",
+              error_cause(error_number).text);
 }

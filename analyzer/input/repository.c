@@ -41,11 +41,11 @@ static const struct node *load(struct arena *arena, const char *path, struct err
     return root;
 }
 
-patch_list kustomization_patches(struct arena *arena, const char *path, struct error *error)
+text_list kustomization_patches(struct arena *arena, const char *path, struct error *error)
 {
     static const char *const keys[] = {"patches", "patchesStrategicMerge", "patchesJson6902"};
     const struct node *root = load(arena, path, error);
-    patch_list patches = {0};
+    text_list patches = {0};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const struct node *entries = node_get(root, keys[i]);
         NODE_EACH (entry, entries) {

@@ -12,8 +12,6 @@
 #define CHART_TEMPLATES_REASON                                                                     \
     "a Helm chart's templates; render them first: helm template CHART | rollaudit lint -"
 
-typedef LIST(const char *) patch_list;
-
 bool is_version_control(const char *name);
 bool is_kustomization(const char *name);
 
@@ -23,6 +21,6 @@ bool is_chart_templates(struct arena *arena, const char *path);
 /* The files that the kustomization at `path` uses as patches, relative to its folder. None if it
  * cannot be parsed: they are then judged as whole objects, which passes nothing in silence. Sets
  * the error if the file cannot be read. */
-patch_list kustomization_patches(struct arena *arena, const char *path, struct error *error);
+text_list kustomization_patches(struct arena *arena, const char *path, struct error *error);
 
 #endif

@@ -1,13 +1,11 @@
 /* From the user's paths to the files to read. Each file and folder is visited once, however many
  * paths and links lead to it. */
+#include "base/path.h"
 #include "capture.h"
 #include "repository.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
-
-typedef LIST(const char *) name_list;
 
 struct identity {
     uint64_t device, inode;
@@ -17,16 +15,11 @@ struct walk {
     struct reading *reading;
     struct root *root;
     struct table seen;
-    name_list folders, linked_folders; /* still to list */
+    text_list folders, linked_folders; /* still to list */
     LIST(struct identity) identities;  /* of `to_read` */
     struct table patches;
     bool has_pipe;
 };
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static struct identity identity_of(const struct stat *status)
 {
@@ -98,7 +91,7 @@ static void visit_kustomization(struct walk *walk, const char *folder, const cha
     struct arena *arena = &walk->reading->arena;
     struct input_file *file = file_add(walk->reading, walk->root, kustomization);
     struct error error = {0};
-    patch_list patches = kustomization_patches(arena, kustomization, &error);
+    text_list patches = kustomization_patches(arena, kustomization, &error);
     if (error.message) {
         file->seems_kubernetes = true;
         file_note(walk->reading, file, TROUBLE_BYTES, 0, "%s", error.message);
@@ -133,7 +126,7 @@ static void visit_entry(struct walk *walk, const char *folder, struct identity w
         else
             file_note_unreadable(reading, file_add(reading, walk->root, path), cause);
     } else if (S_ISDIR(status.st_mode)) {
-        name_list *list = is_link ? &walk->linked_folders : &walk->folders;
+        text_list *list = is_link ? &walk->linked_folders : &walk->folders;
         if (is_version_control(name))
             skip(walk, path, "version control's own data");
         else
@@ -145,22 +138,6 @@ static void visit_entry(struct walk *walk, const char *folder, struct identity w
     } else if (is_new_entry(walk, within, name)) {
         capture_notice(reading, add_to_read(walk, path, &status));
     }
-}
-
-/* Returns 0, or the error's number. */
-static int list_names(struct arena *arena, const char *path, name_list *names)
-{
-    DIR *folder = opendir(path);
-    if (!folder)
-        return errno;
-    const struct dirent *entry;
-    while (errno = 0, (entry = readdir(folder)))
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            LIST_PUSH(arena, *names, arena_format(arena, "%s", entry->d_name));
-    int cause = errno;
-    closedir(folder);
-    LIST_SORT(*names, compare_names);
-    return cause;
 }
 
 static void visit_folder(struct walk *walk, const char *path)
@@ -180,8 +157,8 @@ static void visit_folder(struct walk *walk, const char *path)
     if (!is_new(walk, TABLE_KEY(identity)))
         return;
 
-    name_list names = {0};
-    int cause = list_names(&reading->arena, path, &names);
+    text_list names = {0};
+    int cause = path_list(&reading->arena, path, &names);
     if (cause)
         file_note_unreadable(reading, file_add(reading, walk->root, path), cause);
     for (size_t i = 0; i < names.count; i++)
@@ -226,9 +203,7 @@ static bool visit_roots(struct walk *walk, struct error *error)
             if (is_new(walk, "-", 1))
                 add_to_read(walk, STANDARD_INPUT_NAME, &status)->is_named = true;
         } else if (stat(walk->root->path, &status) != 0) {
-            char cause[128] = "cannot be opened";
-            (void)strerror_r(errno, cause, sizeof cause);
-            return error_set(error, "%s: %s", walk->root->path, cause);
+            return error_set(error, "%s: %s", walk->root->path, error_cause(errno).text);
         } else if (skip_if_ignored(walk, walk->root->path)) {
             continue;
         } else if (S_ISDIR(status.st_mode)) {

@@ -18,7 +18,7 @@ typedef LIST(struct field_step) field_path;
 
 struct house_rule {
     struct rule rule; /* its summary is the user's message */
-    LIST(const char *) kinds;
+    text_list kinds;
     field_path field;
     const char *expression;
     const struct pattern *pattern;

@@ -31,7 +31,7 @@ struct plan {
     enum apply_basis basis;
     LIST(struct planned_change) changes; /* to the template */
     const struct rule *refusal;          /* that shows why the API server refuses it, or NULL */
-    LIST(const char *) notes;            /* what it assumes or cannot tell, as sentences */
+    text_list notes;                     /* what it assumes or cannot tell, as sentences */
 
     amount running, desired;
     struct strategy strategy;

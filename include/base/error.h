@@ -15,4 +15,11 @@ struct error {
 bool error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 void error_clear(struct error *error);
 
+struct error_cause {
+    char text[128];
+};
+
+/* The system's words for an error number. Unlike strerror(), any thread may call it. */
+struct error_cause error_cause(int number);
+
 #endif

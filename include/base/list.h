@@ -27,6 +27,11 @@
 #define LIST_SORT(list, compare)                                                                   \
     list_sort((list).items, (list).count, sizeof *(list).items, (compare))
 
+typedef LIST(const char *) text_list;
+
+/* By their bytes. */
+void text_list_sort(text_list *texts);
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* -1, 0 or 1, for comparison functions. */

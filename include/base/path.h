@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/list.h"
 
 /* Absolute; "/" if it cannot be found out. */
 const char *path_working_folder(struct arena *arena);
@@ -24,6 +25,10 @@ const char *path_parent(struct arena *arena, const char *path);
 /* The first of `names` that exists in `folder` or the nearest folder above it; else NULL. */
 const char *path_find_upward(struct arena *arena, const char *folder, const char *const *names,
                              size_t name_count);
+
+/* The names in a folder, sorted, without "." and "..". Returns 0, or else the error's number, and
+ * the names that came before the error. */
+int path_list(struct arena *arena, const char *folder, text_list *names);
 
 /* Appends the file's content. Refuses more than `limit` bytes. */
 bool path_read(const char *path, size_t limit, struct buffer *content, struct error *error);

@@ -31,10 +31,8 @@ struct inventory {
 bool inventory_take(struct arena *arena, const struct inventory_request *request,
                     struct inventory *inventory, struct error *error);
 
-typedef LIST(const char *) entry_list;
-
-/* The names in a folder, sorted, without "." and "..". */
-bool folder_list(struct arena *arena, const char *folder, entry_list *names, struct error *error);
+/* path_list(), with its failure in words. */
+bool folder_list(struct arena *arena, const char *folder, text_list *names, struct error *error);
 
 /* Changes with the size or the time of the file, or of any file below the folder. */
 uint64_t holding_stamp(const struct holding *holding);

@@ -10,7 +10,7 @@
 struct store {
     const char *folder;
     const char *working_folder, *resolved_folder;
-    entry_list files; /* the paths of the results that it had when it was opened, sorted */
+    text_list files; /* the paths of the results that it had when it was opened, sorted */
 };
 
 /* Makes the folder if need be. All lives in the arena. */

@@ -6,10 +6,10 @@
 #include "cli/invocation.h"
 
 /* The index of the word that names the command; `words.count` if there is none. */
-size_t arguments_find_command(word_list words);
+size_t arguments_find_command(text_list words);
 
 /* Fills in the operands, values and format of a call whose command is set. `words` do not hold the
  * command's name. */
-bool arguments_read(struct invocation *call, word_list words);
+bool arguments_read(struct invocation *call, text_list words);
 
 #endif

@@ -51,8 +51,6 @@ struct example {
     const char *purpose, *line;
 };
 
-typedef LIST(const char *) word_list;
-
 struct invocation;
 
 struct command {
@@ -71,7 +69,7 @@ struct command {
     /* With `reads_paths` there must be an operand. Else there may be up to `most_operands`. */
     bool reads_paths;
     size_t most_operands;
-    word_list (*operand_choices)(struct arena *arena); /* for completion; may be NULL */
+    text_list (*operand_choices)(struct arena *arena); /* for completion; may be NULL */
 
     /* On STATUS_TROUBLE the invocation's error says why. */
     enum exit_status (*run)(struct invocation *call);
@@ -87,8 +85,8 @@ const struct flag *flag_of(enum option option);
 bool command_takes(const struct command *command, enum option option);
 
 /* The values that the flag can have in this command; none if any will do. */
-word_list command_choices(struct arena *arena, const struct command *command, enum option option);
+text_list command_choices(struct arena *arena, const struct command *command, enum option option);
 
-const char *words_join(struct arena *arena, word_list words, const char *separator);
+const char *words_join(struct arena *arena, text_list words, const char *separator);
 
 #endif

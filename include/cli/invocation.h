@@ -19,7 +19,7 @@ struct invocation {
     struct error error;
 
     const struct command *command;
-    word_list operands;
+    text_list operands;
     const char *values[OPTION_COUNT]; /* NULL if not given; "true" for a switch */
     const struct format *format;
     bool is_output_asked; /* by -o or --output-file; the latter is unset if it names stdout */

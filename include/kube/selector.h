@@ -14,7 +14,7 @@ struct requirement {
     const char *key;
     enum selector_operator test;
     bool has_placeholder;       /* in its key or a value */
-    LIST(const char *) values;  /* as written */
+    text_list values;           /* as written */
     const char **sorted_values; /* the same, for searching */
 };
 

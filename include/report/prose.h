@@ -8,8 +8,6 @@
 /* What a line of text should fit in. */
 #define PROSE_WIDTH 100
 
-typedef LIST(const char *) text_list;
-
 struct labelled {
     const char *label, *text;
 };

@@ -178,11 +178,9 @@ Test(history_property, one_planted_write_always_breaks_one)
     cr_assert_eq(findings_of(report, "surge-exceeded"), WALKS / 2);
 }
 
-typedef LIST(const char *) line_list;
-
-static line_list lines_of(const char *recording)
+static text_list lines_of(const char *recording)
 {
-    line_list lines = {0};
+    text_list lines = {0};
     const char *text = shell("gzip -dc fixtures/recordings/%s/audit.jsonl.gz", recording).out;
     for (const char *end; (end = strchr(text, '\n')); text = end + 1)
         LIST_PUSH(test_arena(), lines, arena_text(test_arena(), text, (size_t)(end + 1 - text)));
@@ -217,7 +215,7 @@ Test(history_property, shuffling_splitting_and_repeating_change_nothing)
     static const char *const recordings[] = {"no-probe-outage", "crashloop-undo",
                                              "drain-without-budget", "same-name-again"};
     for (size_t r = 0; r < COUNT_OF(recordings); r++) {
-        line_list lines = lines_of(recordings[r]);
+        text_list lines = lines_of(recordings[r]);
         json_t *expected = substance_of(write_lines("whole.log", lines.items, lines.count));
         uint64_t dice = r;
         for (size_t i = lines.count / 4; i > 0; i--) {
@@ -241,11 +239,11 @@ Test(history_property, shuffling_splitting_and_repeating_change_nothing)
 }
 
 /* Drops lines at random, or one run of them, as a lossy shipper or a lost rotation does. */
-static line_list thin_out(line_list lines, unsigned seed)
+static text_list thin_out(text_list lines, unsigned seed)
 {
     uint64_t dice = seed;
     size_t from = roll(&dice, (unsigned)lines.count), until = from + lines.count / 5;
-    line_list kept = {0};
+    text_list kept = {0};
     for (size_t i = 0; i < lines.count; i++)
         if (seed % 3 == 0 ? i < from || i > until : roll(&dice, 100) >= (seed % 3 == 1 ? 4 : 30))
             LIST_PUSH(test_arena(), kept, lines.items[i]);
@@ -256,7 +254,7 @@ static const char *const healthy_recordings[] = {"rolling-clean",   "rolling-def
                                                  "fencepost",       "recreate-clean",
                                                  "same-name-again", "scale-mid-rollout"};
 
-static void expect_no_error(line_list lines, const char *recording, const char *loss)
+static void expect_no_error(text_list lines, const char *recording, const char *loss)
 {
     json_t *report =
         shell_json("rollaudit check -o json %s", write_lines("thin.log", lines.items, lines.count));
@@ -267,7 +265,7 @@ static void expect_no_error(line_list lines, const char *recording, const char *
 Test(history_property, removing_records_from_a_healthy_recording_makes_no_error)
 {
     for (size_t r = 0; r < COUNT_OF(healthy_recordings); r++) {
-        line_list lines = lines_of(healthy_recordings[r]);
+        text_list lines = lines_of(healthy_recordings[r]);
         for (unsigned seed = 0; seed < 3 * SEEDS; seed++)
             expect_no_error(thin_out(lines, seed), healthy_recordings[r],
                             arena_format(test_arena(), "seed %u", seed));
@@ -290,14 +288,14 @@ static const char *class_of(json_t *record, unsigned mask)
 }
 
 struct write_log {
-    line_list lines;
+    text_list lines;
     json_t *records;
 };
 
 static struct write_log writes_of(const char *recording, bool with_answers)
 {
     struct write_log log = {.records = json_array()};
-    line_list lines = lines_of(recording);
+    text_list lines = lines_of(recording);
     for (size_t i = 0; i < lines.count; i++) {
         json_t *record = json_loads(lines.items[i], 0, NULL);
         if (!with_answers)
@@ -320,7 +318,7 @@ static void remove_each_class(const char *recording, struct write_log log, unsig
     size_t count = log.lines.count;
     const char **classes = ARENA_ARRAY(test_arena(), const char *, count);
     bool *is_lost = ARENA_ARRAY(test_arena(), bool, count);
-    line_list kept = {0};
+    text_list kept = {0};
     for (size_t i = 0; i < count; i++)
         classes[i] = class_of(json_array_get(log.records, i), mask);
     for (size_t member = 0; member < count; member++) {
@@ -344,7 +342,7 @@ static void remove_updates_of_each_set(const char *recording, struct write_log l
         if (!text_equal(class_of(creation, BY_RESOURCE_AND_VERB), "replicasets create * * "))
             continue;
         const char *name = text_at(creation, "objectRef.name");
-        line_list kept = {0};
+        text_list kept = {0};
         for (size_t i = 0; i < log.lines.count; i++) {
             json_t *record = json_array_get(log.records, i);
             if (!text_equal(text_at(record, "verb"), "update") ||

@@ -156,7 +156,7 @@ struct intake intake_after(const char *command, const char *paths)
     int root = open(".", O_RDONLY);
     cr_assert_eq(chdir(scratch_folder()), 0);
 
-    LIST(const char *) list = {0};
+    text_list list = {0};
     for (struct span rest = span_of(paths); rest.length;) {
         struct span path = take_until(&rest, ' ');
         LIST_PUSH(test_arena(), list, arena_text(test_arena(), path.data, path.length));

@@ -3,14 +3,9 @@
 #include "base/buffer.h"
 #include "base/list.h"
 
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 const char *history_verdict(json_t *report)
 {
-    LIST(const char *) parts = {0};
+    text_list parts = {0};
     for (size_t i = 0; i < json_array_size(at(report, "findings")); i++) {
         json_t *finding = json_array_get(at(report, "findings"), i);
         const char *cause = json_string_value(at(finding, "cause"));
@@ -20,7 +15,7 @@ const char *history_verdict(json_t *report)
                                    text_at(finding, "rule"), cause ? " (" : "", text_or(cause, ""),
                                    cause ? ")" : ""));
     }
-    LIST_SORT(parts, compare_texts);
+    text_list_sort(&parts);
     struct buffer line = {0};
     for (size_t i = 0; i < parts.count; i++)
         buffer_join(&line, ", ", parts.items[i]);

@@ -11,7 +11,7 @@ static struct spec *parse_spec(struct symbols *symbols, struct arena *arena, str
 {
     struct spec *spec = ARENA_NEW(arena, struct spec);
     spec->root = node_from_json(arena, symbol_span(key.text), NULL);
-    bool has_template = kind_is_deployment_or_set(key.kind);
+    bool has_template = kind_is_deployment_or_set((enum kind)key.kind);
     spec->strategy = strategy_read(has_template ? spec->root : NULL, NULL);
     spec->template = has_template ? node_get(spec->root, "template") : NULL;
     if (spec->template) {

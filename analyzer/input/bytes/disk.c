@@ -38,9 +38,7 @@ static size_t pull_disk(struct stream *stream, char *out, size_t room)
         if (errno == EAGAIN) {
             poll(&(struct pollfd){.fd = disk->descriptor, .events = POLLIN}, 1, -1);
         } else if (errno != EINTR) {
-            char cause[128] = "unknown error";
-            (void)strerror_r(errno, cause, sizeof cause);
-            error_set(&stream->fault, "cannot be read: %s", cause);
+            error_set(&stream->fault, "cannot be read: %s", error_cause(errno).text);
             return 0;
         }
     }

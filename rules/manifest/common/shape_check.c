@@ -102,7 +102,7 @@ static const struct shape *find_place(const struct walk *walk, const char *key)
 /* The valid key of `shape` that `key` resembles most, or NULL. */
 static const char *find_spelling(struct walk *walk, const struct shape *shape, const char *key)
 {
-    LIST(const char *) names = {0};
+    text_list names = {0};
     for (const struct field *field = shape->read; field->name; field++)
         LIST_PUSH(&walk->scratch, names, field->name);
     for (const char *const *name = shape->unread; name && *name; name++)
