@@ -6,11 +6,13 @@
 static void try_typed_time(struct arena *arena, const char *text)
 {
     moment start = moment_parse(span_of("2026-12-24T23:50:00Z")), at = MOMENT_UNKNOWN;
-    struct when_context context = {arena, NULL, {start, start + 2 * HOUR}};
+    struct when_context context = {
+        .arena = arena, .span = {start, start + 2 * HOUR}, .hindsight = DAY};
     struct error error = {0};
     const char *reading = NULL;
     if (when_read_moment(&context, text, &at, &reading, &error))
-        REQUIRE(at >= context.span.from - MINUTE && at <= context.span.until + MINUTE);
+        REQUIRE(at >= context.span.from - context.hindsight - MINUTE &&
+                at <= context.span.until + MINUTE);
     else
         REQUIRE(!text_is_empty(error.message));
     struct interval window;
