@@ -34,16 +34,32 @@ static int create_temporary(struct output_file *file)
     return -1;
 }
 
+/* Takes the descriptor, which may be -1. */
+static FILE *stream_over(int descriptor)
+{
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!stream && descriptor >= 0)
+        close(descriptor);
+    return stream;
+}
+
 static FILE *open_nameless(struct output_file *file)
 {
     int descriptor = create_temporary(file);
-    if (descriptor < 0)
-        return NULL;
-    unlink(file->temporary.data);
-    FILE *stream = fdopen(descriptor, "w");
-    if (!stream)
-        close(descriptor);
-    return stream;
+    if (descriptor >= 0)
+        unlink(file->temporary.data);
+    return stream_over(descriptor);
+}
+
+/* Replacing the file that /dev/stdout leads to would lose what others have appended to it. */
+static int standard_stream_to(const struct stat *file)
+{
+    struct stat status;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &status) == 0 && status.st_dev == file->st_dev &&
+            status.st_ino == file->st_ino)
+            return descriptor;
+    return -1;
 }
 
 static bool fail(struct output_file *file, struct error *error)
@@ -57,8 +73,12 @@ bool output_file_open(struct output_file *file, const char *path, struct error *
 {
     *file = (struct output_file){.path = path};
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    bool exists = stat(path, &status) == 0;
+    int standard = exists ? standard_stream_to(&status) : -1;
+    if (exists && !S_ISREG(status.st_mode)) {
         file->stream = fopen(path, "w");
+    } else if (standard >= 0) {
+        file->stream = stream_over(dup(standard));
     } else {
         choose_target(file);
         file->stream = open_nameless(file);

@@ -11,7 +11,6 @@
 #include "report/repository.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -151,21 +150,11 @@ static bool wants_color(const struct invocation *call)
            text_is_empty(getenv("NO_COLOR")) && !text_equal(getenv("TERM"), "dumb");
 }
 
-/* Replacing the file that /dev/stdout leads to would lose what others have appended to it. */
-static bool is_standard_output(const char *path)
-{
-    struct stat named, output;
-    return text_equal(path, "-") ||
-           (path && stat(path, &named) == 0 && S_ISREG(named.st_mode) &&
-            fstat(STDOUT_FILENO, &output) == 0 && named.st_dev == output.st_dev &&
-            named.st_ino == output.st_ino);
-}
-
 bool settings_apply(struct invocation *call)
 {
     const char **values = call->values;
     call->is_output_asked = values[OPTION_OUTPUT] || values[OPTION_OUTPUT_FILE];
-    if (is_standard_output(values[OPTION_OUTPUT_FILE]))
+    if (text_equal(values[OPTION_OUTPUT_FILE], "-"))
         values[OPTION_OUTPUT_FILE] = NULL;
 
     call->request = (struct audit_request){

@@ -1,6 +1,7 @@
 /* A file that appears whole or not at all. What is written goes to a file with no name, so nothing
- * is left behind if the process ends before the commit, however it ends. A device or a FIFO is
- * written to directly. Threads may each write a file of their own. */
+ * is left behind if the process ends before the commit, however it ends. A device, a FIFO, and
+ * the file that standard output or error goes to are written to directly. Threads may each write a
+ * file of their own. */
 #ifndef ROLLAUDIT_BASE_OUTPUT_FILE_H
 #define ROLLAUDIT_BASE_OUTPUT_FILE_H
 

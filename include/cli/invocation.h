@@ -22,7 +22,7 @@ struct invocation {
     text_list operands;
     const char *values[OPTION_COUNT]; /* NULL if not given; "true" for a switch */
     const struct format *format;
-    bool is_output_asked; /* by -o or --output-file; the latter is unset if it names stdout */
+    bool is_output_asked; /* by -o or --output-file; the latter is unset if it is "-" */
 
     /* A command may change these before it reads. */
     struct audit_request request; /* `with_history` is set */

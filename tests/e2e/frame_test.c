@@ -260,6 +260,8 @@ Test(frame, an_output_file_that_is_standard_output_is_appended_to)
             .out;
     assert_contains(log, "before\nVerdict: 1 warning");
     assert_contains(log, "after\n");
+    log = shell("cd $T && rollaudit lint --output-file /dev/stderr a.yaml 2>>log; cat log").out;
+    assert_contains(log, "after\nVerdict: 1 warning");
     assert_contains(shell("cd $T && rollaudit lint --write-baseline b --output-file - a.yaml").out,
                     "Verdict: 1 warning");
 }
