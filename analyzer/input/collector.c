@@ -39,7 +39,7 @@ bool collector_lays_out(const char *path, size_t start, size_t *folder)
         "cluster-resources/",
         /* must-gather, and `oc adm inspect` */
         "cluster-scoped-resources/", "namespaces/*/apps/", "namespaces/*/core/",
-        "namespaces/*/pods/*/", "namespaces/*/autoscaling/", "namespaces/*/chunk/",
+        "namespaces/*/pods/*/", "namespaces/*/autoscaling/", "namespaces/*/batch/",
         "namespaces/*/policy/",
         /* Sonobuoy */
         "resources/ns/*/", "resources/cluster/", "resources/non-ns/", "podlogs/*/*/logs/",

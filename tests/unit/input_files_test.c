@@ -198,6 +198,17 @@ Test(input_files, a_collectors_output_is_one_capture_as_a_folder_or_an_archive)
     }
 }
 
+Test(input_files, any_group_of_workloads_marks_a_must_gather)
+{
+    static const char *const groups[] = {"apps", "autoscaling", "batch", "core", "policy"};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        const char *command = arena_format(
+            test_arena(), "G=%s; mkdir -p $G/namespaces/n/$G; cp a.yaml $G/*/n/$G", groups[i]);
+        cr_assert_str_eq(intake_after(command, groups[i]).records.items[0].capture->name,
+                         groups[i]);
+    }
+}
+
 Test(input_files, other_files_are_a_capture_each)
 {
     scratch_file("timestamp", "2026-01-02 05:04:05.5 +0200 CEST\n");
