@@ -85,9 +85,10 @@ static void add_spec(struct decoder *decoder, enum kind kind, const struct body_
         return;
     }
     facts->spec = decode_json(decoder, body->spec);
-    if (has_replicas(kind)) {
+    if (has_replicas(kind) && facts->known & FACT_REPLICAS) {
         struct span replicas = scan_member(&decoder->scanner, body->spec, "replicas");
-        decoder_check_spec_number(decoder, replicas);
+        /* Then the ports are in quotes too, and the spec's readers cannot tell "80" from a name. */
+        decoder->has_text_for_number |= scan_is_string(replicas);
         set_replicas(decoder, facts, replicas, facts->spec ? 1 : AMOUNT_UNKNOWN);
     }
 }

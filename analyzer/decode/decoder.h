@@ -84,13 +84,6 @@ int64_t decode_integer(struct decoder *decoder, struct span value, int64_t fallb
 /* Likewise, from 0 to INT32_MAX. */
 int32_t decode_count(struct decoder *decoder, struct span value, int32_t fallback);
 
-/* A spec is kept as JSON, whose readers take no number in quotes. Given one of its numbers, sets
- * `has_text_for_number` if that is in quotes. */
-static inline void decoder_check_spec_number(struct decoder *decoder, struct span value)
-{
-    decoder->has_text_for_number |= scan_is_string(value);
-}
-
 /* A resourceVersion; 0 unless it is a number. */
 uint64_t decode_version(struct decoder *decoder, struct span value);
 

@@ -58,6 +58,19 @@ static void add_event(struct decoder *decoder, const struct body_parts *body,
     details->newest = GREATER(details->newest, observation->facts->event->last);
 }
 
+/* A manifest that was saved from a cluster and then edited may have "3" or ${COUNT} for its
+ * replicas, which the rules judge. A tool that quotes every number has quoted the generation too.
+ */
+static const struct facts *stored_facts(struct decoder *decoder, enum kind kind,
+                                        const struct body_parts *body)
+{
+    const struct facts *facts = facts_of_object(decoder, kind, body, FACT_ALL);
+    if (!decoder->has_text_for_number || scan_is_string(body->generation))
+        return facts;
+    decoder->has_text_for_number = false;
+    return facts_of_object(decoder, kind, body, FACT_ALL & ~(unsigned)FACT_REPLICAS);
+}
+
 static bool needs_tree(const struct observation *observation)
 {
     if (observation->kind == KIND_POD || observation->kind == KIND_REPLICA_SET)
@@ -96,7 +109,7 @@ static void take_stored(struct decoder *decoder, const struct body_parts *body,
     if (type->kind == KIND_EVENT)
         add_event(decoder, body, &observation, details);
     else
-        observation.facts = facts_of_object(decoder, type->kind, body, FACT_ALL);
+        observation.facts = stored_facts(decoder, type->kind, body);
     if (decoder->has_text_for_number)
         return;
     if (needs_tree(&observation))

@@ -108,6 +108,18 @@ static void add_member(struct decoder *decoder, const struct scan_walk *member)
     buffer_add(&decoder->text, value.data, value.length);
 }
 
+/* Protobuf's JSON has this number in quotes, as it has every one of 64 bits. */
+static void add_grace(struct decoder *decoder, const struct scan_walk *member)
+{
+    if (!scan_is_string(member->value)) {
+        add_member(decoder, member);
+        return;
+    }
+    int32_t seconds = decode_count(decoder, member->value, AMOUNT_UNKNOWN);
+    add_key(&decoder->text, member->key);
+    buffer_format(&decoder->text, "%d", seconds);
+}
+
 static bool shapes_a_rollout(struct span key)
 {
     return span_is(key, "name") || span_is(key, "image") || span_is(key, "ports") ||
@@ -139,14 +151,12 @@ static symbol cut_spec(struct decoder *decoder, struct span spec)
     buffer_truncate(&decoder->text, 0);
     buffer_add_char(&decoder->text, '{');
     SCAN_MEMBERS (member, &decoder->scanner, spec) {
-        if (span_is(member.key, "containers") || span_is(member.key, "initContainers")) {
+        if (span_is(member.key, "containers") || span_is(member.key, "initContainers"))
             add_cut_containers(decoder, &member);
-        } else if (span_is(member.key, "terminationGracePeriodSeconds")) {
-            decoder_check_spec_number(decoder, member.value);
+        else if (span_is(member.key, "terminationGracePeriodSeconds"))
+            add_grace(decoder, &member);
+        else if (span_is(member.key, "readinessGates"))
             add_member(decoder, &member);
-        } else if (span_is(member.key, "readinessGates")) {
-            add_member(decoder, &member);
-        }
     }
     buffer_add_char(&decoder->text, '}');
     return decoder_intern(decoder, buffer_span(&decoder->text));

@@ -93,10 +93,11 @@ Test(decode_object, numbers_in_quotes_are_read_outside_the_spec)
 Test(decode_object, other_text_for_a_number_is_damage_in_a_dump_and_left_to_the_rules_in_a_manifest)
 {
     static const char *const texts[] = {
-        "{'kind':'Deployment'," STORED ",'spec':{'replicas':'3'}}",
+        ("{'kind':'Deployment','metadata':{'name':'a','uid':'1','generation':'1'},"
+         "'spec':{'replicas':'3'}}"),
         "{'kind':'Deployment'," STORED ",'status':{'readyReplicas':'three'}}",
         ("{'kind':'Pod','metadata':{'name':'a','uid':'1','ownerReferences':[{'controller':true}]},"
-         "'spec':{'terminationGracePeriodSeconds':'30'}}"),
+         "'spec':{'terminationGracePeriodSeconds':'long'}}"),
     };
     struct feed feed = feed_begin();
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
@@ -106,6 +107,27 @@ Test(decode_object, other_text_for_a_number_is_damage_in_a_dump_and_left_to_the_
     cr_assert_eq(feed_json(&feed, "{'kind':'Deployment','metadata':{},'spec':{'replicas':'3'}}"),
                  UPTAKE_TAKEN);
     cr_assert_eq(feed_end(&feed).observations.count, 0);
+}
+
+Test(decode_object, a_saved_manifest_may_have_text_for_its_replicas)
+{
+    static const char *const texts[] = {
+        "{'kind':'Deployment'," STORED ",'spec':{'replicas':'3'}}",
+        "{'kind':'Deployment'," STORED ",'spec':{'replicas':'${REPLICAS}'}}",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const struct observation *observation = stored(texts[i]);
+        cr_assert_not(observation->facts->known & FACT_REPLICAS);
+        cr_assert_not_null(node_string(node_at(observation->details->tree, "spec.replicas")));
+    }
+}
+
+Test(decode_object, a_grace_period_in_quotes_is_read)
+{
+    const struct observation *pod = stored(
+        "{'kind':'Pod','metadata':{'name':'a','uid':'1','ownerReferences':[{'controller':true}]},"
+        "'spec':{'terminationGracePeriodSeconds':'45'}}");
+    cr_assert_str_eq(pod->facts->spec, "{\"terminationGracePeriodSeconds\":45}");
 }
 
 static enum kind kind_in(const char *file, const char *hint, const char *json)
