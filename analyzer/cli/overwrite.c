@@ -103,8 +103,11 @@ static bool check_outputs_differ(struct invocation *call)
 {
     const char *report = call->values[OPTION_OUTPUT_FILE];
     const char *baseline = call->values[OPTION_WRITE_BASELINE];
-    return !report || !baseline ||
-           !text_equal(place_of(&call->arena, report), place_of(&call->arena, baseline)) ||
+    struct stat status;
+    /* A device or a pipe takes both. */
+    if (!report || !baseline || (stat(report, &status) == 0 && !S_ISREG(status.st_mode)))
+        return true;
+    return !text_equal(place_of(&call->arena, report), place_of(&call->arena, baseline)) ||
            error_set(&call->error, "--output-file and --write-baseline both name %s", report);
 }
 

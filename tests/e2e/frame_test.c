@@ -264,6 +264,9 @@ Test(frame, an_output_file_that_is_standard_output_is_appended_to)
     assert_contains(log, "after\nVerdict: 1 warning");
     assert_contains(shell("cd $T && rollaudit lint --write-baseline b --output-file - a.yaml").out,
                     "Verdict: 1 warning");
+    cr_assert_eq(
+        shell("rollaudit lint --write-baseline /dev/null --output-file /dev/null $T/a.yaml").status,
+        0);
 }
 
 Test(frame, colour_is_for_a_terminal)
