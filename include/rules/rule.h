@@ -1,5 +1,6 @@
 /* The rule catalogue. A rule is one file under rules/, with its id, its texts and its check, and
- * one line in its group's rules.def. Rules only look: they never parse, print or read a clock. */
+ * one line in its group's rules.def. Rules only look: they never parse, print or read a clock.
+ * Checks run on several threads at once, so each may write only to its `out`. */
 #ifndef ROLLAUDIT_RULES_RULE_H
 #define ROLLAUDIT_RULES_RULE_H
 
