@@ -23,6 +23,7 @@ struct shortfall {
     const struct rollout *stalled;    /* the Recreate rollout that made its gap an outage */
     bool is_in_rollout;
     bool is_inferred;
+    bool may_be_start; /* the evidence would be the same just after a scale-up from 0 */
 };
 
 typedef LIST(struct shortfall) shortfall_list;

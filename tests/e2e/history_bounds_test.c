@@ -367,18 +367,20 @@ static json_t *check_dump_without_pods(struct scene *scene)
     return scene_check_dump(scene);
 }
 
-Test(history_bounds, without_pods_a_dump_after_a_scale_up_from_zero_is_no_outage_until_overdue)
+Test(history_bounds, without_pods_an_outage_owns_that_it_may_be_a_scale_up_until_overdue)
 {
     struct scene *scene = scene_start("{'replicas': 0}");
     scene_patch(scene, ADMIN, scene->deployment, "{'spec': {'replicas': 1}}");
     scene_surge(scene, scene->current_set);
     scene_wait(scene, 5);
     json_t *report = check_dump_without_pods(scene);
-    assert_verdict(report, "");
-    cr_assert(is_unknown(report, "outage"));
+    assert_verdict(report, "error outage");
+    assert_contains(text_at(report, "findings.0.detail"), "only just scaled up from 0");
 
     scene_wait(scene, 60);
-    assert_verdict(check_dump_without_pods(scene), "error outage");
+    report = check_dump_without_pods(scene);
+    assert_verdict(report, "error outage");
+    cr_assert_not(text_contains(text_at(report, "findings.0.detail"), "scaled up"));
 }
 
 Test(history_bounds, without_pods_a_replica_set_that_was_never_resized_rules_out_a_scale_up)
@@ -386,7 +388,9 @@ Test(history_bounds, without_pods_a_replica_set_that_was_never_resized_rules_out
     struct scene *scene = scene_start("{'replicas': 1}");
     scene_patch(scene, ADMIN, scene->deployment, "{'spec': {'revisionHistoryLimit': 5}}");
     scene_pod_exits(scene, scene_pod(scene, scene->current_set, 0), 1, "Error");
-    assert_verdict(check_dump_without_pods(scene), "error outage");
+    json_t *report = check_dump_without_pods(scene);
+    assert_verdict(report, "error outage");
+    cr_assert_not(text_contains(text_at(report, "findings.0.detail"), "scaled up"));
 }
 
 Test(history_bounds, a_pod_that_finishes_with_no_deletion_on_record_is_no_loss)

@@ -125,14 +125,16 @@ static bool may_be_starting(const struct deployment *deployment, const struct st
 }
 
 /* A scale-up makes a Deployment unavailable too, and leaves only pods that are starting. Releases
- * often come with one, so in a rollout it takes more to rule it out. */
+ * often come with one, so in a rollout it takes more to rule it out. A Deployment that serves
+ * nothing is reported even with no pod to look at: a long outage looks just so in such a dump. */
 static bool may_be_scale_up(const struct deployment *deployment, const struct state *state,
                             const struct workload_status *status, const struct inquest *inquest)
 {
     if (inquest->losses.count || !may_have_scaled(state))
         return false;
     if (!inquest->has_pods)
-        return !is_complete(status) || may_be_starting(deployment, state, status);
+        return !is_complete(status) ||
+               (status->ready > 0 && may_be_starting(deployment, state, status));
     return !inquest->troubles.count || (!is_complete(status) && status->ready > 0);
 }
 
@@ -169,6 +171,8 @@ bool shortfall_standing(struct arena *arena, const struct deployment *deployment
     struct inquest inquest = examine_pods(arena, deployment, since);
     if (may_be_scale_up(deployment, state, status, &inquest))
         return false;
+    shortfall->may_be_start =
+        !inquest.has_pods && may_have_scaled(state) && may_be_starting(deployment, state, status);
     if (inquest.losses.count) {
         shortfall->losses = inquest.losses;
         shortfall->loss = explanations_commonest(arena, inquest.losses);

@@ -48,6 +48,9 @@ static const char *detail_of(struct arena *arena, const struct deployment *deplo
     if (!losses && shortfall->loss.detail)
         return arena_format(arena, "the evidence does not show what took its pods; now %s",
                             shortfall->loss.detail);
+    if (!losses && shortfall->may_be_start)
+        return "it had been available; its pods and their Events would show why it is not, or that "
+               "it was only just scaled up from 0";
     if (!losses)
         return "it had been available; its pods and their Events would show why it is not";
     if (shortfall->loss.cause == CAUSE_UNKNOWN)
