@@ -1,6 +1,7 @@
 #include "history/chain.h"
 
-#include "history/actor.h"
+#include "base/bisect.h"
+#include "history/builder.h"
 
 /* A ReplicaSet waits this long for its own writes to show before it acts again. */
 #define RESIZE_REACH (5 * MINUTE)
@@ -62,48 +63,29 @@ const struct state *chain_resize(const struct life *replica_set, moment at,
     return NULL;
 }
 
-static bool is_same_spec(const struct state *a, const struct state *b)
+static const struct state *last_by(const state_list *states, moment at)
 {
-    return a->spec == b->spec && a->replicas == b->replicas;
+    size_t leading;
+    BISECT(leading, states->count, states->items[leading]->at <= at);
+    return leading ? states->items[leading - 1] : NULL;
 }
 
-/* Leaps over the many status writes that follow a change. */
-static const struct state *first_with_same_spec(const struct life *life, const struct state *state)
-{
-    size_t stride = 1;
-    for (;;) {
-        size_t index = (size_t)(state - life->states.items);
-        const struct state *earlier = stride <= index ? state - stride : NULL;
-        if (earlier && is_same_spec(earlier, state) &&
-            (stride == 1 || earlier->facts->generation == state->facts->generation)) {
-            state = earlier;
-            stride = state->facts->generation > 0 ? stride * 2 : 1;
-        } else if (stride > 1) {
-            stride = 1;
-        } else {
-            return state;
-        }
-    }
-}
-
+/* A scaling is answered at once. What the controller does later goes back to the template or the
+ * pause. */
 const struct observation *chain_request(const struct deployment *deployment, moment at)
 {
-    const struct life *life = deployment->life;
-    const struct state *state = life_state_at(life, at);
-    while (state) {
-        state = first_with_same_spec(life, state);
-        const struct state *before = life_state_before(life, state);
-        const struct observation *write = state->write;
-        if (!write || write->subresource == SUBRESOURCE_STATUS)
-            return NULL;
-        if (!state_template_id(before) || !state_template_id(state))
-            return write->verb == VERB_CREATE || at - state->at <= ANSWER_TIME ? write : NULL;
-        if (at - state->at <= ANSWER_TIME || templates_differ(before, state) ||
-            before->spec->strategy.paused != state->spec->strategy.paused)
-            return write;
-        state = before;
-    }
-    return NULL;
+    const struct state *state = last_by(&deployment->spec_changes, at);
+    if (!state)
+        return NULL;
+    bool is_recent = at - state->at <= ANSWER_TIME;
+    if (!is_recent)
+        state = last_by(&deployment->turning_points, at);
+    const struct observation *write = state->write;
+    if (!write || write->subresource == SUBRESOURCE_STATUS)
+        return NULL;
+    bool is_change_shown =
+        state_template_id(life_state_before(deployment->life, state)) && state_template_id(state);
+    return is_recent || is_change_shown || write->verb == VERB_CREATE ? write : NULL;
 }
 
 const struct observation *chain_origin(const struct deployment *deployment,
@@ -118,13 +100,13 @@ const struct observation *chain_origin(const struct deployment *deployment,
 
 const struct observation *chain_client_write(const struct life *life, moment at, int64_t reach)
 {
-    for (size_t i = life->records.count; i-- > 0;) {
-        const struct observation *record = life->records.items[i];
-        if (record->at <= at && record->at >= at - reach && observation_took_effect(record) &&
-            write_is_by_client(record))
-            return record;
-    }
-    return NULL;
+    const struct dossier *dossier = dossier_of(life);
+    const struct observation *const **places = dossier->client_writes.items, *const *last = NULL;
+    size_t i;
+    BISECT(i, dossier->client_writes.count, (*places[i])->at <= at);
+    while (i-- > 0 && (*places[i])->at >= at - reach)
+        last = last && last > places[i] ? last : places[i];
+    return last ? *last : NULL;
 }
 
 const struct observation *chain_relabelling(const struct life *life, const struct state *state)

@@ -27,10 +27,12 @@ const struct state *life_last_state(const struct life *life)
 
 const struct state *life_last_with_spec(const struct life *life)
 {
-    const struct state *state = life_last_state(life);
-    while (state && !(state->spec && state->spec->root))
-        state = life_state_before(life, state);
-    return state;
+    for (size_t i = life->states.count - life->specless_tail; i-- > 0;) {
+        const struct state *state = &life->states.items[i];
+        if (state->spec && state->spec->root)
+            return state;
+    }
+    return NULL;
 }
 
 const struct node *life_pod_spec(const struct life *pod, const struct life *owner)

@@ -40,13 +40,9 @@ static const struct node *rebuild(struct arena *arena, const struct life *life,
 }
 
 /* The last write to the spec is a better place to look than the status updates after it. */
-static const struct observation *spec_source(const struct life *life, const struct state *state)
+static const struct observation *spec_source(const struct state *state)
 {
-    const struct state *before;
-    while ((before = life_state_before(life, state)) && before->spec == state->spec &&
-           before->proof->body != BODY_NONE && before->proof->kind == life->kind)
-        state = before;
-    return state->proof;
+    return (state - state->spec_age)->proof;
 }
 
 static bool describes(const struct life *life, const struct state *state)
@@ -73,7 +69,7 @@ static struct object object_of(struct run *run, struct arena *arena, const struc
     const struct observation *dumped = dossier_of(life)->last_dumped;
     if (!dumped || !is_newest)
         dumped = state->proof->facts == state->facts && !state->write ? state->proof : NULL;
-    const struct observation *proof = dumped ? dumped : spec_source(life, state);
+    const struct observation *proof = dumped ? dumped : spec_source(state);
     const struct details *details = proof->kind == life->kind ? proof->details : &none;
     return (struct object){
         .kind = life->kind,

@@ -29,11 +29,10 @@ const struct rollout *deployment_rollout_at(const struct deployment *deployment,
 
 const struct rollout *deployment_rollout(const struct deployment *deployment, int32_t revision)
 {
-    for (size_t i = deployment->rollouts.count; revision && i-- > 0;) {
-        if (deployment->rollouts.items[i].revision == revision)
-            return &deployment->rollouts.items[i];
-    }
-    return NULL;
+    struct rollout *const *numbered = deployment->numbered.items;
+    size_t leading;
+    BISECT(leading, deployment->numbered.count, numbered[leading]->revision <= revision);
+    return leading && numbered[leading - 1]->revision == revision ? numbered[leading - 1] : NULL;
 }
 
 bool rollout_is_under_way(const struct rollout *rollout, moment at)
@@ -48,6 +47,21 @@ bool rollout_is_under_way(const struct rollout *rollout, moment at)
 const struct deployment *history_deployment_of(const struct life *life)
 {
     return life ? dossier_of(life)->deployment : NULL;
+}
+
+const struct teardown *life_teardown(const struct life *life)
+{
+    const struct history *history = life->history;
+    size_t past;
+    BISECT(past, history->teardowns.count,
+           history->teardowns.items[past].until <= life->states.items[0].at);
+    return past < history->teardowns.count ? &history->teardowns.items[past] : NULL;
+}
+
+moment life_doomed_at(const struct life *life)
+{
+    const struct teardown *teardown = life_teardown(life);
+    return teardown ? teardown->at : MOMENT_NEVER;
 }
 
 const struct life *history_find(const struct history *history, enum kind kind, const char *name)

@@ -55,6 +55,7 @@ static void keep_life(struct builder *builder, struct dossier *dossier)
     life->states.items = arena_copy(builder->arena, life->states.items,
                                     life->states.count * sizeof *life->states.items);
     life->states.capacity = life->states.count;
+    index_life(builder, dossier);
     LIST_PUSH(builder->arena, builder->history->lives, life);
     builder->history->kinds |= KIND_BIT(life->kind);
 }
@@ -66,6 +67,7 @@ static void add_deployment(struct builder *builder, struct life *life)
     deployment->history = builder->history;
     deployment->replica_sets = life->owned;
     dossier_of(life)->deployment = deployment;
+    index_requests(builder, deployment);
     sweep_deployment(builder, deployment);
     LIST_SORT(deployment->pods, by_age);
     find_rollouts(builder, deployment);
@@ -98,6 +100,7 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
     find_absences(builder);
     for_kind(builder, KIND_COUNT, rebuild_life);
     for_kind(builder, KIND_COUNT, settle_owners);
+    for_kind(builder, KIND_REPLICA_SET, index_last_spec);
     for_kind(builder, KIND_POD, infer_pod);
     for_kind(builder, KIND_REPLICA_SET, infer_census);
     for_kind(builder, KIND_REPLICA_SET, infer_requested);

@@ -50,6 +50,7 @@ struct dossier {
     struct life life; /* first, so that each converts to the other */
     const struct deployment *deployment;
     const struct observation *last_dumped; /* if nothing changed it since */
+    LIST(const struct observation *const *) client_writes; /* places in `records`, by `at` */
     struct draft *draft;                   /* NULL once the namespace is built */
 };
 
@@ -61,6 +62,7 @@ struct draft {
     LIST(struct resize) resizes; /* of a ReplicaSet, in order */
     moment resizes_hidden_from;  /* of a Deployment; 0 until it is worked out */
     struct dossier *namesake;    /* the life before it under the same name */
+    moment name_seen; /* the earliest `first_seen` of this life and its later namesakes */
     struct dossier *presumed_owner; /* by Events or by name, where no record shows the owner */
     const struct dump_view *missing_from;    /* the first later dump that should have held it */
     const struct observation *first_witness; /* the record of `first_seen` */
@@ -175,6 +177,10 @@ struct dossier *dossier_by_uid(const struct builder *builder, enum kind kind, sy
 struct dossier *dossier_named(const struct builder *builder, enum kind kind, symbol name,
                               moment at);
 
+/* The life under that name that follows the one at `at`, or NULL. */
+struct dossier *dossier_named_after(const struct builder *builder, enum kind kind, symbol name,
+                                    moment at);
+
 /* By uid, else by name where that life's uid is unknown, else a new life. */
 struct dossier *dossier_for(struct builder *builder, enum kind kind, symbol name, symbol uid,
                             moment at);
@@ -255,6 +261,13 @@ void infer_pod_readiness(struct builder *builder, struct dossier *pod);
 void infer_census(struct builder *builder, struct dossier *owner);
 void infer_requested(struct builder *builder, struct dossier *replica_set);
 void infer_desired(struct builder *builder, struct dossier *deployment);
+
+/* index.c: what spares each later question a walk through a whole life. The states must be final. */
+void index_life(struct builder *builder, struct dossier *dossier);
+void index_requests(struct builder *builder, struct deployment *deployment);
+
+/* A part of index_life() that may run early, once the life's states will only be split. */
+void index_last_spec(struct builder *builder, struct dossier *dossier);
 
 /* sweep/: states to counts, rollouts and Services' endpoints. */
 

@@ -47,16 +47,19 @@ struct state {
     int32_t revision;         /* likewise; 0 if unknown or none */
     struct standing standing; /* of a pod */
     uint32_t rank;            /* orders logged writes of one moment; else 0 */
+    uint32_t spec_age; /* how many states back the record lies that first showed this spec */
     bool is_whole;            /* of an owner: all that it owns at this time is known */
     bool is_deleting;
     bool is_gone;     /* the last state of a deleted object; its fields are the last known */
     bool is_inferred; /* worked out from events, timestamps or counters, not from a body */
 };
 
+typedef LIST(const struct state *) state_list;
 typedef LIST(struct life *) life_list;
 
 struct life {
     enum kind kind;
+    uint32_t specless_tail; /* at least so many of its last states show no spec */
     symbol name;
     symbol uid; /* NULL where no record shows it */
     struct history *history;

@@ -80,6 +80,11 @@ struct deployment {
     LIST(struct sample) samples;
     LIST(struct rollout) rollouts; /* by revision */
 
+    /* For look-ups, each in order: the rollouts that have a number; the states that change the spec or the
+     * size; and those among them that are more than a logged scaling or change of settings. */
+    LIST(struct rollout *) numbered;
+    state_list spec_changes, turning_points;
+
     /* From here on it has no bounds, since it or its namespace is being deleted. Else MOMENT_NEVER.
      */
     moment doomed_at;
@@ -114,7 +119,7 @@ struct history {
     life_list lives; /* of every kind but Event, by kind, name and age */
     LIST(struct deployment *) deployments;
     LIST(struct service *) services;
-    LIST(struct teardown) teardowns;
+    LIST(struct teardown) teardowns; /* in order, and none overlaps the next */
     observation_list refusals; /* failed writes, in order, also to objects that never existed */
     const struct history *cluster_wide; /* holds the nodes; may be NULL */
     const struct cluster_coverage *coverage;
@@ -157,6 +162,11 @@ bool rollout_is_under_way(const struct rollout *rollout, moment at);
 
 /* The Deployment that a life is or last belonged to, or NULL. */
 const struct deployment *history_deployment_of(const struct life *life);
+
+/* The deletion of the namespace that the object was in, and when that began; else NULL and
+ * MOMENT_NEVER. */
+const struct teardown *life_teardown(const struct life *life);
+moment life_doomed_at(const struct life *life);
 
 /* The newest life of that kind and name, or NULL. */
 const struct life *history_find(const struct history *history, enum kind kind, const char *name);

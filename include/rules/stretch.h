@@ -21,9 +21,4 @@ int64_t stretch_length(struct stretch stretch);
 /* " for 11 s", " for at least 11 s, up to the end of the evidence", or "". */
 const char *stretch_text(struct arena *arena, struct stretch stretch);
 
-/* The deletion of the namespace that the object was in, and when that began; else NULL and
- * MOMENT_NEVER. */
-const struct teardown *life_teardown(const struct life *life);
-moment life_doomed_at(const struct life *life);
-
 #endif

@@ -1,4 +1,5 @@
 /* Finding a life by uid or by name. */
+#include "base/bisect.h"
 #include "history/builder.h"
 
 /* Kinds that the program does not know share one `enum kind`; their uids keep them apart. */
@@ -21,6 +22,34 @@ struct dossier *dossier_by_uid(const struct builder *builder, enum kind kind, sy
     return uid ? table_get(&builder->by_uid, TABLE_KEY(key)) : NULL;
 }
 
+/* The lives under one name, oldest first. */
+typedef LIST(struct dossier *) lineage;
+
+/* How many lead up to the last one that was seen by `at`. A later record can move a life's first
+ * sighting before that of an older namesake, so only `name_seen` is sure to be in order. */
+static size_t count_seen_by(const lineage *lives, moment at)
+{
+    size_t leading;
+    BISECT(leading, lives->count, lives->items[leading]->draft->name_seen <= at);
+    return leading;
+}
+
+static void join_lineage(struct builder *builder, struct dossier *dossier)
+{
+    struct name_key key = {dossier->life.name, dossier->life.kind};
+    void **slot = table_slot(&builder->scratch, &builder->by_name, TABLE_KEY(key));
+    lineage *lives = *slot = *slot ? *slot : ARENA_NEW(&builder->scratch, lineage);
+    size_t place = count_seen_by(lives, dossier->draft->name_seen);
+    LIST_PUSH(&builder->scratch, *lives, dossier);
+    struct dossier **own = &lives->items[place];
+    size_t younger = lives->count - 1 - place;
+    memmove(own + 1, own, younger * sizeof *own);
+    *own = dossier;
+    dossier->draft->namesake = place ? own[-1] : NULL;
+    if (younger)
+        own[1]->draft->namesake = dossier;
+}
+
 struct dossier *dossier_new(struct builder *builder, enum kind kind, symbol name, symbol uid,
                             moment seen)
 {
@@ -28,31 +57,30 @@ struct dossier *dossier_new(struct builder *builder, enum kind kind, symbol name
     dossier->life = (struct life){
         .kind = kind, .name = name, .history = builder->history, .created = MOMENT_UNKNOWN};
     dossier->draft = ARENA_NEW(&builder->scratch, struct draft);
-    dossier->draft->first_seen = dossier->draft->last_seen = seen;
+    dossier->draft->first_seen = dossier->draft->last_seen = dossier->draft->name_seen = seen;
     set_uid(builder, dossier, uid);
     LIST_PUSH(&builder->scratch, builder->dossiers, dossier);
-
-    /* Namesakes are chained from the youngest to the oldest. */
-    struct name_key key = {name, kind};
-    void **youngest = table_slot(&builder->scratch, &builder->by_name, TABLE_KEY(key));
-    struct dossier *younger = NULL, *older = *youngest;
-    for (; older && older->draft->first_seen > seen; older = older->draft->namesake)
-        younger = older;
-    dossier->draft->namesake = older;
-    if (younger)
-        younger->draft->namesake = dossier;
-    else
-        *youngest = dossier;
+    join_lineage(builder, dossier);
     return dossier;
 }
 
 struct dossier *dossier_named(const struct builder *builder, enum kind kind, symbol name, moment at)
 {
     struct name_key key = {name, kind};
-    struct dossier *dossier = table_get(&builder->by_name, TABLE_KEY(key));
-    while (dossier && dossier->draft->namesake && dossier->draft->first_seen > at)
-        dossier = dossier->draft->namesake;
-    return dossier;
+    const lineage *lives = table_get(&builder->by_name, TABLE_KEY(key));
+    if (!lives)
+        return NULL;
+    size_t seen = count_seen_by(lives, at);
+    return lives->items[seen ? seen - 1 : 0];
+}
+
+struct dossier *dossier_named_after(const struct builder *builder, enum kind kind, symbol name,
+                                    moment at)
+{
+    struct name_key key = {name, kind};
+    const lineage *lives = table_get(&builder->by_name, TABLE_KEY(key));
+    size_t seen = lives ? count_seen_by(lives, at) : 0;
+    return lives && seen < lives->count ? lives->items[seen] : NULL;
 }
 
 struct dossier *dossier_for(struct builder *builder, enum kind kind, symbol name, symbol uid,
@@ -76,6 +104,8 @@ void dossier_note_sighting(struct dossier *dossier, const struct observation *wi
         draft->first_witness = witness;
     draft->first_seen = LESSER(draft->first_seen, at);
     draft->last_seen = GREATER(draft->last_seen, at);
+    for (; dossier && dossier->draft->name_seen > at; dossier = dossier->draft->namesake)
+        dossier->draft->name_seen = at;
 }
 
 void dossier_insert(struct builder *builder, struct dossier *dossier, struct life_entry entry)

@@ -107,25 +107,35 @@ static int by_version(const void *left, const void *right)
     return order ? order : source_compare(&a->source, &b->source);
 }
 
-static void file_sighting(struct builder *builder, struct table *snapshots,
+/* The dump's last sighting of the life, or NULL. Sightings enter `earlier` only when another dump's
+ * follows, so with one dump it stays empty. */
+static const struct observation *last_sighting_in(struct builder *builder, struct table *earlier,
+                                                  const struct dossier *dossier,
+                                                  const struct dump_view *snapshot)
+{
+    if (!dossier->draft->sightings.count)
+        return NULL;
+    const struct life_entry *last = &LIST_LAST(dossier->draft->sightings);
+    if (last->snapshot == snapshot)
+        return last->observation;
+    const void *passed[] = {dossier, last->snapshot}, *wanted[] = {dossier, snapshot};
+    *table_slot(&builder->scratch, earlier, TABLE_KEY(passed)) = (void *)last->observation;
+    return table_get(earlier, TABLE_KEY(wanted));
+}
+
+static void file_sighting(struct builder *builder, struct table *snapshots, struct table *earlier,
                           const struct observation *observation)
 {
     struct dump_view *snapshot = snapshot_of(builder, snapshots, observation);
     moment created = creation_time(observation);
     moment seen = moment_known(created) ? created : GREATER(snapshot->newest, 0);
     struct dossier *dossier = identify(builder, observation, GREATER(snapshot->newest, seen));
-    entry_list *sightings = &dossier->draft->sightings;
-    for (size_t i = sightings->count; i-- > 0;) {
-        const struct observation *other = sightings->items[i].observation;
-        if (sightings->items[i].snapshot != snapshot)
-            continue;
-        if (other->version == observation->version && other->verb == observation->verb &&
-            other->details->newest == observation->details->newest)
-            return;
-        snapshot->has_repeats = true;
-        break;
-    }
-    LIST_PUSH(&builder->scratch, *sightings, (struct life_entry){observation, seen, 0, snapshot});
+    const struct observation *other = last_sighting_in(builder, earlier, dossier, snapshot);
+    if (other && other->version == observation->version && other->verb == observation->verb &&
+        other->details->newest == observation->details->newest)
+        return;
+    snapshot->has_repeats |= other != NULL;
+    LIST_PUSH(&builder->scratch, dossier->draft->sightings, (struct life_entry){observation, seen, 0, snapshot});
     LIST_PUSH(&builder->scratch, snapshot->members, dossier);
     LIST_PUSH(builder->arena, dossier->life.records, observation);
     dossier_note_sighting(dossier, observation, seen);
@@ -169,7 +179,7 @@ void identify_objects(struct builder *builder)
             LIST_PUSH(&builder->scratch, dumped, observation);
     }
     LIST_SORT(dumped, by_version);
-    struct table snapshots = {0};
+    struct table snapshots = {0}, earlier = {0};
     for (size_t i = 0; i < dumped.count; i++)
-        file_sighting(builder, &snapshots, dumped.items[i]);
+        file_sighting(builder, &snapshots, &earlier, dumped.items[i]);
 }

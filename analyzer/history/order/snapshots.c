@@ -196,18 +196,24 @@ static void merge_sightings(struct builder *builder, struct dossier *dossier)
     struct draft *draft = dossier->draft;
     entry_list logged = draft->entries, merged = {0};
     uint64_t top = top_logged_version(draft);
-    size_t next = 0;
+    /* The writes before `next` are merged; none from there to `end` supersedes the sighting. Since
+     * versions rise, `end` goes back only once, after the sightings that have no version. */
+    size_t next = 0, end = 0;
     for (size_t i = 0; i < draft->sightings.count; i++) {
         struct life_entry sighting = draft->sightings.items[i];
+        uint64_t version = sighting.observation->version;
+        if (i && version && !draft->sightings.items[i - 1].observation->version)
+            end = next;
         size_t shown = next;
-        for (size_t j = next; j < logged.count &&
-                              !supersedes(logged.items[j].observation, sighting.observation, top);
-             j++) {
-            const struct observation *write = logged.items[j].observation;
-            if (logged.items[j].at <= sighting.at || is_creation(write) ||
-                (logged_version(write) && sighting.observation->version))
-                shown = j + 1;
+        for (; end < logged.count &&
+               !supersedes(logged.items[end].observation, sighting.observation, top);
+             end++) {
+            const struct observation *write = logged.items[end].observation;
+            if (is_creation(write) || (logged_version(write) && version))
+                shown = end + 1;
         }
+        while (shown < end && logged.items[shown].at <= sighting.at)
+            shown++;
         for (; next < shown; next++)
             LIST_PUSH(&builder->scratch, merged, logged.items[next]);
         if (next < logged.count)

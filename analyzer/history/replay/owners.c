@@ -89,17 +89,6 @@ void presume_owners(struct builder *builder)
     }
 }
 
-/* The first life under the name of `likely` that begins after `at`, or NULL. */
-static struct dossier *next_namesake(const struct builder *builder, const struct life *likely,
-                                     moment at)
-{
-    struct dossier *next = NULL,
-                   *dossier = dossier_named(builder, likely->kind, likely->name, MOMENT_NEVER);
-    for (; dossier && dossier->draft->first_seen > at; dossier = dossier->draft->namesake)
-        next = dossier;
-    return next;
-}
-
 /* A controller adopts what matches it as soon as both exist. So an orphaned ReplicaSet passes to
  * the next Deployment of the same name; pods are collected with their ReplicaSet instead. */
 static void presume_in(struct builder *builder, struct life *life, size_t index,
@@ -112,7 +101,7 @@ static void presume_in(struct builder *builder, struct life *life, size_t index,
     bool is_born = owner->draft->first_seen <= at || !moment_known(owner->life.created);
     const struct dossier *next = !is_born ? owner
                                  : is_pod ? NULL
-                                          : next_namesake(builder, &likely->life, at);
+                                          : dossier_named_after(builder, likely->life.kind, likely->life.name, at);
     if (next && next->draft->first_seen < track_until(life, index))
         track_split(builder, life, next->draft->first_seen, next->draft->first_witness);
     life->states.items[index].owner = is_born ? &owner->life : NULL;

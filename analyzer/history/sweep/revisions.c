@@ -192,6 +192,8 @@ static void put_in_order(struct builder *builder, struct deployment *deployment)
         bool is_numbered_next =
             j == count || (i < numbered && earliest_known(&sorted[i]) <= sorted[j].started_at);
         deployment->rollouts.items[out] = is_numbered_next ? sorted[i++] : sorted[j++];
+        if (is_numbered_next)
+            LIST_PUSH(builder->arena, deployment->numbered, &deployment->rollouts.items[out]);
     }
 }
 
@@ -299,18 +301,24 @@ static void describe_change(struct builder *builder, struct rollout *rollout,
         rollout->trigger = TRIGGER_TEMPLATE;
 }
 
-/* As `kubectl rollout history` has it: what the ReplicaSet said last under that number. */
-static void find_change_cause(struct rollout *rollout, const struct life *deployment)
+/* As `kubectl rollout history` has it: what the ReplicaSet said last under that number. The
+ * Deployment speaks for a ReplicaSet that is missing. */
+static void read_change_causes(struct deployment *deployment, const struct life *life)
 {
-    const struct life *life = rollout->replica_set ? rollout->replica_set : deployment;
-    for (size_t i = life->states.count; rollout->revision && i-- > 0;) {
-        const struct state *state = &life->states.items[i];
-        if (state->revision == rollout->revision) {
+    for (const struct state *state = life->states.items, *last = life_last_state(life);
+         state <= last; state++) {
+        if (state < last && state[1].revision == state->revision)
+            continue;
+        struct rollout *rollout = (struct rollout *)deployment_rollout(deployment, state->revision);
+        if (rollout && life == (rollout->replica_set ? rollout->replica_set : deployment->life)) {
             rollout->change_cause = state_annotation(state, CHANGE_CAUSE_ANNOTATION);
             rollout->annotations = state->annotations;
-            break;
         }
     }
+}
+
+static void take_annotations_at_start(struct rollout *rollout, const struct life *deployment)
+{
     const struct state *then =
         moment_known(rollout->started_at) ? life_state_at(deployment, rollout->started_at) : NULL;
     if (then && then->annotations)
@@ -328,9 +336,12 @@ void find_rollouts(struct builder *builder, struct deployment *deployment)
     add_mirrored_revisions(&search);
     put_in_order(builder, deployment);
     date_rollouts(builder, deployment);
+    read_change_causes(deployment, deployment->life);
+    for (size_t i = 0; i < deployment->replica_sets.count; i++)
+        read_change_causes(deployment, deployment->replica_sets.items[i]);
     for (size_t i = 0; i < deployment->rollouts.count; i++) {
         struct rollout *rollout = &deployment->rollouts.items[i];
         describe_change(builder, rollout, i ? rollout - 1 : NULL, deployment->life);
-        find_change_cause(rollout, deployment->life);
+        take_annotations_at_start(rollout, deployment->life);
     }
 }

@@ -1,5 +1,6 @@
 /* How many ready pods each Service selects, through time. Each distinct set of labels is matched
  * once, and only against the selectors whose rarest label it has. */
+#include "doc/json.h"
 #include "history/builder.h"
 
 #include <stdlib.h>
@@ -10,19 +11,21 @@ struct audience {
     amount ready;
     amount doubts;  /* pods of unknown readiness, and owners whose pods are not all known */
     bool has_owner; /* a known workload makes such pods */
-    LIST(struct endpoint *) endpoints;
+    LIST(struct endpoint *) endpoints; /* those that have this selector now, in no order */
 };
 
 typedef LIST(struct audience *) audience_list;
 
 struct endpoint {
     struct service *service;
-    const struct audience *audience; /* NULL while its selector is unknown, or once it is gone */
+    struct audience *audience; /* NULL while its selector is unknown, or once it is gone */
+    size_t place; /* among the audience's endpoints */
 };
 
 struct matcher {
     struct builder *builder;
-    struct table audiences;  /* by the selector's node */
+    struct table audiences;  /* by the selector's text */
+    struct table by_selector; /* the same, by its node: each distinct spec has its own */
     struct table label_uses; /* how many selectors have each label */
     struct table by_label;   /* audience lists */
     struct table by_labels;  /* audience lists, by the labels' node */
@@ -44,11 +47,16 @@ static const struct node *selector_of(const struct state *state)
     return node_is(selector, NODE_MAP) && node_count(selector) ? selector : NULL;
 }
 
-static void add_audience(struct matcher *matcher, const struct node *selector,
-                         struct endpoint *endpoint)
+static void add_audience(struct matcher *matcher, const struct node *selector)
 {
     struct arena *scratch = &matcher->builder->scratch;
-    void **slot = table_slot(scratch, &matcher->audiences, TABLE_KEY(selector));
+    void **known = table_slot(scratch, &matcher->by_selector, TABLE_KEY(selector));
+    if (*known)
+        return;
+    struct buffer json = {0};
+    node_to_json(&json, selector);
+    const char *text = buffer_finish(&json, scratch);
+    void **slot = table_slot(scratch, &matcher->audiences, text, strlen(text));
     struct audience *audience = *slot;
     if (!audience) {
         *slot = audience = ARENA_NEW(scratch, struct audience);
@@ -59,8 +67,7 @@ static void add_audience(struct matcher *matcher, const struct node *selector,
             ++*(size_t *)*uses;
         }
     }
-    if (!audience->endpoints.count || LIST_LAST(audience->endpoints) != endpoint)
-        LIST_PUSH(scratch, audience->endpoints, endpoint);
+    *known = audience;
 }
 
 static void index_audience(struct matcher *matcher, struct audience *audience)
@@ -168,12 +175,27 @@ static void sample_all(struct matcher *matcher, const struct node *labels, const
     }
 }
 
+static void move_endpoint(struct matcher *matcher, struct endpoint *endpoint, struct audience *to)
+{
+    struct audience *from = endpoint->audience;
+    if (from) {
+        struct endpoint *last = from->endpoints.items[--from->endpoints.count];
+        last->place = endpoint->place;
+        from->endpoints.items[last->place] = last;
+    }
+    endpoint->audience = to;
+    if (to) {
+        endpoint->place = to->endpoints.count;
+        LIST_PUSH(&matcher->builder->scratch, to->endpoints, endpoint);
+    }
+}
+
 static void take_turn(struct matcher *matcher, const struct turn *turn)
 {
     if (turn->life->kind == KIND_SERVICE) {
         struct endpoint *endpoint = table_get(&matcher->endpoints, TABLE_KEY(turn->life));
         const struct node *selector = selector_of(turn->state);
-        endpoint->audience = table_get(&matcher->audiences, TABLE_KEY(selector));
+        move_endpoint(matcher, endpoint, table_get(&matcher->by_selector, TABLE_KEY(selector)));
         take_sample(matcher, endpoint, turn);
         return;
     }
@@ -200,7 +222,7 @@ static void add_service(struct matcher *matcher, const struct life *life)
     for (size_t i = 0; i < life->states.count; i++) {
         const struct node *selector = selector_of(&life->states.items[i]);
         if (selector)
-            add_audience(matcher, selector, endpoint);
+            add_audience(matcher, selector);
     }
 }
 

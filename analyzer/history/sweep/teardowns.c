@@ -1,4 +1,5 @@
 /* When a namespace was being deleted. */
+#include "base/bisect.h"
 #include "history/builder.h"
 
 /* A request to delete the namespace or its contents; or its creation. */
@@ -44,22 +45,38 @@ static omen_list gather_omens(struct builder *builder)
     return omens;
 }
 
-/* Nothing can be created in a namespace that is being deleted, so a creation shows a new one. */
-static moment next_birth(const struct history *history, moment after)
+typedef LIST(moment) moment_list;
+
+static int earliest_first(const void *left, const void *right)
 {
-    moment next = MOMENT_NEVER;
-    for (size_t i = 0; i < history->lives.count; i++) {
-        const struct life *life = history->lives.items[i];
-        if (life->kind == KIND_DEPLOYMENT && life->created > after + CLOCK_SLACK)
-            next = LESSER(next, life->created);
+    return COMPARE(*(const moment *)left, *(const moment *)right);
+}
+
+static moment_list gather_births(struct builder *builder)
+{
+    moment_list births = {0};
+    for (size_t i = 0; i < builder->dossiers.count; i++) {
+        const struct life *life = &builder->dossiers.items[i]->life;
+        if (life->kind == KIND_DEPLOYMENT)
+            LIST_PUSH(&builder->scratch, births, life->created);
     }
-    return next;
+    LIST_SORT(births, earliest_first);
+    return births;
+}
+
+/* Nothing can be created in a namespace that is being deleted, so a creation shows a new one. */
+static moment next_birth(const moment_list *births, moment after)
+{
+    size_t past;
+    BISECT(past, births->count, births->items[past] <= after + CLOCK_SLACK);
+    return past < births->count ? births->items[past] : MOMENT_NEVER;
 }
 
 void find_teardowns(struct builder *builder)
 {
     struct history *history = builder->history;
     omen_list omens = gather_omens(builder);
+    moment_list births = omens.count ? gather_births(builder) : (moment_list){0};
     for (size_t i = 0; i < omens.count; i++) {
         struct omen omen = omens.items[i];
         struct teardown *open =
@@ -73,7 +90,7 @@ void find_teardowns(struct builder *builder)
             bool is_request =
                 omen.proof->kind == KIND_NAMESPACE && observation_is_logged(omen.proof);
             LIST_PUSH(builder->arena, history->teardowns,
-                      (struct teardown){omen.at, next_birth(history, omen.at),
+                      (struct teardown){omen.at, next_birth(&births, omen.at),
                                         is_request ? omen.proof : NULL, omen.proof});
         }
     }
@@ -91,10 +108,6 @@ moment doom_of(const struct life *life)
         if (doom != MOMENT_NEVER && moment_known(state->facts->deleting) && !state->write)
             doom = LESSER(doom, state->facts->deleting);
     }
-    const struct history *history = life->history;
-    for (size_t i = 0; i < history->teardowns.count; i++) {
-        if (history->teardowns.items[i].until > life->states.items[0].at)
-            doom = LESSER(doom, history->teardowns.items[i].at);
-    }
-    return doom;
+    moment teardown = life_doomed_at(life);
+    return LESSER(doom, teardown);
 }

@@ -22,7 +22,10 @@ static size_t namesake_number(const struct deployment *deployment)
     size_t count = deployment->history->deployments.count;
     size_t first;
     BISECT(first, count, text_compare(all[first]->life->name, deployment->life->name) < 0);
-    size_t own = first;
+    size_t own;
+    BISECT(own, count,
+           own < first || (text_equal(all[own]->life->name, deployment->life->name) &&
+                           all[own]->life->states.items[0].at < deployment->life->states.items[0].at));
     while (own < count && all[own] != deployment)
         own++;
     return own - first + 1;

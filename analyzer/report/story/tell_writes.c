@@ -1,6 +1,7 @@
 /* Entries for changes other than a new revision. */
 #include "telling.h"
 
+#include "base/bisect.h"
 #include "history/actor.h"
 #include "history/chain.h"
 
@@ -107,10 +108,10 @@ static void tell_deletion(struct telling *telling, const struct state *leaving)
 {
     const struct history *history = telling->deployment->history;
     moment doomed_at = telling->deployment->doomed_at;
-    for (size_t i = 0; i < history->teardowns.count; i++) {
-        const struct teardown *teardown = &history->teardowns.items[i];
-        if (teardown->at != doomed_at)
-            continue;
+    size_t past;
+    BISECT(past, history->teardowns.count, history->teardowns.items[past].at < doomed_at);
+    if (past < history->teardowns.count && history->teardowns.items[past].at == doomed_at) {
+        const struct teardown *teardown = &history->teardowns.items[past];
         struct entry *entry = tell(telling, ENTRY_CHANGE, doomed_at, "its namespace is deleted%s",
                                    telling_by(telling, teardown->write));
         tell_source(telling, entry, teardown->write);

@@ -131,8 +131,6 @@ static bool is_telling(const struct state *state)
     return is_described(state) || state->is_gone;
 }
 
-typedef LIST(const struct state *) state_list;
-
 static const state_list *telling_states(struct inquiry *inquiry, const struct life *life)
 {
     void **slot = table_slot(inquiry->arena, &inquiry->telling_states, TABLE_KEY(life));

@@ -1,7 +1,5 @@
 #include "rules/stretch.h"
 
-#include "base/bisect.h"
-
 struct stretch stretch_ended(moment at, moment until)
 {
     return (struct stretch){.at = at, .seen_until = GREATER(at, until), .has_ended = true};
@@ -29,19 +27,4 @@ const char *stretch_text(struct arena *arena, struct stretch stretch)
         return stretch.is_ongoing ? " at the end of the evidence" : "";
     return arena_format(arena, " for at least %s%s", duration_format(length).text,
                         stretch.is_ongoing ? ", up to the end of the evidence" : "");
-}
-
-const struct teardown *life_teardown(const struct life *life)
-{
-    const struct history *history = life->history;
-    size_t past;
-    BISECT(past, history->teardowns.count,
-           history->teardowns.items[past].until <= life->states.items[0].at);
-    return past < history->teardowns.count ? &history->teardowns.items[past] : NULL;
-}
-
-moment life_doomed_at(const struct life *life)
-{
-    const struct teardown *teardown = life_teardown(life);
-    return teardown ? teardown->at : MOMENT_NEVER;
 }
