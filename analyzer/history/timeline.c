@@ -95,6 +95,7 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
     struct builder *builder = ((builder_list *)context)->items[index];
     struct history *history = builder->history;
     builder->arena = arena;
+    find_teardowns(builder);
     find_evented(builder);
     presume_owners(builder);
     find_absences(builder);
@@ -109,7 +110,6 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
 
     for_kind(builder, KIND_COUNT, keep_life);
     LIST_SORT(history->lives, by_kind_name_and_age);
-    find_teardowns(builder);
     for (size_t i = 0; i < history->lives.count; i++)
         LIST_SORT(history->lives.items[i]->owned, by_age);
     for (size_t i = 0; i < history->lives.count; i++) {

@@ -49,9 +49,9 @@ struct resize {
 struct dossier {
     struct life life; /* first, so that each converts to the other */
     const struct deployment *deployment;
-    const struct observation *last_dumped; /* if nothing changed it since */
+    const struct observation *last_dumped;                 /* if nothing changed it since */
     LIST(const struct observation *const *) client_writes; /* places in `records`, by `at` */
-    struct draft *draft;                   /* NULL once the namespace is built */
+    struct draft *draft;                                   /* NULL once the namespace is built */
 };
 
 /* What only the stages need of a life. */
@@ -253,6 +253,10 @@ bool state_delete(struct builder *builder, const struct dossier *dossier, struct
 /* Until when every Event from `at` on is on record; MOMENT_UNKNOWN if those at `at` are not. */
 moment evented_until(const struct builder *builder, moment at);
 
+/* When the object or its namespace began to be deleted, or MOMENT_NEVER. */
+moment doom_of(const struct life *life);
+
+void find_teardowns(struct builder *builder);
 void find_evented(struct builder *builder);
 bool rises_from_nothing(const struct builder *builder, const struct dossier *set);
 void infer_life_start(struct builder *builder, struct dossier *dossier);
@@ -262,7 +266,8 @@ void infer_census(struct builder *builder, struct dossier *owner);
 void infer_requested(struct builder *builder, struct dossier *replica_set);
 void infer_desired(struct builder *builder, struct dossier *deployment);
 
-/* index.c: what spares each later question a walk through a whole life. The states must be final. */
+/* index.c: what spares each later question a walk through a whole life. The states must be final.
+ */
 void index_life(struct builder *builder, struct dossier *dossier);
 void index_requests(struct builder *builder, struct deployment *deployment);
 
@@ -285,13 +290,8 @@ typedef LIST(struct turn) turn_list;
 void turns_add(turn_list *turns, const struct life *life);
 void turns_sort(turn_list *turns);
 
-void find_teardowns(struct builder *builder);
-
 /* A condition keeps its message until its reason changes, so it may speak of an earlier rollout. */
 bool condition_is_about(const struct condition *condition, const struct rollout *rollout);
-
-/* When the object or its namespace began to be deleted, or MOMENT_NEVER. */
-moment doom_of(const struct life *life);
 
 void sweep_deployment(struct builder *builder, struct deployment *deployment);
 void find_rollouts(struct builder *builder, struct deployment *deployment);

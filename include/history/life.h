@@ -47,7 +47,7 @@ struct state {
     int32_t revision;         /* likewise; 0 if unknown or none */
     struct standing standing; /* of a pod */
     uint32_t rank;            /* orders logged writes of one moment; else 0 */
-    uint32_t spec_age; /* how many states back the record lies that first showed this spec */
+    uint32_t spec_age;        /* how many states back the record lies that first showed this spec */
     bool is_whole;            /* of an owner: all that it owns at this time is known */
     bool is_deleting;
     bool is_gone;     /* the last state of a deleted object; its fields are the last known */

@@ -80,8 +80,9 @@ struct deployment {
     LIST(struct sample) samples;
     LIST(struct rollout) rollouts; /* by revision */
 
-    /* For look-ups, each in order: the rollouts that have a number; the states that change the spec or the
-     * size; and those among them that are more than a logged scaling or change of settings. */
+    /* For look-ups, each in order: the rollouts that have a number; the states that change the spec
+     * or the size; and those among them that are more than a logged scaling or change of settings.
+     */
     LIST(struct rollout *) numbered;
     state_list spec_changes, turning_points;
 

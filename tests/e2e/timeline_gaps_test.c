@@ -262,3 +262,28 @@ Test(timeline_gaps, a_replica_set_alone_gives_the_revisions_that_it_had)
     cr_assert_eq(json_array_size(rollouts), 2);
     cr_assert_eq(json_integer_value(at(rollouts, "1.rollbackOf")), 1);
 }
+
+Test(timeline_gaps, pods_that_a_dying_namespace_cannot_replace_do_not_tell_the_size)
+{
+    struct scene *scene = scene_new();
+    json_t *space = scene_create(
+        scene, ADMIN, "{'apiVersion': 'v1', 'kind': 'Namespace', 'metadata': {'name': 'shop'}}");
+    scene_deploy(scene, NULL);
+    const char *healthy = after(scene, 10);
+    scene_wait(scene, 10);
+    scene_delete(scene, ADMIN, space, 30);
+    json_t *pod = scene_pod(scene, scene->current_set, 0);
+    scene_stop_pod(scene, ADMIN, pod);
+    scene_finish_pod(scene, pod, 0);
+    scene_wait(scene, 600);
+    scene_stop_pod(scene, CONTROLLER("namespace-controller"),
+                   scene_pod(scene, scene->current_set, 0));
+
+    json_t *timeline =
+        filtered(scene, "python3 -c 'import json, sys\n"
+                        "for line in sys.stdin:\n"
+                        "    print(json.dumps(json.loads(line) | dict("
+                        "level=\"Metadata\", requestObject=None, responseObject=None)))'");
+    cr_assert_eq(count_at(timeline, healthy, "requested"), 3);
+    cr_assert_eq(count_at(timeline, healthy, "desired"), 3);
+}

@@ -135,7 +135,8 @@ static void file_sighting(struct builder *builder, struct table *snapshots, stru
         other->details->newest == observation->details->newest)
         return;
     snapshot->has_repeats |= other != NULL;
-    LIST_PUSH(&builder->scratch, dossier->draft->sightings, (struct life_entry){observation, seen, 0, snapshot});
+    LIST_PUSH(&builder->scratch, dossier->draft->sightings,
+              (struct life_entry){observation, seen, 0, snapshot});
     LIST_PUSH(&builder->scratch, snapshot->members, dossier);
     LIST_PUSH(builder->arena, dossier->life.records, observation);
     dossier_note_sighting(dossier, observation, seen);

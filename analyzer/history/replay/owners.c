@@ -99,9 +99,10 @@ static void presume_in(struct builder *builder, struct life *life, size_t index,
     struct dossier *owner =
         is_pod ? likely : dossier_named(builder, likely->life.kind, likely->life.name, at);
     bool is_born = owner->draft->first_seen <= at || !moment_known(owner->life.created);
-    const struct dossier *next = !is_born ? owner
-                                 : is_pod ? NULL
-                                          : dossier_named_after(builder, likely->life.kind, likely->life.name, at);
+    const struct dossier *next =
+        !is_born ? owner
+        : is_pod ? NULL
+                 : dossier_named_after(builder, likely->life.kind, likely->life.name, at);
     if (next && next->draft->first_seen < track_until(life, index))
         track_split(builder, life, next->draft->first_seen, next->draft->first_witness);
     life->states.items[index].owner = is_born ? &owner->life : NULL;

@@ -19,17 +19,17 @@ typedef LIST(struct audience *) audience_list;
 struct endpoint {
     struct service *service;
     struct audience *audience; /* NULL while its selector is unknown, or once it is gone */
-    size_t place; /* among the audience's endpoints */
+    size_t place;              /* among the audience's endpoints */
 };
 
 struct matcher {
     struct builder *builder;
-    struct table audiences;  /* by the selector's text */
+    struct table audiences;   /* by the selector's text */
     struct table by_selector; /* the same, by its node: each distinct spec has its own */
-    struct table label_uses; /* how many selectors have each label */
-    struct table by_label;   /* audience lists */
-    struct table by_labels;  /* audience lists, by the labels' node */
-    struct table endpoints;  /* by the Service's life */
+    struct table label_uses;  /* how many selectors have each label */
+    struct table by_label;    /* audience lists */
+    struct table by_labels;   /* audience lists, by the labels' node */
+    struct table endpoints;   /* by the Service's life */
     bool sees_all_pods;
 };
 

@@ -24,8 +24,9 @@ static size_t namesake_number(const struct deployment *deployment)
     BISECT(first, count, text_compare(all[first]->life->name, deployment->life->name) < 0);
     size_t own;
     BISECT(own, count,
-           own < first || (text_equal(all[own]->life->name, deployment->life->name) &&
-                           all[own]->life->states.items[0].at < deployment->life->states.items[0].at));
+           own < first ||
+               (text_equal(all[own]->life->name, deployment->life->name) &&
+                all[own]->life->states.items[0].at < deployment->life->states.items[0].at));
     while (own < count && all[own] != deployment)
         own++;
     return own - first + 1;
