@@ -42,6 +42,9 @@ class Server:
         time = START + timedelta(milliseconds=250 * self.writes)
         return time.isoformat(timespec=precision).replace("+00:00", "Z")
 
+    def wait(self, seconds: int) -> None:
+        self.writes += 4 * seconds
+
     def create(self, user: str, kind: str, metadata: Object, **members: object) -> Object:
         uid = f"00000000-0000-4000-8000-{self.writes:012x}"
         metadata = metadata | {"namespace": NAMESPACE, "uid": uid, "creationTimestamp": self.now()}
@@ -112,47 +115,47 @@ class Workload:
         spec = {"selector": guarded, "maxUnavailable": 1}
         server.create(PERSON, "PodDisruptionBudget", {"name": name}, spec=spec)
         spec = {"replicas": shape.pods, "selector": {"matchLabels": own}}
-        spec |= {"template": self._template(1), "revisionHistoryLimit": shape.revisions}
+        spec |= {"template": self.template(1), "revisionHistoryLimit": shape.revisions}
         spec["strategy"] = {"rollingUpdate": {"maxSurge": 1, "maxUnavailable": 0}}
         self.deployment = server.create(PERSON, "Deployment", {"name": name}, spec=spec)
-        self.current = self._begin(1)
-        self._scale(self.current, shape.pods)
-        self.pods = [self._start_pod() for _ in range(shape.pods)]
-        self._complete()
+        self.current = self.begin(1)
+        self.scale(self.current, shape.pods)
+        self.pods = [self.start_pod() for _ in range(shape.pods)]
+        self.complete()
 
     def release(self, revision: int) -> None:
-        self.deployment["spec"]["template"] = self._template(revision)
+        self.deployment["spec"]["template"] = self.template(revision)
         self.server.write(PERSON, "update", self.deployment)
-        old, self.current = self.current, self._begin(revision)
+        old, self.current = self.current, self.begin(revision)
         for place, pod in enumerate(self.pods):
-            self._scale(self.current, place + 1)
-            self.pods[place] = self._start_pod(does_pull_fail=revision % 3 == 0)
-            self._scale(old, self.replicas - place - 1)
+            self.scale(self.current, place + 1)
+            self.pods[place] = self.start_pod(does_pull_fail=revision % 3 == 0)
+            self.scale(old, self.replicas - place - 1)
             message = f"Deleted pod: {pod['metadata']['name']}"
-            self._stop_pod(KEEPER, pod)
+            self.stop_pod(KEEPER, pod)
             self.server.announce(KEEPER, old, "SuccessfulDelete", message)
-        self._complete()
+        self.complete()
         for place in range(0, self.replicas, 10):
-            self._stop_pod(PERSON, self.pods[place])
-            self.pods[place] = self._start_pod()
+            self.stop_pod(PERSON, self.pods[place])
+            self.pods[place] = self.start_pod()
 
-    def _template(self, revision: int, **labels: str) -> Object:
+    def template(self, revision: int, **labels: str) -> Object:
         container = {"name": "app", "image": f"web:{revision}"}
         return {"metadata": {"labels": self.labels | labels}, "spec": {"containers": [container]}}
 
-    def _begin(self, revision: int) -> Object:
+    def begin(self, revision: int) -> Object:
         hashed = {"pod-template-hash": _suffix(revision, 10)}
-        template = self._template(revision, **hashed)
+        template = self.template(revision, **hashed)
         labels = template["metadata"]["labels"]
         metadata = _child_of(self.deployment, f"{self.name}-{_suffix(revision, 10)}", labels)
         metadata["annotations"] = {REVISION: str(revision)}
         spec = {"replicas": 0, "selector": {"matchLabels": labels}, "template": template}
         created = self.server.create(ROLLER, "ReplicaSet", metadata, spec=spec)
         self.deployment["metadata"]["annotations"] = metadata["annotations"]
-        self._report("ReplicaSetUpdated")
+        self.report("ReplicaSetUpdated")
         return created
 
-    def _report(self, reason: str) -> None:
+    def report(self, reason: str) -> None:
         condition = {"type": "Progressing", "status": "True", "reason": reason}
         condition |= dict.fromkeys(("lastUpdateTime", "lastTransitionTime"), self.server.now())
         counts = ("replicas", "updatedReplicas", "readyReplicas", "availableReplicas")
@@ -160,10 +163,10 @@ class Workload:
         self.deployment["status"] = status | {"conditions": [condition]}
         self.server.write(ROLLER, "update", self.deployment, "status")
 
-    def _complete(self) -> None:
-        self._report("NewReplicaSetAvailable")
+    def complete(self) -> None:
+        self.report("NewReplicaSetAvailable")
 
-    def _scale(self, replica_set: Object, replicas: int) -> None:
+    def scale(self, replica_set: Object, replicas: int) -> None:
         before, name = replica_set["spec"]["replicas"], replica_set["metadata"]["name"]
         replica_set["spec"]["replicas"] = replicas
         replica_set["status"] = {"replicas": replicas}
@@ -172,7 +175,7 @@ class Workload:
         message = f"Scaled {way} replica set {name} from {before} to {replicas}"
         self.server.announce(ROLLER, self.deployment, "ScalingReplicaSet", message)
 
-    def _start_pod(self, does_pull_fail: bool = False) -> Object:
+    def start_pod(self, does_pull_fail: bool = False) -> Object:
         server, template = self.server, self.current["spec"]["template"]
         name = f"{self.current['metadata']['name']}-{_suffix(server.writes, 5)}"
         metadata = _child_of(self.current, name, template["metadata"]["labels"])
@@ -180,13 +183,13 @@ class Workload:
         pod = server.create(KEEPER, "Pod", metadata, spec=spec, status={"phase": "Pending"})
         server.announce(KEEPER, self.current, "SuccessfulCreate", f"Created pod: {name}")
         if does_pull_fail:
-            self._set_state(pod, {"waiting": {"reason": "ErrImagePull"}})
+            self.set_state(pod, {"waiting": {"reason": "ErrImagePull"}})
             server.announce(KUBELET, pod, "Failed", "Error: ErrImagePull")
-        self._set_state(pod, {"running": {"startedAt": server.now()}})
+        self.set_state(pod, {"running": {"startedAt": server.now()}})
         server.announce(KUBELET, pod, "Started", "Started container app")
         return pod
 
-    def _set_state(self, pod: Object, state: Object) -> None:
+    def set_state(self, pod: Object, state: Object) -> None:
         is_ready = "running" in state
         ready = {"type": "Ready", "status": str(is_ready), "lastTransitionTime": self.server.now()}
         pod["status"] = {
@@ -196,7 +199,7 @@ class Workload:
         }
         self.server.write(KUBELET, "patch", pod, "status")
 
-    def _stop_pod(self, user: str, pod: Object) -> None:
+    def stop_pod(self, user: str, pod: Object) -> None:
         pod["metadata"] |= {"deletionTimestamp": self.server.now(), "deletionGracePeriodSeconds": 1}
         self.server.write(user, "delete", pod)
         self.server.announce(KUBELET, pod, "Killing", "Stopping container app")
