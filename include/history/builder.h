@@ -35,7 +35,7 @@ struct life_entry {
     struct dump_view *snapshot; /* NULL if it was logged */
 };
 
-typedef LIST(struct life_entry) entry_list;
+typedef LIST(struct life_entry) life_entry_list;
 
 /* What one ScalingReplicaSet Event says. */
 struct resize {
@@ -56,8 +56,8 @@ struct dossier {
 
 /* What only the stages need of a life. */
 struct draft {
-    entry_list entries;
-    entry_list sightings;        /* in dumps, by version, until they are dated and join `entries` */
+    life_entry_list entries;
+    life_entry_list sightings;   /* in dumps, by version, until they are dated and join `entries` */
     observation_list mentions;   /* its ReplicaSet's Events that name this pod */
     LIST(struct resize) resizes; /* of a ReplicaSet, in order */
     moment resizes_hidden_from;  /* of a Deployment; 0 until it is worked out */
@@ -88,9 +88,9 @@ struct builder {
 
     observation_list observations;
     observation_list own_records; /* about the Namespace itself */
-    entry_list entries;      /* logged writes, on the heap until their objects are identified */
-    entry_list nameless;     /* those among them that name no object */
-    observation_list events; /* by `event->last` */
+    life_entry_list entries;  /* logged writes, on the heap until their objects are identified */
+    life_entry_list nameless; /* those among them that name no object */
+    observation_list events;  /* by `event->last` */
     LIST(struct dump_view *) snapshots;
     LIST(struct dossier *) dossiers;
     interval_list watched[2]; /* for pods and for ReplicaSets; see infer/census.c */

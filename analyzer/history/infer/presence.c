@@ -41,7 +41,7 @@ struct clue pod_deletion(const struct dossier *pod)
         if (text_equal(mention->facts->event->reason, REASON_SUCCESSFUL_DELETE))
             keep_earlier(&evented, mention->facts->event->last, mention);
     }
-    const entry_list *entries = &pod->draft->entries;
+    const life_entry_list *entries = &pod->draft->entries;
     bool is_refuted = deletion.at == MOMENT_NEVER && entries->count &&
                       LIST_LAST(*entries).at > evented.at - SECOND &&
                       life_state_at(life, LIST_LAST(*entries).at)->standing.active == TRUTH_YES;

@@ -98,7 +98,7 @@ static void reckon(struct reckoning *reckoning, struct interval during, amount c
 
 static amount first_dumped_size(const struct dossier *set)
 {
-    const entry_list *sightings = &set->draft->sightings;
+    const life_entry_list *sightings = &set->draft->sightings;
     const struct facts *facts = sightings->count ? sightings->items[0].observation->facts : NULL;
     return facts && (facts->known & FACT_REPLICAS) ? facts->replicas : AMOUNT_UNKNOWN;
 }

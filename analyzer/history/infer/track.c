@@ -79,7 +79,7 @@ void track_fill(struct builder *builder, struct life *life, struct interval duri
 void track_end(struct builder *builder, struct life *life, moment at,
                const struct observation *proof)
 {
-    const entry_list *entries = &draft_of(life)->entries;
+    const life_entry_list *entries = &draft_of(life)->entries;
     at = GREATER(at, life->states.items[0].at + 1);
     if ((at > builder->history->end && !draft_of(life)->missing_from) ||
         (entries->count && LIST_LAST(*entries).at >= at))

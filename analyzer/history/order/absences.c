@@ -61,14 +61,14 @@ static void form_queues(struct search *search, const struct builder *builder)
     LIST_SORT(lives, by_last_seen);
     for (size_t i = 0; i < lives.count; i++) {
         const struct dossier *dossier = lives.items[i];
-        const entry_list *sightings = &dossier->draft->sightings;
+        const life_entry_list *sightings = &dossier->draft->sightings;
         const void *last = sightings->count ? LIST_LAST(*sightings).snapshot : NULL;
         enqueue(search, last ? last : &never_dumped, dossier);
         enqueue(search, family_of(dossier)->life.name, dossier);
     }
 }
 
-static void note_forerunners(struct search *search, const entry_list *sightings)
+static void note_forerunners(struct search *search, const life_entry_list *sightings)
 {
     for (size_t i = 1; i < sightings->count; i++) {
         void **slot = table_slot(search->arena, &search->forerunners,

@@ -27,7 +27,7 @@ bool skips_a_write(const struct builder *builder, const struct observation *earl
 /* Its controller writes a status as soon as it exists. */
 static bool lacks_first_status(const struct builder *builder, const struct dossier *set)
 {
-    const entry_list *entries = &set->draft->entries;
+    const life_entry_list *entries = &set->draft->entries;
     if (set->life.kind != KIND_REPLICA_SET || !entries->count ||
         !is_creation(entries->items[0].observation) ||
         !(builder->status_logged & KIND_BIT(KIND_REPLICA_SET)))
@@ -46,7 +46,7 @@ void find_breaks(struct builder *builder)
 {
     for (size_t i = 0; i < builder->dossiers.count; i++) {
         const struct dossier *dossier = builder->dossiers.items[i];
-        const entry_list *entries = &dossier->draft->entries;
+        const life_entry_list *entries = &dossier->draft->entries;
         if (!kind_is_deployment_or_set(dossier->life.kind))
             continue;
         dossier->draft->skips_writes = lacks_first_status(builder, dossier);

@@ -110,7 +110,7 @@ void dossier_note_sighting(struct dossier *dossier, const struct observation *wi
 
 void dossier_insert(struct builder *builder, struct dossier *dossier, struct life_entry entry)
 {
-    entry_list *entries = &dossier->draft->entries;
+    life_entry_list *entries = &dossier->draft->entries;
     LIST_PUSH(&builder->scratch, *entries, entry);
     size_t i = entries->count - 1;
     for (; i > 0 &&

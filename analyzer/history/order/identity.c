@@ -144,7 +144,7 @@ static void file_sighting(struct builder *builder, struct table *snapshots, stru
 }
 
 /* Within one object the version decides, whatever the clocks of two servers say. */
-static void order_by_version(entry_list *entries)
+static void order_by_version(life_entry_list *entries)
 {
     uint64_t top = 0;
     for (size_t i = 0; i < entries->count; i++) {
@@ -169,7 +169,7 @@ void identify_objects(struct builder *builder)
     for (size_t i = 0; i < builder->entries.count; i++)
         file_write(builder, builder->entries.items[i]);
     free(builder->entries.items);
-    builder->entries = (entry_list){0};
+    builder->entries = (life_entry_list){0};
     for (size_t i = 0; i < builder->dossiers.count; i++)
         order_by_version(&builder->dossiers.items[i]->draft->entries);
 

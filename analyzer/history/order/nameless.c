@@ -10,9 +10,9 @@ enum { PREFIX_LIMIT = 58, SUFFIX_LENGTH = 5 };
 
 /* The creations under one prefix. Those before `next` are taken, or older than any pod to come. */
 struct queue {
-    entry_list creations;
+    life_entry_list creations;
     size_t next;
-    entry_list waiting;
+    life_entry_list waiting;
 };
 
 struct span generated_prefix(symbol pod_name)
@@ -88,7 +88,7 @@ static bool take_creation(struct builder *builder, struct queue *queue, struct c
         LIST_LAST(queue->waiting).at < earliest_birth(candidate.pod, candidate.trace))
         return false;
     struct life_entry creation = queue->waiting.items[--queue->waiting.count];
-    const entry_list *entries = &candidate.pod->draft->entries;
+    const life_entry_list *entries = &candidate.pod->draft->entries;
     if (entries->count && creation.at >= entries->items[0].at) {
         creation.at = entries->items[0].at;
         creation.rank = LESSER(creation.rank, entries->items[0].rank - 1);
@@ -131,7 +131,7 @@ void pair_nameless_creations(struct builder *builder)
     LIST(struct candidate) candidates = {0};
     for (size_t i = 0; queues.entries.count && i < builder->dossiers.count; i++) {
         struct dossier *pod = builder->dossiers.items[i];
-        const entry_list *entries = &pod->draft->entries;
+        const life_entry_list *entries = &pod->draft->entries;
         if (pod->life.kind == KIND_POD &&
             !(entries->count && is_creation(entries->items[0].observation)))
             LIST_PUSH(&builder->scratch, candidates, (struct candidate){pod, first_trace(pod)});
@@ -172,7 +172,7 @@ void spread_collection_deletes(struct builder *builder)
             continue;
         for (size_t j = 0; j < builder->dossiers.count; j++) {
             struct dossier *dossier = builder->dossiers.items[j];
-            const entry_list *entries = &dossier->draft->entries;
+            const life_entry_list *entries = &dossier->draft->entries;
             bool is_over = entries->count && LIST_LAST(*entries).at < entry.at &&
                            surely_deletes(LIST_LAST(*entries).observation);
             if (dossier->life.kind == write->kind && dossier->draft->first_seen < entry.at &&

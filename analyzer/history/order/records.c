@@ -73,7 +73,7 @@ static bool is_repeat(const struct observation *a, const struct observation *b)
     return arrival(a) == arrival(b) && a->verb == b->verb && compare_identities(a, b) == 0;
 }
 
-static void drop_repeats(entry_list *entries)
+static void drop_repeats(life_entry_list *entries)
 {
     size_t kept = 0;
     for (size_t i = 0; i < entries->count; i++) {
@@ -141,7 +141,7 @@ void order_records(struct builder *builder)
 {
     builder->start = MOMENT_NEVER;
     builder->history->end = MOMENT_UNKNOWN;
-    entry_list *entries = &builder->entries;
+    life_entry_list *entries = &builder->entries;
     entries->capacity = builder->observations.count;
     entries->items = memory_alloc(entries->capacity, sizeof *entries->items);
     for (size_t i = 0; i < builder->observations.count; i++) {

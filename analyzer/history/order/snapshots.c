@@ -148,7 +148,7 @@ static moment last_write_shown(const struct dump_view *snapshot)
 {
     moment limit = snapshot->outdated_at - REACTION_TIME, last = MOMENT_UNKNOWN;
     for (size_t i = 0; i < snapshot->members.count; i++) {
-        const entry_list *entries = &snapshot->members.items[i]->draft->entries;
+        const life_entry_list *entries = &snapshot->members.items[i]->draft->entries;
         size_t count;
         BISECT(count, entries->count, entries->items[count].at <= limit);
         if (count)
@@ -194,7 +194,7 @@ static int by_version_and_time(const void *left, const void *right)
 static void merge_sightings(struct builder *builder, struct dossier *dossier)
 {
     struct draft *draft = dossier->draft;
-    entry_list logged = draft->entries, merged = {0};
+    life_entry_list logged = draft->entries, merged = {0};
     uint64_t top = top_logged_version(draft);
     /* The writes before `next` are merged; none from there to `end` supersedes the sighting. Since
      * versions rise, `end` goes back only once, after the sightings that have no version. */
@@ -257,7 +257,7 @@ void date_snapshots(struct builder *builder)
     LIST_SORT(builder->snapshots, by_time);
     for (size_t i = 0; i < builder->dossiers.count; i++) {
         struct dossier *dossier = builder->dossiers.items[i];
-        entry_list *sightings = &dossier->draft->sightings;
+        life_entry_list *sightings = &dossier->draft->sightings;
         for (size_t j = 0; j < sightings->count; j++)
             sightings->items[j].at = sighting_time(&clock, &sightings->items[j]);
         LIST_SORT(*sightings, by_version_and_time);

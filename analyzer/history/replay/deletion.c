@@ -6,7 +6,7 @@
 static const struct life_entry *entry_after(const struct dossier *dossier,
                                             const struct life_entry *entry)
 {
-    const entry_list *entries = &dossier->draft->entries;
+    const life_entry_list *entries = &dossier->draft->entries;
     return entry + 1 < entries->items + entries->count ? entry + 1 : NULL;
 }
 
