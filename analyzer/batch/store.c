@@ -64,6 +64,13 @@ const char *store_file_of(struct arena *arena, const struct store *store, const 
     return file_named(arena, store, arena_format(arena, "%0*" PRIx64 EXTENSION, KEY_DIGITS, key));
 }
 
+bool store_holds(struct arena *arena, const char *folder, const char *path)
+{
+    const char *real_folder = path_real(arena, folder);
+    const char *name = real_folder ? path_within(real_folder, path) : NULL;
+    return name && is_result_name(name);
+}
+
 /* No wait for the disk: what a power cut tears fails its checksum, and is made again. */
 bool store_write(const char *file, struct span result, struct error *error)
 {

@@ -2,6 +2,7 @@
 
 #include "audit/config.h"
 #include "base/path.h"
+#include "batch/store.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -128,6 +129,9 @@ bool overwrite_spares_snapshots(struct invocation *call, const struct inventory 
     struct old_file file;
     if (!find_old_file(call, OPTION_OUTPUT_FILE, &file))
         return true;
+    const char *results = call->values[OPTION_RESULTS];
+    if (results && file.real_path && store_holds(file.arena, results, file.real_path))
+        return refuse(call, OPTION_OUTPUT_FILE);
     for (size_t i = 0; i < inventory->holdings.count; i++)
         if (is_read_from(&file, inventory->holdings.items[i].path))
             return refuse(call, OPTION_OUTPUT_FILE);

@@ -19,6 +19,9 @@ bool store_open(struct arena *arena, const char *folder, struct store *store, st
 /* Where the result of the snapshot at `path` is, or will be. */
 const char *store_file_of(struct arena *arena, const struct store *store, const char *path);
 
+/* Whether the file at the real `path` is one of the results in `folder`. */
+bool store_holds(struct arena *arena, const char *folder, const char *path);
+
 /* On failure an older file stays as it was. */
 bool store_write(const char *file, struct span result, struct error *error);
 

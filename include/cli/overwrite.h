@@ -9,7 +9,7 @@
  * Files inside folders are known only once they have been read, so ask again then. */
 bool overwrite_spares_inputs(struct invocation *call);
 
-/* False if --output-file names a snapshot, or evidence inside one. */
+/* False if --output-file names a snapshot, evidence inside one, or a stored result. */
 bool overwrite_spares_snapshots(struct invocation *call, const struct inventory *inventory);
 
 #endif

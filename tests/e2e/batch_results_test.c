@@ -117,6 +117,21 @@ Test(batch_results, a_write_that_fails_leaves_the_results_whole)
     cr_assert_str_eq(shell("cd $T/results && cat $(ls -A)").out, before);
 }
 
+Test(batch_results, a_report_replaces_an_earlier_one_but_never_a_result)
+{
+    write_archive(1);
+    const char *before = shell(STORING " >/dev/null; cat $T/results/*").out;
+    struct result result = shell("set -- $T/results/*; " STORING " --output-file $1");
+    cr_assert_eq(result.status, 2);
+    assert_contains(result.err, "would overwrite");
+    cr_assert_str_eq(shell("cat $T/results/*").out, before);
+
+    scratch_file("results/trend.json", "{}");
+    json_t *report =
+        shell_json(STORING " --output-file $T/results/trend.json; cat $T/results/trend.json");
+    cr_assert_eq(json_array_size(at(report, "snapshots")), 2);
+}
+
 Test(batch_results, a_killed_run_is_finished_by_the_next)
 {
     recorded_night(1, "long-rollout/audit.jsonl.gz");
