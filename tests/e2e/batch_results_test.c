@@ -111,7 +111,8 @@ Test(batch_results, a_write_that_fails_leaves_the_results_whole)
 {
     write_archive(2);
     const char *before = shell(STORING " >/dev/null; cat $T/results/*").out;
-    struct result result = shell("ulimit -f 1; " STORING " --kube-version 1.20 >/dev/null");
+    struct result result =
+        shell(UNCOUNTED "ulimit -f 1; " STORING " --kube-version 1.20 >/dev/null");
     cr_assert_eq(result.status, 2);
     assert_contains(result.err, "cannot write");
     cr_assert_str_eq(shell("cd $T/results && cat $(ls -A)").out, before);
@@ -136,10 +137,10 @@ Test(batch_results, a_killed_run_is_finished_by_the_next)
 {
     recorded_night(1, "long-rollout/audit.jsonl.gz");
     shell("cd $T/archive/lab; for day in $(seq 10 29); do cp 2027-03-01.gz 2027-03-$day.gz; done");
-    const char *kept = shell(STORING " -j 1 >/dev/null & "
-                                     "until [ -n \"$(ls $T/results)\" ]; do :; done 2>/dev/null; "
-                                     "kill -9 $!; wait; ls $T/results | wc -l | tr -d ' \\n'")
-                           .out;
+    const char *killed = UNCOUNTED STORING
+        " -j 1 >/dev/null & until [ -n \"$(ls $T/results)\" ]; do :; done 2>/dev/null; "
+        "kill -9 $!; wait; ls $T/results | wc -l | tr -d ' \\n'";
+    const char *kept = shell("%s", killed).out;
     struct result next = shell(STORING);
     assert_contains(next.err, arena_format(test_arena(), "and took %s from", kept));
     assert_lacks(next.err, "damaged");

@@ -326,7 +326,7 @@ Test(frame, an_output_file_appears_whole_or_not_at_all)
 {
     scratch_file("out/rules.md", "old");
     struct result cut =
-        shell("ulimit -f 2; rollaudit rules -o markdown --output-file $T/out/rules.md");
+        shell(UNCOUNTED "ulimit -f 2; rollaudit rules -o markdown --output-file $T/out/rules.md");
     cr_assert_eq(cut.status, 2);
     assert_contains(cut.err, "cannot write");
     cr_assert_str_eq(shell("cd $T/out && cat rules.md && ls -A").out, "oldrules.md\n");

@@ -280,9 +280,9 @@ Test(policy, a_baseline_is_never_damaged_or_trusted_when_it_is)
     scratch_file("broken.yaml", "apiVersion: v1\nkind: Pod\nspec: [\n");
     cr_assert_eq(shell("cd $T && rollaudit lint --write-baseline base.json *.yaml").status, 2);
     cr_assert_eq(shell("cd $T && rollaudit lint --write-baseline base.json -n x a.yaml").status, 2);
-    cr_assert_eq(
-        shell("cd $T && ulimit -f 0 && rollaudit lint --write-baseline base.json a.yaml").status,
-        2);
+    struct result cut =
+        shell(UNCOUNTED "cd $T && ulimit -f 0 && rollaudit lint --write-baseline base.json a.yaml");
+    cr_assert_eq(cut.status, 2);
     cr_assert_str_eq(shell("cat $T/base.json").out, "old");
 
     static const struct {

@@ -21,6 +21,10 @@ struct result shell(const char *format, ...) PRINTF_LIKE(1, 2);
 /* The same, for a command that must exit 0 or 1 and print JSON. */
 json_t *shell_json(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Goes before a command that is killed or limits the size of files. Under `make coverage` it could
+ * otherwise tear the counters that all tests share. */
+#define UNCOUNTED "export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null; "
+
 /* What the command prints must conform to schemas/`schema`.schema.json, and have no field that the
  * schema leaves out. */
 void assert_conforms(const char *schema, const char *command);
