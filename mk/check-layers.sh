@@ -2,7 +2,7 @@
 # Fails where a file includes a header of a layer after its own (docs/architecture.md has the order),
 # and where two headers define one tag, since no file could then include both.
 set -eu
-LAYERS='base scan doc kube input decode history rules audit batch report cli'
+LAYERS='base scan doc kube input decode history rules analysis batch report cli'
 
 grep -rn '^#include "' --include='*.[ch]' analyzer include rules | awk -F '[:"]' -v layers="$LAYERS" '
     BEGIN {

@@ -91,9 +91,9 @@ struct subject subject_of_object(const struct object *object)
         .template_annotations = node_at(object->root, "spec.template.metadata.annotations"),
     };
     if (object->kind == KIND_DEPLOYMENT)
-        subject.deployment = object->name;
+        subject.workload = object->name;
     else if (object->owner && text_equal(object->owner->kind, kind_name(KIND_DEPLOYMENT)))
-        subject.deployment = object->owner->name;
+        subject.workload = object->owner->name;
     return subject;
 }
 

@@ -4,7 +4,7 @@
 /* One Deployment for the rules that judge those, or a namespace for the others. */
 struct task {
     const struct history *history;
-    const struct deployment *deployment;
+    const struct workload *workload;
     struct verdicts verdicts;
 };
 
@@ -24,9 +24,9 @@ static void run_task(void *context, size_t index, struct arena *arena)
     out->arena = arena;
     for (size_t i = 0; i < work->rules.count; i++) {
         out->rule = work->rules.items[i];
-        if (task->deployment && out->rule->check_deployment)
-            out->rule->check_deployment(out, task->deployment);
-        if (!task->deployment && out->rule->check_namespace)
+        if (task->workload && out->rule->check_workload)
+            out->rule->check_workload(out, task->workload);
+        if (!task->workload && out->rule->check_namespace)
             out->rule->check_namespace(out, task->history);
     }
 }
@@ -35,13 +35,13 @@ static void add_preventions(void *context, size_t index, struct arena *arena)
 {
     const struct work *work = context;
     const struct task *own = &work->tasks.items[index];
-    if (own->deployment)
+    if (own->workload)
         return;
     harm_list harms = {0};
-    for (const struct task *task = own - own->history->deployments.count; task <= own; task++)
+    for (const struct task *task = own - own->history->workloads.count; task <= own; task++)
         for (size_t i = 0; i < task->verdicts.findings.count; i++)
             LIST_PUSH(arena, harms,
-                      (struct harm){task->verdicts.findings.items[i], task->deployment});
+                      (struct harm){task->verdicts.findings.items[i], task->workload});
     preventions_find(work->run, arena, own->history, work->settings, harms);
 }
 
@@ -55,10 +55,9 @@ void rules_judge_history(struct run *run, const struct timeline *timeline,
             LIST_PUSH(&arena, work.rules, rule_at(i));
     for (size_t i = 0; i < timeline->histories.count; i++) {
         const struct history *history = timeline->histories.items[i];
-        for (size_t d = 0; d < history->deployments.count; d++)
-            LIST_PUSH(
-                &arena, work.tasks,
-                (struct task){.history = history, .deployment = history->deployments.items[d]});
+        for (size_t d = 0; d < history->workloads.count; d++)
+            LIST_PUSH(&arena, work.tasks,
+                      (struct task){.history = history, .workload = history->workloads.items[d]});
         LIST_PUSH(&arena, work.tasks, (struct task){.history = history});
     }
     run_parallel(run, work.tasks.count, run_task, &work);

@@ -37,7 +37,7 @@ static bool is_judged(const struct member *member)
 }
 
 /* The one Deployment that a Service, a budget or an autoscaler is for; else NULL. */
-static symbol deployment_served(const struct member *member)
+static symbol workload_served(const struct member *member)
 {
     const struct autoscaler *scaler = member->autoscaler;
     if (scaler) {
@@ -74,8 +74,8 @@ static void judge_member(const struct manifest_rules *rules, const struct object
     }
     for (size_t i = first; !member->maker && i < out->findings.count; i++) {
         struct subject *subject = &out->findings.items[i]->subject;
-        if (!subject->deployment)
-            subject->deployment = deployment_served(member);
+        if (!subject->workload)
+            subject->workload = workload_served(member);
     }
 }
 

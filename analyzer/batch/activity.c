@@ -4,7 +4,7 @@
 struct account {
     struct activity activity;
     struct activity unnumbered; /* the rollouts whose revision or Deployment's UID is unknown */
-    const struct seen_deployment *last; /* most nights bring the same again */
+    const struct seen_workload *last; /* most nights bring the same again */
 };
 
 /* What all the snapshots together say of one rollout. */
@@ -42,26 +42,26 @@ static void merge_rollout(struct ledger *ledger, struct account *account,
         rollout->ended_at = seen->ended_at;
 }
 
-static void add_deployment(struct ledger *ledger, const struct snapshot *snapshot,
-                           const struct seen_deployment *deployment)
+static void add_workload(struct ledger *ledger, const struct snapshot *snapshot,
+                         const struct seen_workload *workload)
 {
-    symbol key[] = {snapshot->cluster, deployment->namespace, deployment->name};
+    symbol key[] = {snapshot->cluster, workload->namespace, workload->name};
     void **slot = table_slot(&ledger->scratch, &ledger->accounts, TABLE_KEY(key));
     if (!*slot) {
         struct account first = {.activity = {.cluster = snapshot->cluster,
-                                             .namespace = deployment->namespace,
-                                             .name = deployment->name,
+                                             .namespace = workload->namespace,
+                                             .name = workload->name,
                                              .last_started = MOMENT_UNKNOWN},
                                 .unnumbered = {.last_started = MOMENT_UNKNOWN}};
         *slot = arena_copy(ledger->arena, &first, sizeof first);
         LIST_PUSH(ledger->arena, ledger->activities, &((struct account *)*slot)->activity);
     }
     struct account *account = *slot;
-    if (account->last == deployment)
+    if (account->last == workload)
         return;
-    account->last = deployment;
-    for (size_t i = 0; i < deployment->rollout_count; i++)
-        merge_rollout(ledger, account, snapshot, &deployment->rollouts[i]);
+    account->last = workload;
+    for (size_t i = 0; i < workload->rollout_count; i++)
+        merge_rollout(ledger, account, snapshot, &workload->rollouts[i]);
 }
 
 /* A rollout whose times are unknown is dated by the first snapshot that shows it. */
@@ -104,8 +104,8 @@ activity_list trend_activities(struct arena *arena, const snapshot_list *snapsho
 {
     struct ledger ledger = {.arena = arena};
     for (size_t i = 0; i < snapshots->count; i++)
-        for (size_t d = 0; d < snapshots->items[i]->deployments.count; d++)
-            add_deployment(&ledger, snapshots->items[i], snapshots->items[i]->deployments.items[d]);
+        for (size_t d = 0; d < snapshots->items[i]->workloads.count; d++)
+            add_workload(&ledger, snapshots->items[i], snapshots->items[i]->workloads.items[d]);
     for (size_t i = 0; i < ledger.rollouts.entries.count; i++)
         count_rollout(ledger.rollouts.entries.items[i].value, filter->window);
     for (size_t i = 0; i < ledger.accounts.entries.count; i++)

@@ -1,7 +1,7 @@
 #include "task.h"
 
-#include "audit/config.h"
-#include "audit/privacy.h"
+#include "analysis/config.h"
+#include "analysis/privacy.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "base/pool.h"
@@ -140,18 +140,18 @@ static void note_failure(struct result_reader *reader, struct task *task, const 
 static bool make_result(const struct work *work, const struct task *task, struct buffer *text,
                         struct error *error)
 {
-    struct audit_request request = work->request->audit;
+    struct analysis_request request = work->request->analysis;
     request.input =
         (struct input_request){.paths = &task->provenance.holding.path, .path_count = 1};
     request.jobs = work->jobs_each;
-    struct audit audit;
-    bool is_read = audit_read(&audit, &request, error);
+    struct analysis analysis;
+    bool is_read = analysis_read(&analysis, &request, error);
     if (is_read) {
-        audit_judge(&audit, &request);
+        analysis_judge(&analysis, &request);
         buffer_truncate(text, 0);
-        result_write(text, &audit, request.config, &task->provenance, work->request->redact);
+        result_write(text, &analysis, request.config, &task->provenance, work->request->redact);
     }
-    audit_end(&audit);
+    analysis_end(&analysis);
     return is_read;
 }
 
@@ -212,7 +212,7 @@ static bool run_with_workers(struct work *work, struct error *error)
     struct run *run = &work->batch->run;
     struct table rules = {0};
     const struct rule *rule;
-    for (size_t i = 0; (rule = config_rule_at(work->request->audit.config, i)); i++)
+    for (size_t i = 0; (rule = config_rule_at(work->request->analysis.config, i)); i++)
         *table_slot(&run->arena, &rules, rule->id, strlen(rule->id)) = (void *)rule;
 
     work->workers = memory_alloc(run->jobs, sizeof *work->workers);
@@ -235,13 +235,13 @@ static bool run_with_workers(struct work *work, struct error *error)
 
 bool batch_run(struct batch *batch, const struct batch_request *request, struct error *error)
 {
-    *batch = (struct batch){.run = run_begin(request->audit.jobs)};
+    *batch = (struct batch){.run = run_begin(request->analysis.jobs)};
     struct store store = {0};
     if (request->results && !store_open(&batch->run.arena, request->results, &store, error))
         return false;
     struct work work = {.batch = batch,
                         .request = request,
-                        .recipe = result_recipe(&request->audit, request->redact)};
+                        .recipe = result_recipe(&request->analysis, request->redact)};
     plan_tasks(&work, &store);
     if (!run_with_workers(&work, error))
         return false;

@@ -1,6 +1,6 @@
 #include "batch/inventory.h"
 
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "base/path.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "audit/suppression.h"
+#include "analysis/suppression.h"
 #include "base/span.h"
 #include "base/zone.h"
 #include "cli/overwrite.h"
@@ -132,7 +132,7 @@ static void doubt_filter(const struct invocation *call, const struct trend *tren
         complain("nothing was checked: the snapshots have no object that a rule judges");
     else if (!trend->clusters.count)
         complain("the input has no cluster \"%s\"", filter->cluster);
-    else if (filter->namespace || filter->deployment || filter->selector)
+    else if (filter->namespace || filter->workload || filter->selector)
         complain("the filters leave no finding, and no Deployment that has run");
 }
 
@@ -177,7 +177,7 @@ static enum exit_status run(struct invocation *call)
     struct inventory inventory;
     struct batch_request request = {.inventory = &inventory,
                                     .results = call->values[OPTION_RESULTS],
-                                    .audit = call->request,
+                                    .analysis = call->request,
                                     .policy = &call->policy,
                                     .redact = call->values[OPTION_REDACT] != NULL};
     struct trend_request questions = {.filter = &call->filter,

@@ -1,6 +1,6 @@
 #include "cli/gating.h"
 
-#include "audit/baseline.h"
+#include "analysis/baseline.h"
 #include "report/finding_formats.h"
 
 const struct format gating_formats[] = {
@@ -30,7 +30,7 @@ enum exit_status gating_run(struct invocation *call)
     invocation_judge(call);
     if (!call->view.checked)
         complain("nothing was checked: %s no object that a rule judges",
-                 call->audit.checked ? "the filters leave" : "the input has");
+                 call->analysis.checked ? "the filters leave" : "the input has");
 
     const char *baseline = call->values[OPTION_WRITE_BASELINE];
     if (!baseline)

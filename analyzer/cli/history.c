@@ -23,21 +23,21 @@ static bool read_pair(struct invocation *call, int32_t revisions[2])
 }
 
 /* Of several that had one name, the last. */
-static const struct deployment *choose_deployment(struct invocation *call)
+static const struct workload *choose_workload(struct invocation *call)
 {
-    const struct timeline *timeline = call->audit.timeline;
-    const struct deployment *chosen = NULL;
-    for (size_t i = 0; i < timeline->deployments.count; i++) {
-        const struct deployment *deployment = timeline->deployments.items[i];
-        if (!filter_keeps_deployment(&call->filter, deployment))
+    const struct timeline *timeline = call->analysis.timeline;
+    const struct workload *chosen = NULL;
+    for (size_t i = 0; i < timeline->workloads.count; i++) {
+        const struct workload *workload = timeline->workloads.items[i];
+        if (!filter_keeps_workload(&call->filter, workload))
             continue;
-        if (chosen && (chosen->history != deployment->history ||
-                       chosen->life->name != deployment->life->name)) {
+        if (chosen &&
+            (chosen->history != workload->history || chosen->life->name != workload->life->name)) {
             error_set(&call->error, "--diff needs one Deployment; choose with -d among %s",
                       reviewing_names(call, &call->filter));
             return NULL;
         }
-        chosen = deployment;
+        chosen = workload;
     }
     if (!chosen)
         error_set(&call->error, "--diff needs one Deployment, and there is none to show");
@@ -49,21 +49,21 @@ static bool has_template(const struct rollout *rollout)
     return rollout && rollout->spec && rollout->spec->template;
 }
 
-static bool choose_rollout(struct invocation *call, const struct deployment *deployment,
+static bool choose_rollout(struct invocation *call, const struct workload *workload,
                            int32_t revision, const struct rollout **chosen)
 {
-    *chosen = deployment_rollout(deployment, revision);
+    *chosen = workload_rollout(workload, revision);
     if (has_template(*chosen))
         return true;
 
     text_list known = {0};
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct rollout *rollout = &deployment->rollouts.items[i];
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollout = &workload->rollouts.items[i];
         if (rollout->revision && has_template(rollout))
             LIST_PUSH(&call->arena, known, arena_format(&call->arena, "%d", rollout->revision));
     }
     return error_set(&call->error, "the evidence has no %srevision %d of %s; it has %s",
-                     *chosen ? "template for " : "", revision, deployment->life->name,
+                     *chosen ? "template for " : "", revision, workload->life->name,
                      known.count ? prose_list(&call->arena, &known, MOST_REVISIONS_NAMED)
                                  : "no template at all");
 }
@@ -72,9 +72,9 @@ static bool choose_comparison(struct invocation *call, const int32_t revisions[2
 {
     struct revision_pair *pair = ARENA_NEW(&call->arena, struct revision_pair);
     call->view.comparison = pair;
-    pair->deployment = choose_deployment(call);
-    return pair->deployment && choose_rollout(call, pair->deployment, revisions[0], &pair->from) &&
-           choose_rollout(call, pair->deployment, revisions[1], &pair->to);
+    pair->workload = choose_workload(call);
+    return pair->workload && choose_rollout(call, pair->workload, revisions[0], &pair->from) &&
+           choose_rollout(call, pair->workload, revisions[1], &pair->to);
 }
 
 static enum exit_status run(struct invocation *call)

@@ -1,7 +1,7 @@
 #include "cli/invocation.h"
 
-#include "audit/config.h"
-#include "audit/privacy.h"
+#include "analysis/config.h"
+#include "analysis/privacy.h"
 #include "base/output_file.h"
 #include "cli/overwrite.h"
 #include "cli/progress.h"
@@ -36,7 +36,7 @@ void invocation_name_problems(struct invocation *call, const struct inputs *inpu
 
 static bool report_inputs(struct invocation *call)
 {
-    const struct inputs *inputs = &call->audit.evidence.inputs;
+    const struct inputs *inputs = &call->analysis.evidence.inputs;
     for (size_t i = 0; i < inputs->skipped.count; i++) {
         const struct skipped *skipped = &inputs->skipped.items[i];
         if (skipped->is_named)
@@ -54,12 +54,12 @@ static bool report_inputs(struct invocation *call)
 /* A dump tells of the past too, back to the creation of its oldest Deployment. */
 struct when_context invocation_times(struct invocation *call)
 {
-    const struct timeline *timeline = call->audit.timeline;
+    const struct timeline *timeline = call->analysis.timeline;
     struct when_context context = {&call->arena, call->view.zone, timeline->coverage.span, 0};
-    for (size_t i = 0; moment_known(context.span.from) && i < timeline->deployments.count; i++) {
-        const struct deployment *deployment = timeline->deployments.items[i];
-        moment created = deployment->life->created;
-        if (deployment->history->coverage->dumps.count && moment_known(created))
+    for (size_t i = 0; moment_known(context.span.from) && i < timeline->workloads.count; i++) {
+        const struct workload *workload = timeline->workloads.items[i];
+        moment created = workload->life->created;
+        if (workload->history->coverage->dumps.count && moment_known(created))
             context.hindsight = GREATER(context.hindsight, context.span.from - created);
     }
     return context;
@@ -81,7 +81,7 @@ static void doubt_name(struct invocation *call, enum filter_field field, const c
                        const char *typed)
 {
     const char *nearest = NULL;
-    if (!typed || audit_has_name(&call->audit, field, typed, &nearest))
+    if (!typed || analysis_has_name(&call->analysis, field, typed, &nearest))
         return;
     if (nearest)
         complain("the input has no %s \"%s\"; did you mean \"%s\"?", what, typed, nearest);
@@ -93,7 +93,7 @@ void invocation_doubt_names(struct invocation *call)
 {
     doubt_name(call, FILTER_CLUSTER, "cluster", call->filter.cluster);
     doubt_name(call, FILTER_NAMESPACE, "namespace", call->filter.namespace);
-    doubt_name(call, FILTER_DEPLOYMENT, "Deployment", call->filter.deployment);
+    doubt_name(call, FILTER_DEPLOYMENT, "Deployment", call->filter.workload);
 }
 
 bool invocation_read(struct invocation *call)
@@ -101,27 +101,28 @@ bool invocation_read(struct invocation *call)
     struct progress *progress = progress_begin("reading", NULL);
     call->request.input.progress = progress ? progress_update : NULL;
     call->request.input.context = progress;
-    bool is_read = audit_read(&call->audit, &call->request, &call->error);
+    bool is_read = analysis_read(&call->analysis, &call->request, &call->error);
     progress_end(progress);
     if (!is_read || !overwrite_spares_inputs(call))
         return false;
 
     privacy_free(call->view.privacy);
-    call->view.privacy = privacy_new(&call->audit, call->values[OPTION_REDACT] != NULL);
-    call->view.audit = &call->audit;
+    call->view.privacy = privacy_new(&call->analysis, call->values[OPTION_REDACT] != NULL);
+    call->view.analysis = &call->analysis;
     return report_inputs(call) && invocation_read_window(call, invocation_times(call));
 }
 
 void invocation_judge(struct invocation *call)
 {
-    struct audit *audit = &call->audit;
-    audit_judge(audit, &call->request);
-    call->policy.groups = audit->groups;
-    call->policy.objects = &audit->objects;
-    call->ruling = policy_apply(&call->arena, &call->policy, &audit->findings, &audit->unknowns);
+    struct analysis *analysis = &call->analysis;
+    analysis_judge(analysis, &call->request);
+    call->policy.groups = analysis->groups;
+    call->policy.objects = &analysis->objects;
+    call->ruling =
+        policy_apply(&call->arena, &call->policy, &analysis->findings, &analysis->unknowns);
     ruling_mask(&call->ruling, call->view.privacy);
     call->view.ruling = &call->ruling;
-    call->view.checked = audit_count_checked(audit, &call->request, &call->filter);
+    call->view.checked = analysis_count_checked(analysis, &call->request, &call->filter);
 }
 
 bool invocation_write_with(struct invocation *call, void (*write)(const struct view *view))
@@ -149,7 +150,7 @@ enum exit_status invocation_verdict(const struct invocation *call)
 void invocation_end(struct invocation *call)
 {
     privacy_free(call->view.privacy);
-    audit_end(&call->audit);
+    analysis_end(&call->analysis);
     config_free(call->config);
     error_clear(&call->error);
     arena_free(&call->arena);

@@ -1,6 +1,6 @@
 #include "cli/overwrite.h"
 
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "base/path.h"
 #include "batch/store.h"
 
@@ -85,7 +85,7 @@ static bool is_input(const struct invocation *call, const struct old_file *file)
             return true;
     return is_read_from(file, call->values[OPTION_AGAINST]) ||
            (call->config && is_at(file, call->config->path)) ||
-           was_read(file, &call->audit.evidence.inputs);
+           was_read(file, &call->analysis.evidence.inputs);
 }
 
 static bool refuse(struct invocation *call, enum option option)

@@ -6,31 +6,31 @@
 
 const char *reviewing_names(struct invocation *call, const struct filter *filter)
 {
-    const struct timeline *timeline = call->audit.timeline;
+    const struct timeline *timeline = call->analysis.timeline;
     text_list titles = {0};
-    for (size_t i = 0; i < timeline->deployments.count; i++) {
-        if (filter_keeps_deployment(filter, timeline->deployments.items[i]))
+    for (size_t i = 0; i < timeline->workloads.count; i++) {
+        if (filter_keeps_workload(filter, timeline->workloads.items[i]))
             LIST_PUSH(&call->arena, titles,
-                      deployment_title(&call->view, timeline->deployments.items[i]));
+                      workload_title(&call->view, timeline->workloads.items[i]));
     }
     return titles.count ? prose_list(&call->arena, &titles, MOST_NAMES) : NULL;
 }
 
-static bool check_deployment_named(struct invocation *call)
+static bool check_workload_named(struct invocation *call)
 {
     const struct filter any = filter_none();
     struct filter named = any;
     named.cluster = call->filter.cluster;
     named.namespace = call->filter.namespace;
-    named.deployment = call->filter.deployment;
+    named.workload = call->filter.workload;
     if (reviewing_names(call, &named))
         return true;
 
     const char *nearest = NULL;
-    audit_has_name(&call->audit, FILTER_DEPLOYMENT, named.deployment, &nearest);
+    analysis_has_name(&call->analysis, FILTER_DEPLOYMENT, named.workload, &nearest);
     struct buffer text = {0};
     buffer_format(&text, "no Deployment \"%s%s%s\"", text_or(named.namespace, ""),
-                  named.namespace ? "/" : "", named.deployment);
+                  named.namespace ? "/" : "", named.workload);
     if (named.cluster)
         buffer_format(&text, " in cluster \"%s\"", named.cluster);
     buffer_format(&text, " to show; the evidence has %s",
@@ -44,10 +44,10 @@ bool reviewing_read(struct invocation *call)
 {
     if (!invocation_read(call))
         return false;
-    if (call->filter.deployment)
-        return check_deployment_named(call);
+    if (call->filter.workload)
+        return check_workload_named(call);
     invocation_doubt_names(call);
-    if (!call->audit.timeline->deployments.count)
+    if (!call->analysis.timeline->workloads.count)
         complain("the input shows no Deployment in a cluster, so there is nothing to tell");
     return true;
 }

@@ -1,4 +1,4 @@
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "cli/invocation.h"
 #include "report/rule_formats.h"
 

@@ -1,9 +1,9 @@
 #include "cli/settings.h"
 
-#include "audit/baseline.h"
-#include "audit/config.h"
-#include "audit/privacy.h"
-#include "audit/suppression.h"
+#include "analysis/baseline.h"
+#include "analysis/config.h"
+#include "analysis/privacy.h"
+#include "analysis/suppression.h"
 #include "base/path.h"
 #include "base/pool.h"
 #include "base/zone.h"
@@ -59,17 +59,17 @@ static bool read_now(struct invocation *call)
 }
 
 /* Output names a Deployment as NAMESPACE/NAME, and kubectl as deployment/NAME. */
-static bool read_deployment(struct invocation *call)
+static bool read_workload(struct invocation *call)
 {
     struct filter *filter = &call->filter;
-    const char *typed = filter->deployment = call->values[OPTION_DEPLOYMENT];
+    const char *typed = filter->workload = call->values[OPTION_DEPLOYMENT];
     const char *slash = typed ? strchr(typed, '/') : NULL;
     if (!slash)
         return true;
     if (slash == typed || !slash[1])
         return error_set(&call->error, "--deployment takes NAME or NAMESPACE/NAME, not \"%s\"",
                          typed);
-    filter->deployment = slash + 1;
+    filter->workload = slash + 1;
     const char *before = arena_text(&call->arena, typed, (size_t)(slash - typed));
     if (text_equal(before, "deployment") || text_equal(before, "deployment.apps"))
         return true;
@@ -95,7 +95,7 @@ static bool read_filter(struct invocation *call)
     call->filter.cluster = call->values[OPTION_CLUSTER];
     call->filter.namespace = call->values[OPTION_NAMESPACE];
     call->policy.filter = call->view.filter = &call->filter;
-    return read_deployment(call) && read_selector(call);
+    return read_workload(call) && read_selector(call);
 }
 
 static bool read_config(struct invocation *call)
@@ -157,7 +157,7 @@ bool settings_apply(struct invocation *call)
     if (text_equal(values[OPTION_OUTPUT_FILE], "-"))
         values[OPTION_OUTPUT_FILE] = NULL;
 
-    call->request = (struct audit_request){
+    call->request = (struct analysis_request){
         .input = {.paths = call->operands.items, .path_count = call->operands.count},
         .against = values[OPTION_AGAINST],
         .default_namespace = values[OPTION_DEFAULT_NAMESPACE],

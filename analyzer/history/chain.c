@@ -72,38 +72,37 @@ static const struct state *last_by(const state_list *states, moment at)
 
 /* A scaling is answered at once. What the controller does later goes back to the template or the
  * pause. */
-const struct observation *chain_request(const struct deployment *deployment, moment at)
+const struct observation *chain_request(const struct workload *workload, moment at)
 {
-    const struct state *state = last_by(&deployment->spec_changes, at);
+    const struct state *state = last_by(&workload->spec_changes, at);
     if (!state)
         return NULL;
     bool is_recent = at - state->at <= ANSWER_TIME;
     if (!is_recent)
-        state = last_by(&deployment->turning_points, at);
+        state = last_by(&workload->turning_points, at);
     const struct observation *write = state->write;
     if (!write || write->subresource == SUBRESOURCE_STATUS)
         return NULL;
     bool is_change_shown =
-        state_template_id(life_state_before(deployment->life, state)) && state_template_id(state);
+        state_template_id(life_state_before(workload->life, state)) && state_template_id(state);
     return is_recent || is_change_shown || write->verb == VERB_CREATE ? write : NULL;
 }
 
-const struct observation *chain_origin(const struct deployment *deployment,
-                                       const struct state *resize)
+const struct observation *chain_origin(const struct workload *workload, const struct state *resize)
 {
     if (!resize)
         return NULL;
     if (resize->write && actor_role(resize->write->actor) != ROLE_DEPLOYMENT_CONTROLLER)
         return resize->write;
-    return chain_request(deployment, resize->at);
+    return chain_request(workload, resize->at);
 }
 
 const struct observation *chain_client_write(const struct life *life, moment at, int64_t reach)
 {
-    const struct dossier *dossier = dossier_of(life);
-    const struct observation *const **places = dossier->client_writes.items, *const *last = NULL;
+    const struct tracked_object *tracked = tracked_of(life);
+    const struct observation *const **places = tracked->client_writes.items, *const *last = NULL;
     size_t i;
-    BISECT(i, dossier->client_writes.count, (*places[i])->at <= at);
+    BISECT(i, tracked->client_writes.count, (*places[i])->at <= at);
     while (i-- > 0 && (*places[i])->at >= at - reach)
         last = last && last > places[i] ? last : places[i];
     return last ? *last : NULL;
@@ -178,13 +177,12 @@ static struct leeway leeway_among(const struct life *life, moment at, amount des
     return leeway;
 }
 
-struct leeway chain_leeway(const struct deployment *deployment, moment at,
-                           const struct state *resize)
+struct leeway chain_leeway(const struct workload *workload, moment at, const struct state *resize)
 {
     amount stamped =
         resize ? state_annotation_count(resize, DESIRED_REPLICAS_ANNOTATION) : AMOUNT_UNKNOWN;
-    struct leeway leeway = leeway_among(deployment->life, at, stamped);
+    struct leeway leeway = leeway_among(workload->life, at, stamped);
     if (leeway.may_roll || leeway.may_recreate)
         return leeway;
-    return leeway_among(deployment->life, at, AMOUNT_UNKNOWN);
+    return leeway_among(workload->life, at, AMOUNT_UNKNOWN);
 }

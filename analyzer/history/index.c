@@ -3,10 +3,10 @@
 #include "history/builder.h"
 #include "history/chain.h"
 
-void index_last_spec(struct builder *builder, struct dossier *dossier)
+void index_last_spec(struct builder *builder, struct tracked_object *tracked)
 {
     (void)builder;
-    struct life *life = &dossier->life;
+    struct life *life = &tracked->life;
     const struct state *specified = life_last_with_spec(life);
     life->specless_tail =
         (uint32_t)(specified ? (size_t)(life_last_state(life) - specified) : life->states.count);
@@ -30,16 +30,16 @@ static int by_time(const void *left, const void *right)
     return COMPARE((*a)->at, (*b)->at);
 }
 
-void index_life(struct builder *builder, struct dossier *dossier)
+void index_life(struct builder *builder, struct tracked_object *tracked)
 {
-    index_last_spec(builder, dossier);
-    index_spec_ages(&dossier->life);
-    const observation_list *records = &dossier->life.records;
+    index_last_spec(builder, tracked);
+    index_spec_ages(&tracked->life);
+    const observation_list *records = &tracked->life.records;
     for (size_t i = 0; i < records->count; i++) {
         if (write_is_by_client(records->items[i]) && observation_took_effect(records->items[i]))
-            LIST_PUSH(builder->arena, dossier->client_writes, &records->items[i]);
+            LIST_PUSH(builder->arena, tracked->client_writes, &records->items[i]);
     }
-    LIST_SORT(dossier->client_writes, by_time);
+    LIST_SORT(tracked->client_writes, by_time);
 }
 
 /* Whether a logged request is known to have left the template and the pause as they were. */
@@ -50,16 +50,16 @@ static bool is_mere_adjustment(const struct state *before, const struct state *s
            before->spec->strategy.paused == state->spec->strategy.paused;
 }
 
-void index_requests(struct builder *builder, struct deployment *deployment)
+void index_requests(struct builder *builder, struct workload *workload)
 {
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     for (size_t i = 0; i < life->states.count; i++) {
         const struct state *state = &life->states.items[i];
         const struct state *before = life_state_before(life, state);
         if (before && before->spec == state->spec && before->replicas == state->replicas)
             continue;
-        LIST_PUSH(builder->arena, deployment->spec_changes, state);
+        LIST_PUSH(builder->arena, workload->spec_changes, state);
         if (!is_mere_adjustment(before, state))
-            LIST_PUSH(builder->arena, deployment->turning_points, state);
+            LIST_PUSH(builder->arena, workload->turning_points, state);
     }
 }

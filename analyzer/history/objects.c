@@ -66,7 +66,7 @@ static struct object object_of(struct run *run, struct arena *arena, const struc
                                const struct state *state, bool is_newest)
 {
     static const struct details none;
-    const struct observation *dumped = dossier_of(life)->last_dumped;
+    const struct observation *dumped = tracked_of(life)->last_dumped;
     if (!dumped || !is_newest)
         dumped = state->proof->facts == state->facts && !state->write ? state->proof : NULL;
     const struct observation *proof = dumped ? dumped : spec_source(state);

@@ -6,32 +6,31 @@ const struct counts counts_unknown = {AMOUNT_UNKNOWN, AMOUNT_UNKNOWN, AMOUNT_UNK
                                       AMOUNT_UNKNOWN, AMOUNT_UNKNOWN, AMOUNT_UNKNOWN,
                                       AMOUNT_UNKNOWN, AMOUNT_UNKNOWN};
 
-const struct counts *step_counts_before(const struct deployment *deployment,
-                                        const struct step *step)
+const struct counts *step_counts_before(const struct workload *workload, const struct step *step)
 {
-    return step > deployment->steps.items ? step[-1].counts : &counts_unknown;
+    return step > workload->steps.items ? step[-1].counts : &counts_unknown;
 }
 
-const struct sample *deployment_sample_at(const struct deployment *deployment, moment at)
+const struct sample *workload_sample_at(const struct workload *workload, moment at)
 {
     size_t leading;
-    BISECT(leading, deployment->samples.count, deployment->samples.items[leading].at <= at);
-    return leading ? &deployment->samples.items[leading - 1] : NULL;
+    BISECT(leading, workload->samples.count, workload->samples.items[leading].at <= at);
+    return leading ? &workload->samples.items[leading - 1] : NULL;
 }
 
-const struct rollout *deployment_rollout_at(const struct deployment *deployment, moment at)
+const struct rollout *workload_rollout_at(const struct workload *workload, moment at)
 {
-    const struct rollout *rollouts = deployment->rollouts.items;
+    const struct rollout *rollouts = workload->rollouts.items;
     size_t leading;
-    BISECT(leading, deployment->rollouts.count, rollouts[leading].begun_by <= at);
+    BISECT(leading, workload->rollouts.count, rollouts[leading].begun_by <= at);
     return leading ? &rollouts[leading - 1] : NULL;
 }
 
-const struct rollout *deployment_rollout(const struct deployment *deployment, int32_t revision)
+const struct rollout *workload_rollout(const struct workload *workload, int32_t revision)
 {
-    struct rollout *const *numbered = deployment->numbered.items;
+    struct rollout *const *numbered = workload->numbered.items;
     size_t leading;
-    BISECT(leading, deployment->numbered.count, numbered[leading]->revision <= revision);
+    BISECT(leading, workload->numbered.count, numbered[leading]->revision <= revision);
     return leading && numbered[leading - 1]->revision == revision ? numbered[leading - 1] : NULL;
 }
 
@@ -44,9 +43,9 @@ bool rollout_is_under_way(const struct rollout *rollout, moment at)
     return rollout->outcome == OUTCOME_IN_PROGRESS || rollout->outcome == OUTCOME_STALLED;
 }
 
-const struct deployment *history_deployment_of(const struct life *life)
+const struct workload *history_workload_of(const struct life *life)
 {
-    return life ? dossier_of(life)->deployment : NULL;
+    return life ? tracked_of(life)->workload : NULL;
 }
 
 const struct teardown *life_teardown(const struct life *life)
@@ -58,7 +57,7 @@ const struct teardown *life_teardown(const struct life *life)
     return past < history->teardowns.count ? &history->teardowns.items[past] : NULL;
 }
 
-moment life_doomed_at(const struct life *life)
+moment life_namespace_deleted_at(const struct life *life)
 {
     const struct teardown *teardown = life_teardown(life);
     return teardown ? teardown->at : MOMENT_NEVER;

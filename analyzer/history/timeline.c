@@ -23,57 +23,57 @@ static int by_kind_name_and_age(const void *left, const void *right)
 
 /* A stage may add lives, and those are visited too. */
 static void for_kind(struct builder *builder, enum kind kind,
-                     void (*stage)(struct builder *builder, struct dossier *dossier))
+                     void (*stage)(struct builder *builder, struct tracked_object *tracked))
 {
-    for (size_t i = 0; i < builder->dossiers.count; i++) {
-        struct dossier *dossier = builder->dossiers.items[i];
-        if (kind == KIND_COUNT || dossier->life.kind == kind)
-            stage(builder, dossier);
+    for (size_t i = 0; i < builder->objects.count; i++) {
+        struct tracked_object *tracked = builder->objects.items[i];
+        if (kind == KIND_COUNT || tracked->life.kind == kind)
+            stage(builder, tracked);
     }
 }
 
-static void rebuild_life(struct builder *builder, struct dossier *dossier)
+static void rebuild_life(struct builder *builder, struct tracked_object *tracked)
 {
-    replay_life(builder, dossier);
-    if (!dossier->draft->is_exact) {
-        infer_life_start(builder, dossier);
-        apply_hindsight(builder, dossier);
+    replay_life(builder, tracked);
+    if (!tracked->working->is_exact) {
+        infer_life_start(builder, tracked);
+        apply_hindsight(builder, tracked);
     }
 }
 
-static void infer_pod(struct builder *builder, struct dossier *pod)
+static void infer_pod(struct builder *builder, struct tracked_object *pod)
 {
-    if (!pod->draft->is_exact && pod->draft->presumed_owner) {
+    if (!pod->working->is_exact && pod->working->presumed_owner) {
         infer_pod_presence(builder, pod);
         infer_pod_readiness(builder, pod);
     }
 }
 
-static void keep_life(struct builder *builder, struct dossier *dossier)
+static void keep_life(struct builder *builder, struct tracked_object *tracked)
 {
-    struct life *life = &dossier->life;
+    struct life *life = &tracked->life;
     life->states.items = arena_copy(builder->arena, life->states.items,
                                     life->states.count * sizeof *life->states.items);
     life->states.capacity = life->states.count;
-    index_life(builder, dossier);
+    index_life(builder, tracked);
     LIST_PUSH(builder->arena, builder->history->lives, life);
     builder->history->kinds |= KIND_BIT(life->kind);
 }
 
-static void add_deployment(struct builder *builder, struct life *life)
+static void add_workload(struct builder *builder, struct life *life)
 {
-    struct deployment *deployment = ARENA_NEW(builder->arena, struct deployment);
-    deployment->life = life;
-    deployment->history = builder->history;
-    deployment->replica_sets = life->owned;
-    dossier_of(life)->deployment = deployment;
-    index_requests(builder, deployment);
-    sweep_deployment(builder, deployment);
-    LIST_SORT(deployment->pods, by_age);
-    find_rollouts(builder, deployment);
-    attribute_rollouts(builder, deployment);
-    judge_rollouts(deployment);
-    LIST_PUSH(builder->arena, builder->history->deployments, deployment);
+    struct workload *workload = ARENA_NEW(builder->arena, struct workload);
+    workload->life = life;
+    workload->history = builder->history;
+    workload->replica_sets = life->owned;
+    tracked_of(life)->workload = workload;
+    index_requests(builder, workload);
+    sweep_workload(builder, workload);
+    LIST_SORT(workload->pods, by_age);
+    find_rollouts(builder, workload);
+    attribute_rollouts(builder, workload);
+    judge_rollouts(workload);
+    LIST_PUSH(builder->arena, builder->history->workloads, workload);
 }
 
 static void arrange_namespace(void *context, size_t index, struct arena *arena)
@@ -114,12 +114,12 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
         LIST_SORT(history->lives.items[i]->owned, by_age);
     for (size_t i = 0; i < history->lives.count; i++) {
         if (history->lives.items[i]->kind == KIND_DEPLOYMENT)
-            add_deployment(builder, history->lives.items[i]);
+            add_workload(builder, history->lives.items[i]);
     }
     sweep_services(builder);
 
     for (size_t i = 0; i < history->lives.count; i++)
-        dossier_of(history->lives.items[i])->draft = NULL;
+        tracked_of(history->lives.items[i])->working = NULL;
     arena_free(&builder->scratch);
 }
 
@@ -127,9 +127,9 @@ const struct timeline *timeline_build(struct run *run, const struct evidence *ev
 {
     struct timeline *timeline = ARENA_NEW(&run->arena, struct timeline);
     struct arena scratch = {0};
-    struct workshop workshop = {.run = run, .resize_message = resize_message_pattern()};
-    builder_list builders = partition_evidence(&workshop, &scratch, evidence);
-    parse_specs(&workshop, &scratch, evidence);
+    struct shared_tables shared = {.run = run, .resize_message = resize_message_pattern()};
+    builder_list builders = partition_evidence(&shared, &scratch, evidence);
+    parse_specs(&shared, &scratch, evidence);
 
     /* A gap in the log concerns every namespace, and any of them may be the one to reveal it. */
     run_parallel(run, builders.count, arrange_namespace, &builders);
@@ -139,10 +139,10 @@ const struct timeline *timeline_build(struct run *run, const struct evidence *ev
     for (size_t i = 0; i < builders.count; i++) {
         struct history *history = builders.items[i]->history;
         LIST_PUSH(&run->arena, timeline->histories, history);
-        for (size_t j = 0; j < history->deployments.count; j++)
-            LIST_PUSH(&run->arena, timeline->deployments, history->deployments.items[j]);
+        for (size_t j = 0; j < history->workloads.count; j++)
+            LIST_PUSH(&run->arena, timeline->workloads, history->workloads.items[j]);
     }
-    pattern_free(workshop.resize_message);
+    pattern_free(shared.resize_message);
     arena_free(&scratch);
     return timeline;
 }

@@ -1,6 +1,6 @@
 #include "report/json_document.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "base/utf8.h"
 
 json_t *json_from_count(uint64_t count)
@@ -192,7 +192,7 @@ void json_document_put_ruling(struct json_writer *writer, const struct view *vie
     const finding_list *findings = &view->ruling->findings;
     json_writer_put_list(writer, "findings",
                          (struct json_items){findings->count, json_from_finding_at, findings},
-                         view->audit->run.jobs);
+                         view->analysis->run.jobs);
     put_unknowns(writer, view);
     put_suppressions(writer, view->ruling);
 }

@@ -1,6 +1,6 @@
 #include "report/phrase.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 
 #include <inttypes.h>
 
@@ -31,7 +31,7 @@ const char *phrase_problem(const struct view *view, const struct problem *proble
 
 text_list phrase_problems(const struct view *view)
 {
-    const struct inputs *inputs = &view->audit->evidence.inputs;
+    const struct inputs *inputs = &view->analysis->evidence.inputs;
     text_list problems = {0};
     for (size_t i = 0; i < inputs->problems.count; i++)
         LIST_PUSH(view->arena, problems, phrase_problem(view, &inputs->problems.items[i]));
@@ -54,7 +54,7 @@ static const char *placed(const struct view *view, const char *text, const struc
 {
     if (subject->scope)
         text = arena_format(view->arena, "%s (in %s)", text, subject->scope);
-    if (subject->cluster && view->audit->timeline->coverage.clusters.count > 1)
+    if (subject->cluster && view->analysis->timeline->coverage.clusters.count > 1)
         text = arena_format(view->arena, "%s (cluster %s)", text, subject->cluster);
     return text;
 }
@@ -172,7 +172,7 @@ const char *phrase_verdict(const struct view *view)
     if (ruling->unknowns.count)
         buffer_format(&text, "; %s could not be decided",
                       prose_count(view->arena, ruling->unknowns.count, "check"));
-    if (view->audit->evidence.inputs.problems.count)
+    if (view->analysis->evidence.inputs.problems.count)
         buffer_add_text(&text, "; part of the input could not be read");
     return buffer_finish(&text, view->arena);
 }
@@ -180,7 +180,7 @@ const char *phrase_verdict(const struct view *view)
 bool phrase_is_partial(const struct view *view)
 {
     return !view->checked || view->ruling->unknowns.count ||
-           view->audit->evidence.inputs.problems.count;
+           view->analysis->evidence.inputs.problems.count;
 }
 
 static void add_caveats(const struct view *view, text_list *caveats, const char *label,
@@ -213,8 +213,8 @@ const char *phrase_left_out(const struct view *view)
         {ruling->baselined, "finding", "in the baseline"},
         {ruling->inherited, "finding", "that the old version has too"},
         {ruling->filtered, "finding", "outside the filters"},
-        {view->audit->evidence.inputs.skipped.count, "file", "skipped"},
-        {view->audit->evidence.inputs.other_records, "record", "with no Kubernetes data"},
+        {view->analysis->evidence.inputs.skipped.count, "file", "skipped"},
+        {view->analysis->evidence.inputs.other_records, "record", "with no Kubernetes data"},
     };
     struct buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++)

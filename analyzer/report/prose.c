@@ -64,7 +64,7 @@ const char *prose_between(struct arena *arena, moment from, moment until)
 
 bool prose_needs_date(const struct view *view, moment at)
 {
-    struct interval span = view->audit->timeline->coverage.span;
+    struct interval span = view->analysis->timeline->coverage.span;
     struct moment_text date = zone_date(view->zone, at);
     return moment_known(at) && !(text_equal(date.text, zone_date(view->zone, span.from).text) &&
                                  text_equal(date.text, zone_date(view->zone, span.until).text));

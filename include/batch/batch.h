@@ -11,7 +11,7 @@ struct batch_request {
     const char *results;         /* the store's folder; may be NULL */
     size_t shard, shard_count;   /* no count means all, and also what only the store remembers */
 
-    struct audit_request audit; /* without paths; its `jobs` are shared among the snapshots */
+    struct analysis_request analysis; /* without paths; its `jobs` are shared among the snapshots */
     const struct policy *policy;
     bool redact;
 

@@ -4,8 +4,8 @@
 #ifndef ROLLAUDIT_BATCH_RESULT_H
 #define ROLLAUDIT_BATCH_RESULT_H
 
-#include "audit/audit.h"
-#include "audit/policy.h"
+#include "analysis/analysis.h"
+#include "analysis/policy.h"
 #include "base/table.h"
 #include "batch/inventory.h"
 #include "batch/snapshot.h"
@@ -18,7 +18,7 @@
 #define COVERAGE_MENTIONED "mentioned"
 
 /* Changes with the code and the settings that decide what a result holds. */
-uint64_t result_recipe(const struct audit_request *request, bool redact);
+uint64_t result_recipe(const struct analysis_request *request, bool redact);
 
 /* What a result was made from. */
 struct provenance {
@@ -26,8 +26,8 @@ struct provenance {
     uint64_t stamp, recipe;
 };
 
-/* Appends the result of an audit that has been judged. Credentials are masked in it. */
-void result_write(struct buffer *out, const struct audit *audit, const struct config *config,
+/* Appends the result of an analysis that has been judged. Credentials are masked in it. */
+void result_write(struct buffer *out, const struct analysis *analysis, const struct config *config,
                   const struct provenance *provenance, bool redact);
 
 /* Puts the format's version and a checksum around the JSON text `body`. */

@@ -43,7 +43,7 @@ struct seen_rollout {
 };
 
 /* A Deployment, with the rollouts that the snapshot shows. */
-struct seen_deployment {
+struct seen_workload {
     symbol namespace, name, uid;
     const struct seen_rollout *rollouts;
     size_t rollout_count;
@@ -65,9 +65,9 @@ struct snapshot {
     const struct rule_set *rules;     /* that were run on it */
     const struct presence *presences; /* in the order of presence_compare() */
     size_t presence_count;
-    LIST(struct sighting) sightings;                  /* those that are shown first, worst first */
-    LIST(const struct seen_deployment *) deployments; /* that the filter keeps */
-    size_t finding_count, unknown_count;              /* that are shown */
+    LIST(struct sighting) sightings;              /* those that are shown first, worst first */
+    LIST(const struct seen_workload *) workloads; /* that the filter keeps */
+    size_t finding_count, unknown_count;          /* that are shown */
 };
 
 typedef LIST(struct snapshot *) snapshot_list;

@@ -11,7 +11,7 @@
 #ifndef ROLLAUDIT_CLI_INVOCATION_H
 #define ROLLAUDIT_CLI_INVOCATION_H
 
-#include "audit/when.h"
+#include "analysis/when.h"
 #include "cli/command.h"
 
 struct invocation {
@@ -25,20 +25,20 @@ struct invocation {
     bool is_output_asked; /* by -o or --output-file; the latter is unset if it is "-" */
 
     /* A command may change these before it reads. */
-    struct audit_request request; /* `with_history` is set */
+    struct analysis_request request; /* `with_history` is set */
     bool is_strict;
 
     struct filter filter; /* its window is set by invocation_read() */
     struct policy policy;
     struct gate gate;
     struct config *config; /* NULL if there is none */
-    struct audit audit;
+    struct analysis analysis;
     struct ruling ruling;
     struct view view; /* for the command to add to; `out` is set only while writing */
 };
 
-/* Reads the operands into `audit`, with progress on a terminal, and names each problem on stderr.
- * Fails on a problem if the call is strict. */
+/* Reads the operands into `analysis`, with progress on a terminal, and names each problem on
+ * stderr. Fails on a problem if the call is strict. */
 bool invocation_read(struct invocation *call);
 
 /* Two parts of that, for a command that reads in its own way. The second sets the filter's window.
@@ -46,7 +46,7 @@ bool invocation_read(struct invocation *call);
 void invocation_name_problems(struct invocation *call, const struct inputs *inputs);
 bool invocation_read_window(struct invocation *call, struct when_context context);
 
-/* What typed times are read against, once `audit` has been read. */
+/* What typed times are read against, once `analysis` has been read. */
 struct when_context invocation_times(struct invocation *call);
 
 /* Says on stderr which names in the filter the evidence lacks, so that a mistyped one does not read

@@ -24,7 +24,7 @@ struct dump_view {
     kind_set kinds;
     bool is_stream;   /* it holds every version of its objects, as a watch does */
     bool has_repeats; /* it holds some object in two versions, so it shows no single moment */
-    LIST(struct dossier *) members;
+    LIST(struct tracked_object *) members;
 };
 
 /* An observation, with its place in time. */
@@ -46,24 +46,25 @@ struct resize {
 };
 
 /* A life in the making. */
-struct dossier {
+struct tracked_object {
     struct life life; /* first, so that each converts to the other */
-    const struct deployment *deployment;
+    const struct workload *workload;
     const struct observation *last_dumped;                 /* if nothing changed it since */
     LIST(const struct observation *const *) client_writes; /* places in `records`, by `at` */
-    struct draft *draft;                                   /* NULL once the namespace is built */
+    struct working_state *working;                         /* NULL once the namespace is built */
 };
 
 /* What only the stages need of a life. */
-struct draft {
+struct working_state {
     life_entry_list entries;
     life_entry_list sightings;   /* in dumps, by version, until they are dated and join `entries` */
     observation_list mentions;   /* its ReplicaSet's Events that name this pod */
     LIST(struct resize) resizes; /* of a ReplicaSet, in order */
     moment resizes_hidden_from;  /* of a Deployment; 0 until it is worked out */
-    struct dossier *namesake;    /* the life before it under the same name */
+    struct tracked_object *namesake; /* the life before it under the same name */
     moment name_seen; /* the earliest `first_seen` of this life and its later namesakes */
-    struct dossier *presumed_owner; /* by Events or by name, where no record shows the owner */
+    struct tracked_object
+        *presumed_owner; /* by Events or by name, where no record shows the owner */
     const struct dump_view *missing_from;    /* the first later dump that should have held it */
     const struct observation *first_witness; /* the record of `first_seen` */
     moment first_seen, last_seen;
@@ -73,7 +74,7 @@ struct draft {
 };
 
 /* Shared by all namespaces, and only read while they are built. */
-struct workshop {
+struct shared_tables {
     struct run *run;
     struct table specs; /* a spec's symbol to its `struct spec` */
     struct table newest_by_capture;
@@ -81,7 +82,7 @@ struct workshop {
 };
 
 struct builder {
-    const struct workshop *workshop;
+    const struct shared_tables *shared;
     struct history *history;
     struct arena *arena;
     struct arena scratch;
@@ -92,7 +93,7 @@ struct builder {
     life_entry_list nameless; /* those among them that name no object */
     observation_list events;  /* by `event->last` */
     LIST(struct dump_view *) snapshots;
-    LIST(struct dossier *) dossiers;
+    LIST(struct tracked_object *) objects;
     interval_list watched[2]; /* for pods and for ReplicaSets; see infer/census.c */
     struct table by_uid, by_name, trees, local_specs;
 
@@ -110,14 +111,14 @@ struct builder {
 
 typedef LIST(struct builder *) builder_list;
 
-static inline struct dossier *dossier_of(const struct life *life)
+static inline struct tracked_object *tracked_of(const struct life *life)
 {
-    return (struct dossier *)life;
+    return (struct tracked_object *)life;
 }
 
-static inline struct draft *draft_of(const struct life *life)
+static inline struct working_state *working_of(const struct life *life)
 {
-    return dossier_of(life)->draft;
+    return tracked_of(life)->working;
 }
 
 /* The kinds that counts rest on, so that the times between their records matter. */
@@ -132,7 +133,7 @@ static inline amount one_if(enum truth truth)
 }
 
 /* order/: which namespace, which object, and when. */
-builder_list partition_evidence(struct workshop *workshop, struct arena *scratch,
+builder_list partition_evidence(struct shared_tables *shared, struct arena *scratch,
                                 const struct evidence *evidence);
 void order_records(struct builder *builder);
 void order_events(struct builder *builder);
@@ -168,27 +169,29 @@ void builder_note_time(struct builder *builder, moment at);
 /* The caller frees it. */
 struct pattern *resize_message_pattern(void);
 
-struct dossier *dossier_new(struct builder *builder, enum kind kind, symbol name, symbol uid,
-                            moment seen);
+struct tracked_object *tracked_new(struct builder *builder, enum kind kind, symbol name, symbol uid,
+                                   moment seen);
 
-struct dossier *dossier_by_uid(const struct builder *builder, enum kind kind, symbol uid);
+struct tracked_object *tracked_by_uid(const struct builder *builder, enum kind kind, symbol uid);
 
 /* The life that bore the name at `at`, else the first that did; NULL if none. */
-struct dossier *dossier_named(const struct builder *builder, enum kind kind, symbol name,
-                              moment at);
+struct tracked_object *tracked_named(const struct builder *builder, enum kind kind, symbol name,
+                                     moment at);
 
 /* The life under that name that follows the one at `at`, or NULL. */
-struct dossier *dossier_named_after(const struct builder *builder, enum kind kind, symbol name,
-                                    moment at);
+struct tracked_object *tracked_named_after(const struct builder *builder, enum kind kind,
+                                           symbol name, moment at);
 
 /* By uid, else by name where that life's uid is unknown, else a new life. */
-struct dossier *dossier_for(struct builder *builder, enum kind kind, symbol name, symbol uid,
-                            moment at);
+struct tracked_object *tracked_for(struct builder *builder, enum kind kind, symbol name, symbol uid,
+                                   moment at);
 
-void dossier_note_sighting(struct dossier *dossier, const struct observation *witness, moment at);
+void tracked_note_sighting(struct tracked_object *tracked, const struct observation *witness,
+                           moment at);
 
 /* Keeps the entries in order of time. */
-void dossier_insert(struct builder *builder, struct dossier *dossier, struct life_entry entry);
+void tracked_insert(struct builder *builder, struct tracked_object *tracked,
+                    struct life_entry entry);
 
 /* coverage.c: what the log has. All but the first need measure_coverage() to have run. */
 void count_write(uint64_t writes[CHANNEL_COUNT][LEVEL_COUNT], const struct observation *write);
@@ -203,11 +206,12 @@ struct interval births_logged_around(const struct builder *builder, enum kind ki
 const struct workload_status *lasting_status(const struct life *life, const struct state *state);
 
 /* replay/: records to states. */
-void parse_specs(struct workshop *workshop, struct arena *scratch, const struct evidence *evidence);
+void parse_specs(struct shared_tables *shared, struct arena *scratch,
+                 const struct evidence *evidence);
 void presume_owners(struct builder *builder);
-void replay_life(struct builder *builder, struct dossier *dossier);
-void apply_hindsight(struct builder *builder, struct dossier *dossier);
-void settle_owners(struct builder *builder, struct dossier *dossier);
+void replay_life(struct builder *builder, struct tracked_object *tracked);
+void apply_hindsight(struct builder *builder, struct tracked_object *tracked);
+void settle_owners(struct builder *builder, struct tracked_object *tracked);
 
 const struct spec *spec_of(struct builder *builder, enum kind kind, symbol text);
 const struct node *tree_of(struct builder *builder, symbol text);
@@ -245,8 +249,8 @@ unsigned write_reach(struct builder *builder, const struct observation *write);
 
 /* Applies a delete or an eviction. `entry` is the write's among the life's entries. False if it
  * changed nothing. */
-bool state_delete(struct builder *builder, const struct dossier *dossier, struct state *state,
-                  const struct life_entry *entry);
+bool state_delete(struct builder *builder, const struct tracked_object *tracked,
+                  struct state *state, const struct life_entry *entry);
 
 /* infer/: what follows where the records are silent. */
 
@@ -254,25 +258,25 @@ bool state_delete(struct builder *builder, const struct dossier *dossier, struct
 moment evented_until(const struct builder *builder, moment at);
 
 /* When the object or its namespace began to be deleted, or MOMENT_NEVER. */
-moment doom_of(const struct life *life);
+moment deletion_start(const struct life *life);
 
 void find_teardowns(struct builder *builder);
 void find_evented(struct builder *builder);
-bool rises_from_nothing(const struct builder *builder, const struct dossier *set);
-void infer_life_start(struct builder *builder, struct dossier *dossier);
-void infer_pod_presence(struct builder *builder, struct dossier *pod);
-void infer_pod_readiness(struct builder *builder, struct dossier *pod);
-void infer_census(struct builder *builder, struct dossier *owner);
-void infer_requested(struct builder *builder, struct dossier *replica_set);
-void infer_desired(struct builder *builder, struct dossier *deployment);
+bool rises_from_nothing(const struct builder *builder, const struct tracked_object *set);
+void infer_life_start(struct builder *builder, struct tracked_object *tracked);
+void infer_pod_presence(struct builder *builder, struct tracked_object *pod);
+void infer_pod_readiness(struct builder *builder, struct tracked_object *pod);
+void infer_census(struct builder *builder, struct tracked_object *owner);
+void infer_requested(struct builder *builder, struct tracked_object *replica_set);
+void infer_desired(struct builder *builder, struct tracked_object *workload);
 
 /* index.c: what spares each later question a walk through a whole life. The states must be final.
  */
-void index_life(struct builder *builder, struct dossier *dossier);
-void index_requests(struct builder *builder, struct deployment *deployment);
+void index_life(struct builder *builder, struct tracked_object *tracked);
+void index_requests(struct builder *builder, struct workload *workload);
 
 /* A part of index_life() that may run early, once the life's states will only be split. */
-void index_last_spec(struct builder *builder, struct dossier *dossier);
+void index_last_spec(struct builder *builder, struct tracked_object *tracked);
 
 /* sweep/: states to counts, rollouts and Services' endpoints. */
 
@@ -293,10 +297,10 @@ void turns_sort(turn_list *turns);
 /* A condition keeps its message until its reason changes, so it may speak of an earlier rollout. */
 bool condition_is_about(const struct condition *condition, const struct rollout *rollout);
 
-void sweep_deployment(struct builder *builder, struct deployment *deployment);
-void find_rollouts(struct builder *builder, struct deployment *deployment);
-void attribute_rollouts(struct builder *builder, struct deployment *deployment);
-void judge_rollouts(struct deployment *deployment);
+void sweep_workload(struct builder *builder, struct workload *workload);
+void find_rollouts(struct builder *builder, struct workload *workload);
+void attribute_rollouts(struct builder *builder, struct workload *workload);
+void judge_rollouts(struct workload *workload);
 void sweep_services(struct builder *builder);
 
 #endif

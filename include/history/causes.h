@@ -63,10 +63,10 @@ struct explanation explanation_of(enum cause cause, moment at, const struct obse
 void explanations_sort(explanation_list *list);
 
 /* Whether the step takes a ready pod from its Deployment. */
-bool step_loses_ready_pod(const struct deployment *deployment, const struct step *step);
+bool step_loses_ready_pod(const struct workload *workload, const struct step *step);
 
 /* Why such a step did. */
-struct explanation explain_loss(struct arena *arena, const struct deployment *deployment,
+struct explanation explain_loss(struct arena *arena, const struct workload *workload,
                                 const struct step *step);
 
 /* Why a pod that once served does not in its last state, from that state alone. `at` is unknown if
@@ -82,7 +82,7 @@ explanation_list pod_failures(struct arena *arena, const struct life *pod);
 
 /* What is known to have gone wrong before a rollout completed, in order: failures, refusals to
  * create pods, and obstacles that a pod never got past. */
-explanation_list rollout_troubles(struct arena *arena, const struct deployment *deployment,
+explanation_list rollout_troubles(struct arena *arena, const struct workload *workload,
                                   const struct rollout *rollout);
 
 /* The failures of its pods from its start to `span` after it completed, in order; none if it is not
@@ -94,7 +94,7 @@ explanation_list rollout_early_failures(struct arena *arena, const struct rollou
 struct explanation explanations_commonest(struct arena *arena, explanation_list list);
 
 /* What held a rollout back; unknown if the evidence shows nothing that did. */
-struct explanation explain_rollout(struct arena *arena, const struct deployment *deployment,
+struct explanation explain_rollout(struct arena *arena, const struct workload *workload,
                                    const struct rollout *rollout);
 
 /* Why a controller could not create something, from the API server's message. */

@@ -45,11 +45,10 @@ const struct state *chain_resize(const struct life *replica_set, moment at,
                                  enum direction direction);
 
 /* The request that the Deployment's controller was answering at `at`. */
-const struct observation *chain_request(const struct deployment *deployment, moment at);
+const struct observation *chain_request(const struct workload *workload, moment at);
 
 /* The request behind a resize: the write itself, unless the Deployment's controller made it. */
-const struct observation *chain_origin(const struct deployment *deployment,
-                                       const struct state *resize);
+const struct observation *chain_origin(const struct workload *workload, const struct state *resize);
 
 /* A client's last write to the object that took effect in the `reach` before `at`. It need not have
  * made a state: where the log has no answer, its effect can show only later. */
@@ -67,7 +66,6 @@ struct leeway {
 
 /* `resize` is the controller's write to a ReplicaSet at `at`, whose annotations narrow the choice;
  * it may be NULL. */
-struct leeway chain_leeway(const struct deployment *deployment, moment at,
-                           const struct state *resize);
+struct leeway chain_leeway(const struct workload *workload, moment at, const struct state *resize);
 
 #endif

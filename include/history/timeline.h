@@ -21,9 +21,9 @@ struct step {
     const struct life *life;    /* what changed; NULL where only time passed or knowledge ended */
     const struct state *before; /* NULL at its first state */
     const struct state *after;
-    const struct state *deployment; /* the Deployment's own state after the step */
-    const struct counts *counts;    /* after the step; never NULL */
-    bool is_inferred;               /* the counts rest on an inferred state */
+    const struct state *workload; /* the Deployment's own state after the step */
+    const struct counts *counts;  /* after the step; never NULL */
+    bool is_inferred;             /* the counts rest on an inferred state */
 };
 
 /* It holds until the next one. A sample of unknowns says that knowledge ends. */
@@ -72,7 +72,7 @@ struct rollout {
     moment stalled_at;
 };
 
-struct deployment {
+struct workload {
     const struct life *life;
     const struct history *history;
     life_list replica_sets, pods; /* that were its own at any time, oldest first */
@@ -88,7 +88,7 @@ struct deployment {
 
     /* From here on it has no bounds, since it or its namespace is being deleted. Else MOMENT_NEVER.
      */
-    moment doomed_at;
+    moment deleting_since;
 
     /* Its versions or generations skip, or its ReplicaSets' do, so the log lacks some writes. */
     bool has_lost_records;
@@ -118,7 +118,7 @@ struct teardown {
 struct history {
     symbol cluster, namespace;
     life_list lives; /* of every kind but Event, by kind, name and age */
-    LIST(struct deployment *) deployments;
+    LIST(struct workload *) workloads;
     LIST(struct service *) services;
     LIST(struct teardown) teardowns; /* in order, and none overlaps the next */
     observation_list refusals; /* failed writes, in order, also to objects that never existed */
@@ -130,8 +130,8 @@ struct history {
 };
 
 struct timeline {
-    LIST(struct history *) histories;      /* by cluster and namespace */
-    LIST(struct deployment *) deployments; /* by cluster, namespace, name and age */
+    LIST(struct history *) histories;  /* by cluster and namespace */
+    LIST(struct workload *) workloads; /* by cluster, namespace, name and age */
     struct coverage coverage;
 };
 
@@ -147,27 +147,26 @@ struct object life_object(struct run *run, struct arena *arena, const struct lif
                           const struct state *state);
 
 /* The counts before `step`, which is one of the Deployment's; all unknown before the first. */
-const struct counts *step_counts_before(const struct deployment *deployment,
-                                        const struct step *step);
+const struct counts *step_counts_before(const struct workload *workload, const struct step *step);
 
 /* The sample in force at `at`, or NULL before the first. */
-const struct sample *deployment_sample_at(const struct deployment *deployment, moment at);
+const struct sample *workload_sample_at(const struct workload *workload, moment at);
 
 /* The newest rollout that had begun by `at`, or NULL. */
-const struct rollout *deployment_rollout_at(const struct deployment *deployment, moment at);
+const struct rollout *workload_rollout_at(const struct workload *workload, moment at);
 
-const struct rollout *deployment_rollout(const struct deployment *deployment, int32_t revision);
+const struct rollout *workload_rollout(const struct workload *workload, int32_t revision);
 
 /* Whether it had begun by `at`, and had neither completed nor been superseded. */
 bool rollout_is_under_way(const struct rollout *rollout, moment at);
 
 /* The Deployment that a life is or last belonged to, or NULL. */
-const struct deployment *history_deployment_of(const struct life *life);
+const struct workload *history_workload_of(const struct life *life);
 
 /* The deletion of the namespace that the object was in, and when that began; else NULL and
  * MOMENT_NEVER. */
 const struct teardown *life_teardown(const struct life *life);
-moment life_doomed_at(const struct life *life);
+moment life_namespace_deleted_at(const struct life *life);
 
 /* The newest life of that kind and name, or NULL. */
 const struct life *history_find(const struct history *history, enum kind kind, const char *name);

@@ -26,7 +26,7 @@ void track_end(struct builder *builder, struct life *life, moment at,
                const struct observation *proof);
 
 /* Ends a life at the first dump that lacks it, if there is one. */
-void end_if_missing(struct builder *builder, struct dossier *dossier);
+void end_if_missing(struct builder *builder, struct tracked_object *tracked);
 
 /* When the state after the one at `index` begins, or MOMENT_NEVER. */
 moment track_until(const struct life *life, size_t index);
@@ -40,7 +40,7 @@ struct clue {
 };
 
 /* When a pod's deletion was requested. */
-struct clue pod_deletion(const struct dossier *pod);
+struct clue pod_deletion(const struct tracked_object *pod);
 
 /* A sum that holds from `at` until `until`. */
 struct level {

@@ -33,7 +33,7 @@ enum kind {
     KIND_COUNT
 };
 
-typedef uint32_t kind_set;
+typedef uint64_t kind_set;
 
 #define KIND_BIT(kind) ((kind_set)1 << (kind))
 

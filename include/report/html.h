@@ -47,7 +47,7 @@ enum time_part { TIME_DATE = 1 << 0, TIME_ZONE = 1 << 1 };
 void html_time(const struct view *view, moment at, unsigned parts);
 
 /* Text whose times, written in the view's zone, follow the reader's choice too. A time with no date
- * is of the day of the one before it, or else of the day on which the view's audit begins. */
+ * is of the day of the one before it, or else of the day on which the view's analysis begins. */
 void html_prose(const struct view *view, const char *text);
 
 #endif

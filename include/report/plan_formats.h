@@ -3,7 +3,7 @@
 #ifndef ROLLAUDIT_REPORT_PLAN_FORMATS_H
 #define ROLLAUDIT_REPORT_PLAN_FORMATS_H
 
-#include "audit/plan.h"
+#include "analysis/plan.h"
 #include "report/phrase.h"
 
 void plan_write_text(const struct view *view);

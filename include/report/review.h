@@ -6,11 +6,11 @@
 
 /* Both have a template. */
 struct revision_pair {
-    const struct deployment *deployment;
+    const struct workload *workload;
     const struct rollout *from, *to;
 };
 
-/* These need the view's audit to have been judged. */
+/* These need the view's analysis to have been judged. */
 void timeline_write_text(const struct view *view);
 void timeline_write_json(const struct view *view);
 void review_write_markdown(const struct view *view);

@@ -33,9 +33,9 @@ struct revision {
 typedef LIST(struct revision) revision_list;
 
 /* Those that the filter keeps, by number. */
-revision_list revisions_describe(const struct view *view, const struct deployment *deployment);
+revision_list revisions_describe(const struct view *view, const struct workload *workload);
 
-struct release release_describe(const struct view *view, const struct deployment *deployment,
+struct release release_describe(const struct view *view, const struct workload *workload,
                                 const struct rollout *rollout);
 struct author author_describe(const struct view *view, const struct actor *actor);
 change_list changes_mask(const struct view *view, const change_list *changes);

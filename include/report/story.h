@@ -117,7 +117,7 @@ typedef LIST(const struct finding *) story_findings;
 
 /* The story of one Deployment. */
 struct chapter {
-    const struct deployment *deployment;
+    const struct workload *workload;
     const char *title;    /* "shop/web"; with the cluster, or the start of the UID, where needed */
     const char *promise;  /* "3 replicas, RollingUpdate: at most 4 requested, at least 3 ready" */
     const char *headline; /* "no ready pod for 11 s", "2 rollouts, all complete" */
@@ -159,12 +159,12 @@ struct story {
     size_t told_count;               /* the first chapters, which are worth telling in full */
 };
 
-/* The audit must have been judged with the history rules. Routine entries are many, and are left
+/* The analysis must have been judged with the history rules. Routine entries are many, and are left
  * out unless asked for. */
 const struct story *story_tell(const struct view *view, bool with_routine);
 
 /* As a chapter has it. */
-const char *deployment_title(const struct view *view, const struct deployment *deployment);
+const char *workload_title(const struct view *view, const struct workload *workload);
 
 /* "a/web, b/api and 7 more", from the chapter at `first` on, in about `room` characters. */
 const char *chapter_titles(struct arena *arena, const chapter_list *chapters, size_t first,
@@ -188,7 +188,7 @@ const char *entry_time(const struct view *view, const struct entry *entry, bool 
 const char *story_legend(struct arena *arena, const struct story *story, size_t count);
 
 /* The counts to show for a moment; at the very end of a log, the last that were known. */
-struct sample sample_shown_at(const struct deployment *deployment, moment at);
+struct sample sample_shown_at(const struct workload *workload, moment at);
 
 /* The revision whose rollout or pods did the worst harm, or stalled; NULL if none is to blame. */
 const struct revision *chapter_culprit(const struct chapter *chapter);

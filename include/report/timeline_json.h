@@ -10,7 +10,7 @@ void json_open_life(struct json_writer *writer, const struct life *life);
 
 /* Adds `rollouts`. */
 void json_put_rollouts(struct json_writer *writer, const struct view *view,
-                       const struct deployment *deployment);
+                       const struct workload *workload);
 
 /* Adds `verdict` and `incidents`. */
 void json_put_story(struct json_writer *writer, const struct story *story);

@@ -1,10 +1,10 @@
-/* What an output format is given. Formats decide nothing: they show the audit, through the filter
- * and the privacy settings, on a stream. The caller checks the stream for errors. */
+/* What an output format is given. Formats decide nothing: they show the analysis, through the
+ * filter and the privacy settings, on a stream. The caller checks the stream for errors. */
 #ifndef ROLLAUDIT_REPORT_VIEW_H
 #define ROLLAUDIT_REPORT_VIEW_H
 
-#include "audit/audit.h"
-#include "audit/policy.h"
+#include "analysis/analysis.h"
+#include "analysis/policy.h"
 
 #include <stdio.h>
 
@@ -17,7 +17,7 @@ struct zone;
 struct view {
     FILE *out;
     struct arena *arena; /* for scratch */
-    const struct audit *audit;
+    const struct analysis *analysis;
     const struct ruling *ruling; /* the findings to show, already filtered and masked; or NULL */
     const struct config *config; /* may be NULL */
     const struct rule *rule;     /* the one that `rules` is asked about, or NULL */

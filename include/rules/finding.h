@@ -18,7 +18,7 @@ struct rule;
 struct subject {
     symbol cluster, scope, namespace, name, uid;
     const char *kind;
-    symbol deployment;                       /* the one that it is or belongs to, for filters */
+    symbol workload;                         /* the one that it is or belongs to, for filters */
     const struct node *labels, *annotations; /* for filters and suppressions */
     const struct node *template_annotations;
 };

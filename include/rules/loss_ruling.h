@@ -2,8 +2,8 @@
 #ifndef ROLLAUDIT_RULES_LOSS_RULING_H
 #define ROLLAUDIT_RULES_LOSS_RULING_H
 
-#include "rules/roster.h"
 #include "rules/shortfall.h"
+#include "rules/time_index.h"
 
 enum loss_ruling {
     RULING_EXCUSED, /* within the controller's rights, or not shown well enough to say */
@@ -13,8 +13,9 @@ enum loss_ruling {
 
 /* `shortfall` holds the loss and the counts at `step`, and `mishaps` the losses that led up to it
  * and that the controller did not cause. A ruling can lower its floor to one that the controller
- * may have seen, or shift the blame to a mishap. `sized_sets` is from roster_of_sized_sets(). */
-enum loss_ruling rule_on_loss(const struct deployment *deployment, struct roster *sized_sets,
+ * may have seen, or shift the blame to a mishap. `sized_sets` is from time_index_of_sized_sets().
+ */
+enum loss_ruling rule_on_loss(const struct workload *workload, struct time_index *sized_sets,
                               const struct step *step, explanation_list mishaps,
                               struct shortfall *shortfall);
 

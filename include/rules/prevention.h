@@ -9,7 +9,7 @@
 /* A finding, and the Deployment whose rules made it; NULL for the rules on a namespace. */
 struct harm {
     struct finding *finding;
-    const struct deployment *deployment;
+    const struct workload *workload;
 };
 
 typedef LIST(struct harm) harm_list;

@@ -14,7 +14,7 @@ enum rule_group { GROUP_MANIFEST, GROUP_CHANGE, GROUP_HISTORY };
 struct object_set;
 struct member;
 struct transition;
-struct deployment;
+struct workload;
 struct history;
 struct timeline;
 
@@ -42,7 +42,7 @@ struct rule {
     void (*check_object)(struct verdicts *out, const struct object_set *set,
                          const struct member *member);
     void (*check_change)(struct verdicts *out, const struct transition *transition);
-    void (*check_deployment)(struct verdicts *out, const struct deployment *deployment);
+    void (*check_workload)(struct verdicts *out, const struct workload *workload);
     void (*check_namespace)(struct verdicts *out, const struct history *history);
 };
 

@@ -29,14 +29,14 @@ struct shortfall {
 typedef LIST(struct shortfall) shortfall_list;
 
 /* In order of time. */
-shortfall_list shortfalls_find(struct arena *arena, const struct deployment *deployment);
+shortfall_list shortfalls_find(struct arena *arena, const struct workload *workload);
 
 /* The shortfall that the Deployment's last state shows, for evidence that lacks its start. */
-bool shortfall_standing(struct arena *arena, const struct deployment *deployment,
+bool shortfall_standing(struct arena *arena, const struct workload *workload,
                         const struct step *last, struct shortfall *shortfall);
 
 /* Fills in the time, cause, actor, detail and citations. */
 void shortfall_describe(struct verdicts *out, struct finding *finding,
-                        const struct deployment *deployment, const struct shortfall *shortfall);
+                        const struct workload *workload, const struct shortfall *shortfall);
 
 #endif

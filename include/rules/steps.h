@@ -5,7 +5,7 @@
 #include "rules/history_finding.h"
 
 /* Just past the last step at which it still had bounds. */
-const struct step *steps_end(const struct deployment *deployment);
+const struct step *steps_end(const struct workload *workload);
 
 static inline bool step_is_of(const struct step *step, enum kind kind)
 {
@@ -13,7 +13,7 @@ static inline bool step_is_of(const struct step *step, enum kind kind)
 }
 
 /* Whether it is a logged write, with nothing inferred in the counts on either side. */
-bool step_is_exact(const struct deployment *deployment, const struct step *step);
+bool step_is_exact(const struct workload *workload, const struct step *step);
 
 static inline bool counts_are_down(const struct counts *counts)
 {
@@ -26,10 +26,10 @@ struct step_run {
 };
 
 /* The steps in a row, from `first`, whose counts pass `holds`. Unknown counts must fail it. */
-struct step_run steps_while(const struct deployment *deployment, const struct step *first,
+struct step_run steps_while(const struct workload *workload, const struct step *first,
                             bool (*holds)(const struct counts *counts));
 
 /* False only if every spec that is known, and at least one, says RollingUpdate. */
-bool deployment_may_recreate(const struct deployment *deployment);
+bool workload_may_recreate(const struct workload *workload);
 
 #endif

@@ -10,7 +10,7 @@ struct surroundings {
     struct arena *arena;
     const struct history *history;
     struct table
-        by_key; /* rosters, by a label that their lives select or a name that they target */
+        by_key; /* time indexes, by a label that their lives select or a name that they target */
 };
 
 struct surroundings surroundings_index(struct arena *arena, const struct history *history);

@@ -14,10 +14,10 @@ bool rollout_was_unguarded(const struct rollout *rollout);
     "Add a readinessProbe, and a minReadySeconds longer than the time to a first crash."
 
 /* The unguarded rollout that a failure at `at` is laid to, or NULL. */
-const struct rollout *unguarded_rollout_at(const struct deployment *deployment, moment at);
+const struct rollout *unguarded_rollout_at(const struct workload *workload, moment at);
 
 /* "with no readiness probe, revision 2 had replaced revision 1 in 4 s", for such a rollout. */
-const char *unguarded_text(struct arena *arena, const struct deployment *deployment,
+const char *unguarded_text(struct arena *arena, const struct workload *workload,
                            const struct rollout *rollout);
 
 #endif

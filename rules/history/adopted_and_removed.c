@@ -1,7 +1,7 @@
 #include "base/bisect.h"
 #include "history/actor.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 /* A ReplicaSet deletes its surplus in the sync that follows an adoption. */
 #define SURPLUS_TIME (10 * SECOND)
@@ -133,7 +133,7 @@ static void check(struct verdicts *out, const struct history *history)
             judge_adopted_pods(out, life);
         }
     }
-    sight_require_of_all(out, history, SIGHT_SIZES);
+    evidence_require_of_all(out, history, NEED_SIZES);
 }
 
 const struct rule rule_adopted_and_removed = {

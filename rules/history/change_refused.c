@@ -2,7 +2,7 @@
 #include "decode/http_status.h"
 #include "history/actor.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 /* The same request, refused in the same words. */
 struct refusal {
@@ -50,7 +50,7 @@ static struct subject subject_of_write(const struct history *history,
                             .namespace = history->namespace,
                             .name = write->name,
                             .kind = kind_name(write->kind),
-                            .deployment = write->kind == KIND_DEPLOYMENT ? write->name : NULL};
+                            .workload = write->kind == KIND_DEPLOYMENT ? write->name : NULL};
 }
 
 static void report(struct verdicts *out, const struct history *history,
@@ -87,7 +87,7 @@ static void check(struct verdicts *out, const struct history *history)
     }
     for (size_t i = 0; i < refusals.entries.count; i++)
         report(out, history, refusals.entries.items[i].value);
-    sight_require_of_all(out, history, SIGHT_REQUESTS);
+    evidence_require_of_all(out, history, NEED_REQUESTS);
 }
 
 const struct rule rule_change_refused = {

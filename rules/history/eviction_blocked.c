@@ -1,7 +1,7 @@
 #include "base/table.h"
 #include "decode/http_status.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 /* A drain that gets a pod out at least this often is only being paced. */
 #define SOON (2 * MINUTE)
@@ -35,15 +35,15 @@ static int compare_attempts(const void *left, const void *right)
     return order ? order : COMPARE(a->request->code, b->request->code);
 }
 
-static attempt_list find_attempts(struct arena *arena, const struct deployment *deployment)
+static attempt_list find_attempts(struct arena *arena, const struct workload *workload)
 {
     attempt_list attempts = {0};
-    for (size_t i = 0; i < deployment->pods.count; i++) {
-        const struct life *pod = deployment->pods.items[i];
+    for (size_t i = 0; i < workload->pods.count; i++) {
+        const struct life *pod = workload->pods.items[i];
         for (size_t r = 0; r < pod->records.count; r++) {
             const struct observation *request = pod->records.items[r];
             if (request->subresource == SUBRESOURCE_EVICTION && !request->is_dry_run &&
-                request->at < deployment->doomed_at &&
+                request->at < workload->deleting_since &&
                 (observation_took_effect(request) || is_refused_by_budget(request)))
                 LIST_PUSH(arena, attempts, (struct attempt){request, pod});
         }
@@ -84,8 +84,7 @@ static struct siege follow(struct arena *arena, const struct attempt *first,
     return siege;
 }
 
-static void report(struct verdicts *out, const struct deployment *deployment,
-                   const struct siege *siege)
+static void report(struct verdicts *out, const struct workload *workload, const struct siege *siege)
 {
     const struct observation *first = siege->first->request, *last = siege->last->request;
     const char *outcome =
@@ -93,7 +92,7 @@ static void report(struct verdicts *out, const struct deployment *deployment,
                          : arena_format(out->arena, "retries succeeded within %s",
                                         duration_format(last->at - first->at).text);
     struct finding *finding = life_finding(
-        out, deployment->life, "had the eviction of %zu pod%s refused by a budget %zu time%s; %s",
+        out, workload->life, "had the eviction of %zu pod%s refused by a budget %zu time%s; %s",
         siege->pods, text_plural((int64_t)siege->pods), siege->refusals,
         text_plural((int64_t)siege->refusals), outcome);
     if (!siege->pods_left && siege->longest_wait <= SOON)
@@ -105,18 +104,18 @@ static void report(struct verdicts *out, const struct deployment *deployment,
     finding_cite_record(out, finding, last, "the last try");
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    attempt_list attempts = find_attempts(out->arena, deployment);
+    attempt_list attempts = find_attempts(out->arena, workload);
     for (size_t i = 0; i < attempts.count; i++) {
         if (observation_took_effect(attempts.items[i].request))
             continue;
         struct siege siege =
             follow(out->arena, &attempts.items[i], attempts.items + attempts.count);
-        report(out, deployment, &siege);
+        report(out, workload, &siege);
         i = (size_t)(siege.last - attempts.items);
     }
-    sight_require(out, deployment, SIGHT_REQUESTS);
+    evidence_require(out, workload, NEED_REQUESTS);
 }
 
 const struct rule rule_eviction_blocked = {
@@ -130,5 +129,5 @@ const struct rule rule_eviction_blocked = {
     .fix = "Let the budget allow one disruption when all replicas are healthy, and mend the pods "
            "that are not.",
     .needs = POD_HISTORY_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

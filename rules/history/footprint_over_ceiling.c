@@ -1,5 +1,5 @@
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 #include "rules/steps.h"
 
 #include <inttypes.h>
@@ -16,8 +16,8 @@ static bool is_over(const struct counts *counts)
     return amount_known(counts->ceiling) && footprint(counts) > counts->ceiling;
 }
 
-static void report(struct verdicts *out, const struct deployment *deployment,
-                   const struct step *first, struct step_run run)
+static void report(struct verdicts *out, const struct workload *workload, const struct step *first,
+                   struct step_run run)
 {
     const struct step *peak = first;
     for (const struct step *step = first; step <= run.last; step++)
@@ -25,28 +25,28 @@ static void report(struct verdicts *out, const struct deployment *deployment,
             peak = step;
 
     struct finding *finding = life_finding(
-        out, deployment->life, "ran up to %" PRId64 " pods, over its ceiling of %" PRId64 ",%s",
+        out, workload->life, "ran up to %" PRId64 " pods, over its ceiling of %" PRId64 ",%s",
         footprint(peak->counts), peak->counts->ceiling, stretch_text(out->arena, run.stretch));
     finding_cover(finding, run.stretch);
     finding->detail =
         arena_format(out->arena, "at the peak: %" PRId64 " active, %" PRId64 " terminating",
                      peak->counts->active, peak->counts->terminating);
-    const struct state *shown = peak->after ? peak->after : peak->deployment;
+    const struct state *shown = peak->after ? peak->after : peak->workload;
     finding_cite_record(out, finding, shown ? shown->proof : NULL, "the peak");
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
-         step != end; step++) {
+    for (const struct step *step = workload->steps.items, *end = steps_end(workload); step != end;
+         step++) {
         if (!is_over(step->counts))
             continue;
-        struct step_run run = steps_while(deployment, step, is_over);
+        struct step_run run = steps_while(workload, step, is_over);
         if (stretch_length(run.stretch) >= LEAST_TIME)
-            report(out, deployment, step, run);
+            report(out, workload, step, run);
         step = run.last;
     }
-    sight_require(out, deployment, SIGHT_PODS);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_footprint_over_ceiling = {
@@ -59,5 +59,5 @@ const struct rule rule_footprint_over_ceiling = {
            "of a legal rollout.",
     .fix = "Make the containers exit promptly on SIGTERM, or plan capacity for the peak.",
     .needs = POD_HISTORY_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

@@ -1,7 +1,7 @@
 #include "kube/reasons.h"
 #include "kube/termination.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 struct killing {
     moment asked_at, at;
@@ -56,7 +56,7 @@ static bool find_kill(const struct life *pod, struct killing *killing)
     return false;
 }
 
-static void judge(struct verdicts *out, const struct deployment *deployment,
+static void judge(struct verdicts *out, const struct workload *workload,
                   const struct life *replica_set)
 {
     LIST(struct killing) kills = {0};
@@ -64,7 +64,7 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
     for (size_t i = 0; i < replica_set->owned.count; i++) {
         struct killing killing;
         if (find_kill(replica_set->owned.items[i], &killing) &&
-            killing.asked_at < deployment->doomed_at) {
+            killing.asked_at < workload->deleting_since) {
             LIST_PUSH(out->arena, kills, killing);
             when =
                 (struct interval){LESSER(when.from, killing.at), GREATER(when.until, killing.at)};
@@ -75,7 +75,7 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
 
     const struct killing *first = kills.items;
     struct finding *finding = life_finding(
-        out, deployment->life, "had %zu pod%s of %s killed at the end of a grace period of %s",
+        out, workload->life, "had %zu pod%s of %s killed at the end of a grace period of %s",
         kills.count, text_plural((int64_t)kills.count),
         replica_set_title(out->arena, replica_set, first->asked_at),
         duration_format(first->grace * SECOND).text);
@@ -88,11 +88,11 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
         finding_cite_record(out, finding, kills.items[i].state->proof, "killed");
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    for (size_t i = 0; i < deployment->replica_sets.count; i++)
-        judge(out, deployment, deployment->replica_sets.items[i]);
-    sight_require(out, deployment, SIGHT_PODS);
+    for (size_t i = 0; i < workload->replica_sets.count; i++)
+        judge(out, workload, workload->replica_sets.items[i]);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_killed_at_grace = {
@@ -105,5 +105,5 @@ const struct rule rule_killed_at_grace = {
     .fix = "Handle SIGTERM (start the program with `exec`), or raise terminationGracePeriodSeconds "
            "to what shutdown needs.",
     .needs = POD_HISTORY_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

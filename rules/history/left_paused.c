@@ -1,5 +1,5 @@
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 #include <inttypes.h>
 
@@ -14,12 +14,11 @@ struct split {
     bool has_template, is_known;
 };
 
-static struct split split_by_replica_sets(const struct deployment *deployment,
-                                          const struct state *last)
+static struct split split_by_replica_sets(const struct workload *workload, const struct state *last)
 {
     struct split split = {0};
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        const struct state *state = life_last_state(deployment->replica_sets.items[i]);
+    for (size_t i = 0; i < workload->replica_sets.count; i++) {
+        const struct state *state = life_last_state(workload->replica_sets.items[i]);
         if (state->is_gone || !state->owner || !state_template_id(state) ||
             !amount_known(state->replicas))
             continue;
@@ -31,18 +30,18 @@ static struct split split_by_replica_sets(const struct deployment *deployment,
     return split;
 }
 
-static struct split split_of(const struct deployment *deployment, const struct state *last)
+static struct split split_of(const struct workload *workload, const struct state *last)
 {
-    struct split split = split_by_replica_sets(deployment, last);
-    const struct workload_status *status = state_workload_status(deployment->life, last);
+    struct split split = split_by_replica_sets(workload, last);
+    const struct workload_status *status = state_workload_status(workload->life, last);
     if (split.is_known || !status || status->observed_generation < last->facts->generation)
         return split;
     return (struct split){status->updated, status->replicas - status->updated, true, true};
 }
 
-static void report(struct verdicts *out, const struct deployment *deployment, struct split split)
+static void report(struct verdicts *out, const struct workload *workload, struct split split)
 {
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     const struct state *last = life_last_state(life), *pause = last;
     while (is_paused(life_state_before(life, pause)))
         pause--;
@@ -63,22 +62,22 @@ static void report(struct verdicts *out, const struct deployment *deployment, st
                            " old pods",
                            split.updated, split.old)
             : life_finding(out, life, "is left paused, with a template that no pod runs yet");
-    finding_cover(finding, stretch_from(deployment->history, since, MOMENT_NEVER));
+    finding_cover(finding, stretch_from(workload->history, since, MOMENT_NEVER));
     finding_identify_by_revision(finding, last->revision);
     finding_blame(out, finding, is_seen ? pause->write : NULL, "the pause");
     finding_cite_record(out, finding, last->proof, "still paused");
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    const struct state *last = life_last_state(deployment->life);
-    if (deployment->doomed_at != MOMENT_NEVER || (state_template_id(last) && !is_paused(last)))
+    const struct state *last = life_last_state(workload->life);
+    if (workload->deleting_since != MOMENT_NEVER || (state_template_id(last) && !is_paused(last)))
         return;
-    struct split split = state_template_id(last) ? split_of(deployment, last) : (struct split){0};
+    struct split split = state_template_id(last) ? split_of(workload, last) : (struct split){0};
     if (!split.is_known)
-        sight_lack(out, deployment->life, sight_remedy(SIGHT_LAST_SETS));
+        evidence_lack(out, workload->life, evidence_remedy(NEED_LAST_SETS));
     else if (split.old > 0 || !split.has_template)
-        report(out, deployment, split);
+        report(out, workload, split);
 }
 
 const struct rule rule_left_paused = {
@@ -91,5 +90,5 @@ const struct rule rule_left_paused = {
     .fix = "Run `kubectl rollout resume`, or take the change back first.",
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .is_standing = true,
-    .check_deployment = check,
+    .check_workload = check,
 };

@@ -3,13 +3,13 @@
 
 enum { NAMED_DEPLOYMENTS = 8 };
 
-static bool ran_at(const struct deployment *deployment, moment at)
+static bool ran_at(const struct workload *workload, moment at)
 {
-    const struct state *state = life_state_at(deployment->life, at - 1);
+    const struct state *state = life_state_at(workload->life, at - 1);
     if (state)
         return !state_is_leaving(state);
     /* A log that starts late shows it first as it goes. */
-    return deployment->doomed_at <= at && deployment->life->created < at;
+    return workload->deleting_since <= at && workload->life->created < at;
 }
 
 typedef LIST(symbol) name_list;
@@ -40,12 +40,12 @@ static void report(struct verdicts *out, const struct history *history,
 static void check(struct verdicts *out, const struct history *history)
 {
     name_list *victims = ARENA_ARRAY(out->arena, name_list, history->teardowns.count);
-    for (size_t i = 0; i < history->deployments.count; i++) {
-        const struct deployment *deployment = history->deployments.items[i];
-        const struct teardown *teardown = life_teardown(deployment->life);
-        if (teardown && moment_known(teardown->at) && ran_at(deployment, teardown->at))
+    for (size_t i = 0; i < history->workloads.count; i++) {
+        const struct workload *workload = history->workloads.items[i];
+        const struct teardown *teardown = life_teardown(workload->life);
+        if (teardown && moment_known(teardown->at) && ran_at(workload, teardown->at))
             LIST_PUSH(out->arena, victims[teardown - history->teardowns.items],
-                      deployment->life->name);
+                      workload->life->name);
     }
     for (size_t i = 0; i < history->teardowns.count; i++)
         if (victims[i].count)

@@ -1,18 +1,18 @@
+#include "rules/needs.h"
 #include "rules/shortfall.h"
-#include "rules/sight.h"
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    shortfall_list shortfalls = shortfalls_find(out->arena, deployment);
+    shortfall_list shortfalls = shortfalls_find(out->arena, workload);
     for (size_t i = 0; i < shortfalls.count; i++) {
         const struct shortfall *outage = &shortfalls.items[i];
         if (outage->kind != SHORTFALL_OUTAGE)
             continue;
-        struct finding *finding = life_finding(out, deployment->life, "had no ready pod%s",
+        struct finding *finding = life_finding(out, workload->life, "had no ready pod%s",
                                                stretch_text(out->arena, outage->stretch));
-        shortfall_describe(out, finding, deployment, outage);
+        shortfall_describe(out, finding, workload, outage);
     }
-    sight_require(out, deployment, SIGHT_PODS);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_outage = {
@@ -26,5 +26,5 @@ const struct rule rule_outage = {
            "getting ready.",
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,
-    .check_deployment = check,
+    .check_workload = check,
 };

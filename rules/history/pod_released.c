@@ -1,7 +1,7 @@
 #include "history/actor.h"
 #include "kube/selector.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 /* One that is deleted sooner did not run on. */
 #define LEAST_TIME (5 * SECOND)
@@ -44,7 +44,7 @@ static void judge(struct verdicts *out, const struct life *pod, const struct sta
     if (!owner || owner->kind != KIND_REPLICA_SET ||
         !has_left_selector(out->arena, owner, pod, stray))
         return;
-    moment cut = life_doomed_at(pod);
+    moment cut = life_namespace_deleted_at(pod);
     for (const struct state *state = stray; state <= life_last_state(pod); state++)
         if (state->owner || state->is_gone || state->standing.active == TRUTH_NO)
             cut = LESSER(cut, state->at);
@@ -60,8 +60,8 @@ static void judge(struct verdicts *out, const struct life *pod, const struct sta
     finding_identify_by_revision(finding, 0);
     finding_cite_record(out, finding, stray->proof, "the pod has no owner");
     finding_blame(out, finding, chain_relabelling(pod, stray), "the change of labels");
-    const struct deployment *deployment = history_deployment_of(owner);
-    finding->subject.deployment = deployment ? deployment->life->name : NULL;
+    const struct workload *workload = history_workload_of(owner);
+    finding->subject.workload = workload ? workload->life->name : NULL;
 }
 
 static void check(struct verdicts *out, const struct history *history)
@@ -75,7 +75,7 @@ static void check(struct verdicts *out, const struct history *history)
             }
         }
     }
-    sight_require_of_all(out, history, SIGHT_LAST_PODS);
+    evidence_require_of_all(out, history, NEED_LAST_PODS);
 }
 
 const struct rule rule_pod_released = {

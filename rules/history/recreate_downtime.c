@@ -1,24 +1,24 @@
+#include "rules/needs.h"
 #include "rules/shortfall.h"
-#include "rules/sight.h"
 #include "rules/steps.h"
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    if (!deployment_may_recreate(deployment))
+    if (!workload_may_recreate(workload))
         return;
-    shortfall_list shortfalls = shortfalls_find(out->arena, deployment);
+    shortfall_list shortfalls = shortfalls_find(out->arena, workload);
     for (size_t i = 0; i < shortfalls.count; i++) {
         const struct shortfall *gap = &shortfalls.items[i];
         if (gap->kind != SHORTFALL_PLANNED)
             continue;
         struct finding *finding =
-            life_finding(out, deployment->life, "was being recreated, and had no ready pod%s",
+            life_finding(out, workload->life, "was being recreated, and had no ready pod%s",
                          stretch_text(out->arena, gap->stretch));
-        shortfall_describe(out, finding, deployment, gap);
+        shortfall_describe(out, finding, workload, gap);
         finding->cause = NULL;
         finding->fix = out->rule->fix;
     }
-    sight_require(out, deployment, SIGHT_PODS);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_recreate_downtime = {
@@ -30,5 +30,5 @@ const struct rule rule_recreate_downtime = {
            "plus the time to start, and nothing serves in it.",
     .fix = "Use RollingUpdate if two versions can run at once; else shorten shutdown and startup.",
     .needs = POD_HISTORY_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

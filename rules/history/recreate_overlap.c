@@ -1,8 +1,8 @@
 #include "base/table.h"
 #include "rules/history_finding.h"
-#include "rules/roster.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 #include "rules/steps.h"
+#include "rules/time_index.h"
 
 /* The unfinished pods that stored versions show, by ReplicaSet. */
 struct census {
@@ -37,17 +37,17 @@ static void count_pod(struct census *census, const struct state *state, amount c
     census->owners += *count > 0;
 }
 
-static bool is_creation_under_recreate(const struct deployment *deployment, const struct step *step)
+static bool is_creation_under_recreate(const struct workload *workload, const struct step *step)
 {
     const struct observation *write = step->after->write;
     if (step->before || !write || write->verb != VERB_CREATE || !is_unfinished(step->after))
         return false;
-    return !deployment->has_lost_records && !chain_leeway(deployment, step->at, NULL).may_roll;
+    return !workload->has_lost_records && !chain_leeway(workload, step->at, NULL).may_roll;
 }
 
-static const struct life *find_other_pod(struct roster *unfinished, const struct step *creation)
+static const struct life *find_other_pod(struct time_index *unfinished, const struct step *creation)
 {
-    life_list pods = roster_at(unfinished, creation->at);
+    life_list pods = time_index_at(unfinished, creation->at);
     for (size_t i = pods.count; i-- > 0;)
         if (life_state_at(pods.items[i], creation->at)->owner != creation->after->owner)
             return pods.items[i];
@@ -60,14 +60,15 @@ static const char *describe(struct arena *arena, const struct step *creation,
     if (resize && write_is_by_client(resize->write))
         return arena_format(arena, "a direct write raised ReplicaSet %s to %d",
                             creation->after->owner->name, resize->replicas);
-    if (resize && creation->deployment->spec && creation->deployment->spec->strategy.paused)
+    if (resize && creation->workload->spec && creation->workload->spec->strategy.paused)
         return "the Deployment was paused, and then its controller scales without waiting for old "
                "pods";
     return NULL;
 }
 
-static void report(struct verdicts *out, const struct deployment *deployment,
-                   struct roster *unfinished, const struct step *creation, struct stretch stretch)
+static void report(struct verdicts *out, const struct workload *workload,
+                   struct time_index *unfinished, const struct step *creation,
+                   struct stretch stretch)
 {
     const struct life *other = find_other_pod(unfinished, creation);
     if (!other)
@@ -82,41 +83,41 @@ static void report(struct verdicts *out, const struct deployment *deployment,
         return;
 
     struct finding *finding = life_finding(
-        out, deployment->life, "uses Recreate, but had pods of %s and %s side by side%s",
+        out, workload->life, "uses Recreate, but had pods of %s and %s side by side%s",
         replica_set_title(out->arena, other_state->owner, creation->at),
         replica_set_title(out->arena, owner, creation->at), stretch_text(out->arena, stretch));
     finding_cover(finding, stretch);
     finding->detail = detail;
     finding_cite_record(out, finding, creation->after->proof, "the new pod is created");
     finding_cite_record(out, finding, other_state->proof, "the other pod still exists");
-    finding_blame(out, finding, chain_origin(deployment, resize), NOTE_ORIGIN);
+    finding_blame(out, finding, chain_origin(workload, resize), NOTE_ORIGIN);
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    if (!deployment_may_recreate(deployment))
+    if (!workload_may_recreate(workload))
         return;
     struct census census = {0};
-    struct roster unfinished = roster_of(&census.arena, deployment->pods, is_unfinished);
+    struct time_index unfinished = time_index_of(&census.arena, workload->pods, is_unfinished);
     const struct step *open = NULL;
-    for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
-         step != end; step++) {
+    for (const struct step *step = workload->steps.items, *end = steps_end(workload); step != end;
+         step++) {
         if (!step_is_of(step, KIND_POD))
             continue;
         count_pod(&census, step->before, -1);
         count_pod(&census, step->after, 1);
-        if (!open && census.owners > 1 && is_creation_under_recreate(deployment, step))
+        if (!open && census.owners > 1 && is_creation_under_recreate(workload, step))
             open = step;
         if (open && census.owners <= 1) {
-            report(out, deployment, &unfinished, open, stretch_ended(open->at, step->at));
+            report(out, workload, &unfinished, open, stretch_ended(open->at, step->at));
             open = NULL;
         }
     }
     if (open)
-        report(out, deployment, &unfinished, open,
-               stretch_from(deployment->history, open->at, deployment->doomed_at));
+        report(out, workload, &unfinished, open,
+               stretch_from(workload->history, open->at, workload->deleting_since));
     arena_free(&census.arena);
-    sight_require(out, deployment, SIGHT_PODS);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_recreate_overlap = {
@@ -130,5 +131,5 @@ const struct rule rule_recreate_overlap = {
     .fix = "Do not pause a Recreate rollout or scale its ReplicaSets. Where overlap corrupts data, "
            "add a lease or use a StatefulSet.",
     .needs = POD_HISTORY_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

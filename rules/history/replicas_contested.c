@@ -1,6 +1,6 @@
 #include "history/actor.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 enum { LEAST_UNDOS = 2, CITED_UNDOS = 4 };
 
@@ -13,16 +13,16 @@ struct turn {
 
 typedef LIST(struct turn) turn_list;
 
-static turn_list find_turns(struct arena *arena, const struct deployment *deployment)
+static turn_list find_turns(struct arena *arena, const struct workload *workload)
 {
     turn_list turns = {0};
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     for (size_t i = 1; i < life->states.count; i++) {
         const struct state *state = &life->states.items[i];
         int32_t from = state[-1].replicas;
         if (from == state->replicas || !amount_known(from) || !amount_known(state->replicas) ||
             !state->write || state->write->subresource == SUBRESOURCE_STATUS ||
-            state->at >= deployment->doomed_at)
+            state->at >= workload->deleting_since)
             continue;
         symbol user = actor_user(state->write->actor);
         if (turns.count && LIST_LAST(turns).user == user)
@@ -42,12 +42,12 @@ static bool is_undo(const turn_list *turns, size_t index)
            (index >= 2 && turn[-2].user == turn->user && value == turn[-2].first->replicas);
 }
 
-static void report(struct verdicts *out, const struct deployment *deployment,
-                   const struct turn *first, const struct turn *const *undos, size_t count)
+static void report(struct verdicts *out, const struct workload *workload, const struct turn *first,
+                   const struct turn *const *undos, size_t count)
 {
     const struct turn *last = undos[count - 1];
     struct finding *finding = life_finding(
-        out, deployment->life, "has two writers who undid each other's replicas %zu times", count);
+        out, workload->life, "has two writers who undid each other's replicas %zu times", count);
     finding_cover(finding, stretch_ended(first->first->at, last->first->at));
     finding->detail =
         arena_format(out->arena, "%s set %d, and %s set %d", actor_short_name(last[-1].user),
@@ -61,9 +61,9 @@ static void report(struct verdicts *out, const struct deployment *deployment,
         finding_cite_record(out, finding, undos[i]->first->write, "sets them back");
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    turn_list turns = find_turns(out->arena, deployment);
+    turn_list turns = find_turns(out->arena, workload);
     LIST(const struct turn *) undos = {0};
     for (size_t i = 1; i < turns.count; i++) {
         if (is_undo(&turns, i))
@@ -73,10 +73,10 @@ static void check(struct verdicts *out, const struct deployment *deployment)
         if (same_pair_goes_on)
             continue;
         if (undos.count >= LEAST_UNDOS)
-            report(out, deployment, undos.items[0] - 1, undos.items, undos.count);
+            report(out, workload, undos.items[0] - 1, undos.items, undos.count);
         undos.count = 0;
     }
-    sight_require(out, deployment, SIGHT_SPECS);
+    evidence_require(out, workload, NEED_SPECS);
 }
 
 const struct rule rule_replicas_contested = {
@@ -88,5 +88,5 @@ const struct rule rule_replicas_contested = {
            "that the load called for, until the autoscaler adds them again.",
     .fix = "Let one writer own replicas: with an autoscaler, take the field out of the manifest.",
     .needs = KIND_BIT(KIND_DEPLOYMENT),
-    .check_deployment = check,
+    .check_workload = check,
 };

@@ -1,13 +1,13 @@
 #include "history/applied.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     for (size_t i = 1; i < life->states.count; i++) {
         const struct state *state = &life->states.items[i], *before = state - 1;
-        if (state->replicas != 1 || before->replicas <= 1 || state->at >= deployment->doomed_at)
+        if (state->replicas != 1 || before->replicas <= 1 || state->at >= workload->deleting_since)
             continue;
         const struct observation *write = state->write;
         if (write && write->subresource == SUBRESOURCE_STATUS)
@@ -23,7 +23,7 @@ static void check(struct verdicts *out, const struct deployment *deployment)
         finding_cite_record(out, finding, state->proof, "1 replica");
         finding_cite_record(out, finding, before->proof, "the count before");
     }
-    sight_require(out, deployment, SIGHT_SPECS);
+    evidence_require(out, workload, NEED_SPECS);
 }
 
 const struct rule rule_replicas_reset = {
@@ -37,5 +37,5 @@ const struct rule rule_replicas_reset = {
     .fix = "Before removing the field, take it out of the applied configuration with `kubectl "
            "apply edit-last-applied`, or hand it to another field manager.",
     .needs = KIND_BIT(KIND_DEPLOYMENT),
-    .check_deployment = check,
+    .check_workload = check,
 };

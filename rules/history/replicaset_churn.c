@@ -1,17 +1,17 @@
 #include "history/actor.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 /* One collision is chance, or a race inside the controller. With only the count to go by, chance
  * has had the Deployment's whole life. */
 enum { LEAST_CLIMB = 2, LEAST_COUNT = 3, LEAST_FLIPS = 4 };
 
-static void report_collisions(struct verdicts *out, const struct deployment *deployment,
+static void report_collisions(struct verdicts *out, const struct workload *workload,
                               const struct state *first, const struct state *last, int32_t from)
 {
-    int32_t to = state_workload_status(deployment->life, last)->collisions;
+    int32_t to = state_workload_status(workload->life, last)->collisions;
     struct finding *finding = life_finding(
-        out, deployment->life,
+        out, workload->life,
         "had its ReplicaSet made anew for the same template: collisionCount rose from %d to %d",
         from, to);
     if (first->write)
@@ -23,15 +23,15 @@ static void report_collisions(struct verdicts *out, const struct deployment *dep
     finding_cite_record(out, finding, first->proof, "the first collision");
 }
 
-static void check_collisions(struct verdicts *out, const struct deployment *deployment)
+static void check_collisions(struct verdicts *out, const struct workload *workload)
 {
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     const struct state *known = NULL, *first = NULL, *last = NULL;
     int32_t count = 0, from = 0;
     for (size_t i = 0; i < life->states.count; i++) {
         const struct state *state = &life->states.items[i];
         const struct workload_status *status = state_workload_status(life, state);
-        if (!status || state->is_inferred || state->at >= deployment->doomed_at)
+        if (!status || state->is_inferred || state->at >= workload->deleting_since)
             continue;
         if (templates_differ(known, state) && count - from < LEAST_CLIMB) {
             from = count;
@@ -45,7 +45,7 @@ static void check_collisions(struct verdicts *out, const struct deployment *depl
         known = state;
     }
     if (first && count - from >= (first == last ? LEAST_COUNT : LEAST_CLIMB))
-        report_collisions(out, deployment, first, last, from);
+        report_collisions(out, workload, first, last, from);
 }
 
 struct flip {
@@ -53,11 +53,11 @@ struct flip {
     const struct state *state;
 };
 
-static void report_flips(struct verdicts *out, const struct deployment *deployment,
+static void report_flips(struct verdicts *out, const struct workload *workload,
                          const struct flip *first, size_t count)
 {
     struct finding *finding = life_finding(
-        out, deployment->life, "was flipped between the same two templates %zu times", count);
+        out, workload->life, "was flipped between the same two templates %zu times", count);
     finding_cover(finding, stretch_ended(first->state->at, first[count - 1].state->at));
     finding->detail =
         arena_format(out->arena, "%s and %s each put their own back",
@@ -74,9 +74,9 @@ static bool continues(const struct flip *first, const struct flip *next)
            (next - first < 2 || next->user == next[-2].user);
 }
 
-static void check_flips(struct verdicts *out, const struct deployment *deployment)
+static void check_flips(struct verdicts *out, const struct workload *workload)
 {
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     LIST(struct flip) flips = {0};
     for (size_t i = 1; i < life->states.count; i++) {
         const struct state *state = &life->states.items[i];
@@ -90,16 +90,16 @@ static void check_flips(struct verdicts *out, const struct deployment *deploymen
         while (end < flips.count && continues(&flips.items[first], &flips.items[end]))
             end++;
         if (end - first >= LEAST_FLIPS)
-            report_flips(out, deployment, &flips.items[first], end - first);
+            report_flips(out, workload, &flips.items[first], end - first);
         first = end - first >= LEAST_FLIPS ? end : first + 1;
     }
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    check_collisions(out, deployment);
-    check_flips(out, deployment);
-    sight_require(out, deployment, SIGHT_SPECS);
+    check_collisions(out, workload);
+    check_flips(out, workload);
+    evidence_require(out, workload, NEED_SPECS);
 }
 
 const struct rule rule_replicaset_churn = {
@@ -113,5 +113,5 @@ const struct rule rule_replicaset_churn = {
     .fix = "Find the webhook or the writer that changes ReplicaSets, and point it at pods or at "
            "the Deployment.",
     .needs = KIND_BIT(KIND_DEPLOYMENT),
-    .check_deployment = check,
+    .check_workload = check,
 };

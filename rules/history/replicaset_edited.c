@@ -1,5 +1,5 @@
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 #include "rules/steps.h"
 
 static const char *const controller_annotations[] = {
@@ -52,10 +52,10 @@ static const char *describe(struct arena *arena, const struct step *step)
     return change ? change : describe_annotations(arena, step);
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
-         step != end; step++) {
+    for (const struct step *step = workload->steps.items, *end = steps_end(workload); step != end;
+         step++) {
         if (!step_is_of(step, KIND_REPLICA_SET) || !step->before || !step->before->owner ||
             !write_is_by_client(step->after->write))
             continue;
@@ -63,14 +63,14 @@ static void check(struct verdicts *out, const struct deployment *deployment)
         if (!change)
             continue;
         struct finding *finding = life_finding(
-            out, deployment->life, "had its ReplicaSet %s %s behind the controller's back",
+            out, workload->life, "had its ReplicaSet %s %s behind the controller's back",
             step->life->name, state_is_leaving(step->after) ? "deleted" : "edited");
         finding->at = step->at;
         finding->revision = step->before->revision;
         finding->detail = change;
         finding_blame(out, finding, step->after->write, "the write");
     }
-    sight_require(out, deployment, SIGHT_SIZES);
+    evidence_require(out, workload, NEED_SIZES);
 }
 
 const struct rule rule_replicaset_edited = {
@@ -82,5 +82,5 @@ const struct rule rule_replicaset_edited = {
            "maxUnavailable, and a wrong annotation can stop every later rollout.",
     .fix = "Change the Deployment instead, and withhold the right to write to ReplicaSets.",
     .needs = ROLLOUT_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

@@ -1,5 +1,5 @@
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 /* One container of one active pod, for as long as it has one image. */
 struct tenure {
@@ -95,9 +95,9 @@ static struct mix find_mix(const struct tenure *tenures, size_t count)
 
 static void report(struct verdicts *out, const struct life *replica_set, struct mix mix)
 {
-    moment doomed_at = life_doomed_at(replica_set);
+    moment deleting_since = life_namespace_deleted_at(replica_set);
     struct stretch stretch =
-        stretch_from(replica_set->history, mix.newer->when.from, LESSER(mix.until, doomed_at));
+        stretch_from(replica_set->history, mix.newer->when.from, LESSER(mix.until, deleting_since));
     struct finding *finding =
         life_finding(out, replica_set, "%s pods with different images of container %s: %s and %s",
                      stretch.is_ongoing ? "runs" : "ran", mix.newer->container, mix.older->image,
@@ -137,7 +137,7 @@ static void check(struct verdicts *out, const struct history *history)
         if (life->kind == KIND_REPLICA_SET && has_several_specs(life))
             judge(out, life);
     }
-    sight_require_of_all(out, history, SIGHT_LAST_PODS);
+    evidence_require_of_all(out, history, NEED_LAST_PODS);
 }
 
 const struct rule rule_replicaset_mixed = {

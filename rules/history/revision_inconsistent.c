@@ -1,6 +1,6 @@
 #include "base/table.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 /* The controller numbers the ReplicaSet first, and the Deployment a moment later. */
 #define NUMBERING_TIME (10 * SECOND)
@@ -12,12 +12,13 @@ struct numbering {
     const struct state *since; /* the first in a row with this number */
 };
 
-static struct numbering numbering_of(const struct deployment *deployment, const struct life *life)
+static struct numbering numbering_of(const struct workload *workload, const struct life *life)
 {
-    moment end = deployment->doomed_at == MOMENT_NEVER ? MOMENT_NEVER : deployment->doomed_at - 1;
+    moment end =
+        workload->deleting_since == MOMENT_NEVER ? MOMENT_NEVER : workload->deleting_since - 1;
     const struct state *state = life_state_at(life, end), *since = state;
     if (!state || state->is_gone || state->is_inferred || state->revision <= 0 ||
-        (life != deployment->life && state->owner != deployment->life))
+        (life != workload->life && state->owner != workload->life))
         return (struct numbering){0};
     while (since > life->states.items && since[-1].revision == state->revision)
         since--;
@@ -32,19 +33,19 @@ static bool is_seen_set(struct numbering numbering)
 
 /* Where no log shows for how long they have disagreed, only a Deployment that trails a young
  * ReplicaSet may be about to catch up. */
-static bool report(struct verdicts *out, const struct deployment *deployment,
-                   const struct numbering *a, const struct numbering *b, const char *message)
+static bool report(struct verdicts *out, const struct workload *workload, const struct numbering *a,
+                   const struct numbering *b, const char *message)
 {
     const struct numbering *last = a->since->at > b->since->at ? a : b;
     const struct state *later = last->since;
-    struct stretch stretch = stretch_from(deployment->history, later->at, deployment->doomed_at);
+    struct stretch stretch = stretch_from(workload->history, later->at, workload->deleting_since);
     bool may_pass = is_seen_set(*last) ? stretch_length(stretch) < NUMBERING_TIME
                                        : a->state->revision < b->state->revision &&
                                              b->life->created > stretch.seen_until - NUMBERING_TIME;
     if (may_pass)
         return false;
 
-    struct finding *finding = life_finding(out, deployment->life, "%s", message);
+    struct finding *finding = life_finding(out, workload->life, "%s", message);
     finding_cover_from(finding, stretch, later);
     finding_identify_by_revision(finding, a->state->revision);
     finding_blame(out, finding,
@@ -56,10 +57,10 @@ static bool report(struct verdicts *out, const struct deployment *deployment,
 }
 
 /* Whether the evidence has every ReplicaSet that the Deployment's status speaks of, as of then. */
-static bool are_sets_complete(const struct deployment *deployment, struct numbering own,
+static bool are_sets_complete(const struct workload *workload, struct numbering own,
                               struct numbering newest, amount replicas)
 {
-    const struct workload_status *status = state_workload_status(deployment->life, own.state);
+    const struct workload_status *status = state_workload_status(workload->life, own.state);
     if (!status || status->observed_generation < own.state->facts->generation ||
         status->replicas != replicas || own.state->at < newest.life->created)
         return false;
@@ -68,14 +69,14 @@ static bool are_sets_complete(const struct deployment *deployment, struct number
            text_contains(message, newest.life->name);
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
     struct table by_revision = {0};
     struct numbering newest = {0};
     amount replicas = 0;
     bool is_reported = false;
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        struct numbering set = numbering_of(deployment, deployment->replica_sets.items[i]);
+    for (size_t i = 0; i < workload->replica_sets.count; i++) {
+        struct numbering set = numbering_of(workload, workload->replica_sets.items[i]);
         if (!set.life)
             continue;
         const struct workload_status *status = state_workload_status(set.life, set.state);
@@ -88,18 +89,18 @@ static void check(struct verdicts *out, const struct deployment *deployment)
         *slot = arena_copy(out->arena, &set, sizeof set);
         if (twin && !is_reported)
             is_reported =
-                report(out, deployment, twin, &set,
+                report(out, workload, twin, &set,
                        arena_format(out->arena, "has two ReplicaSets of revision %d: %s and %s",
                                     set.state->revision, twin->life->name, set.life->name));
     }
 
-    struct numbering own = numbering_of(deployment, deployment->life);
+    struct numbering own = numbering_of(workload, workload->life);
     if (!is_reported && own.life && newest.life && own.state->revision != newest.state->revision &&
-        are_sets_complete(deployment, own, newest, replicas))
-        report(out, deployment, &own, &newest,
+        are_sets_complete(workload, own, newest, replicas))
+        report(out, workload, &own, &newest,
                arena_format(out->arena, "says revision %d, but its newest ReplicaSet, %s, says %d",
                             own.state->revision, newest.life->name, newest.state->revision));
-    sight_require(out, deployment, SIGHT_LAST_SETS);
+    evidence_require(out, workload, NEED_LAST_SETS);
 }
 
 const struct rule rule_revision_inconsistent = {
@@ -113,5 +114,5 @@ const struct rule rule_revision_inconsistent = {
            "old ReplicaSet whose number is taken.",
     .needs = ROLLOUT_KINDS,
     .is_standing = true,
-    .check_deployment = check,
+    .check_workload = check,
 };

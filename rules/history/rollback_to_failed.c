@@ -1,29 +1,29 @@
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 #include "rules/unguarded.h"
 
 /* A revision that got over its trouble and completed is a fair one to return to, unless its pods
  * failed right afterwards. */
-static explanation_list failures_of(struct arena *arena, const struct deployment *deployment,
+static explanation_list failures_of(struct arena *arena, const struct workload *workload,
                                     const struct rollout *rollout)
 {
     if (rollout->outcome != OUTCOME_COMPLETE)
-        return rollout_troubles(arena, deployment, rollout);
+        return rollout_troubles(arena, workload, rollout);
     if (rollout_was_unguarded(rollout))
         return rollout_early_failures(arena, rollout, UNGUARDED_SPAN);
     return (explanation_list){0};
 }
 
-static void judge(struct verdicts *out, const struct deployment *deployment,
+static void judge(struct verdicts *out, const struct workload *workload,
                   const struct rollout *rollback, const struct rollout *target)
 {
     bool had_stalled = target->outcome == OUTCOME_STALLED && target->stall;
-    explanation_list failures = failures_of(out->arena, deployment, target);
+    explanation_list failures = failures_of(out->arena, workload, target);
     if (!had_stalled && !failures.count)
         return;
 
     struct finding *finding =
-        life_finding(out, deployment->life, "was rolled back to revision %d, which had %s",
+        life_finding(out, workload->life, "was rolled back to revision %d, which had %s",
                      target->revision, had_stalled ? "stalled" : "failed");
     finding->at = rollback->started_at;
     finding_identify_by_revision(finding, rollback->revision);
@@ -31,29 +31,29 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
     finding_cite_record(out, finding, rollback->proof, "the ReplicaSet is used again");
 
     struct explanation why = failures.count ? explanations_commonest(out->arena, failures)
-                                            : explain_rollout(out->arena, deployment, target);
+                                            : explain_rollout(out->arena, workload, target);
     finding->detail = explanation_text(out->arena, &why, failures);
     finding_cite_record(out, finding, had_stalled ? target->stall->proof : why.proof,
                         "its earlier failure");
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
     bool is_decided = true;
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct rollout *rollback = &deployment->rollouts.items[i];
-        if (!rollback->rollback_of || rollback->started_at >= deployment->doomed_at)
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollback = &workload->rollouts.items[i];
+        if (!rollback->rollback_of || rollback->started_at >= workload->deleting_since)
             continue;
-        const struct rollout *target = deployment_rollout(deployment, rollback->rollback_of);
+        const struct rollout *target = workload_rollout(workload, rollback->rollback_of);
         if (target)
-            judge(out, deployment, rollback, target);
+            judge(out, workload, rollback, target);
         is_decided &= target && target->outcome != OUTCOME_UNKNOWN;
     }
     if (is_decided)
-        sight_require(out, deployment, SIGHT_LAST_SETS);
+        evidence_require(out, workload, NEED_LAST_SETS);
     else
-        sight_lack(out, deployment->life,
-                   "an audit log, with bodies, of the revision that was rolled back to");
+        evidence_lack(out, workload->life,
+                      "an audit log, with bodies, of the revision that was rolled back to");
 }
 
 const struct rule rule_rollback_to_failed = {
@@ -65,5 +65,5 @@ const struct rule rule_rollback_to_failed = {
            "second undo brings the broken one back.",
     .fix = "Name the good revision: `kubectl rollout undo --to-revision=N`.",
     .needs = ROLLOUT_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

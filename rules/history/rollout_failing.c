@@ -1,25 +1,25 @@
 #include "base/table.h"
 #include "rules/history_finding.h"
+#include "rules/needs.h"
 #include "rules/remedy.h"
-#include "rules/sight.h"
 
-static void report(struct verdicts *out, const struct deployment *deployment,
+static void report(struct verdicts *out, const struct workload *workload,
                    const struct rollout *rollout, explanation_list troubles)
 {
     struct explanation lead = explanations_commonest(out->arena, troubles);
     lead.write = rollout->write;
     bool is_complete = rollout->outcome == OUTCOME_COMPLETE;
     moment cut = is_complete ? rollout->ended_at : rollout->superseded_at;
-    cut = moment_known(cut) ? LESSER(cut, deployment->doomed_at) : deployment->doomed_at;
-    struct stretch stretch = stretch_from(deployment->history, troubles.items[0].at, cut);
+    cut = moment_known(cut) ? LESSER(cut, workload->deleting_since) : workload->deleting_since;
+    struct stretch stretch = stretch_from(workload->history, troubles.items[0].at, cut);
     stretch.is_ongoing &= rollout->outcome != OUTCOME_UNKNOWN;
 
     const char *sequel = "";
     if (is_complete)
         sequel = ", and then completed it";
-    else if (cut < deployment->doomed_at && rollout->outcome == OUTCOME_SUPERSEDED)
+    else if (cut < workload->deleting_since && rollout->outcome == OUTCOME_SUPERSEDED)
         sequel = ", and then moved on to another";
-    struct finding *finding = life_finding(out, deployment->life, "%s to roll out %s%s",
+    struct finding *finding = life_finding(out, workload->life, "%s to roll out %s%s",
                                            stretch.is_ongoing ? "is failing" : "was failing",
                                            rollout_title(out->arena, rollout), sequel);
     finding_cover(finding, stretch);
@@ -28,27 +28,27 @@ static void report(struct verdicts *out, const struct deployment *deployment,
     finding->fix = text_or(remedy_for(lead.cause), finding->fix);
 }
 
-static void judge(struct verdicts *out, const struct deployment *deployment,
+static void judge(struct verdicts *out, const struct workload *workload,
                   const struct rollout *rollout)
 {
-    explanation_list troubles = rollout_troubles(out->arena, deployment, rollout);
+    explanation_list troubles = rollout_troubles(out->arena, workload, rollout);
     if (troubles.count)
-        report(out, deployment, rollout, troubles);
+        report(out, workload, rollout, troubles);
 }
 
 /* Before Kubernetes 1.32, Events do not tell a new ReplicaSet from one that grows, so the timeline
  * lists no rollout for it. Its pods' troubles can still show one. */
-static void judge_unlisted(struct verdicts *out, const struct deployment *deployment)
+static void judge_unlisted(struct verdicts *out, const struct workload *workload)
 {
     struct table listed = {0};
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct life *set = deployment->rollouts.items[i].replica_set;
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct life *set = workload->rollouts.items[i].replica_set;
         *table_slot(out->arena, &listed, TABLE_KEY(set)) = out;
     }
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        const struct life *set = deployment->replica_sets.items[i];
+    for (size_t i = 0; i < workload->replica_sets.count; i++) {
+        const struct life *set = workload->replica_sets.items[i];
         if (!life_last_with_spec(set) && !table_get(&listed, TABLE_KEY(set)))
-            judge(out, deployment,
+            judge(out, workload,
                   &(struct rollout){.replica_set = set,
                                     .started_at = MOMENT_UNKNOWN,
                                     .ended_at = MOMENT_UNKNOWN,
@@ -56,16 +56,16 @@ static void judge_unlisted(struct verdicts *out, const struct deployment *deploy
     }
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct rollout *rollout = &deployment->rollouts.items[i];
-        if (!rollout->stall || rollout->stalled_at >= deployment->doomed_at)
-            judge(out, deployment, rollout);
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollout = &workload->rollouts.items[i];
+        if (!rollout->stall || rollout->stalled_at >= workload->deleting_since)
+            judge(out, workload, rollout);
     }
-    if (!life_last_with_spec(deployment->life))
-        judge_unlisted(out, deployment);
-    sight_require(out, deployment, SIGHT_PODS);
+    if (!life_last_with_spec(workload->life))
+        judge_unlisted(out, workload);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_rollout_failing = {
@@ -79,5 +79,5 @@ const struct rule rule_rollout_failing = {
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,
     .is_standing = true,
-    .check_deployment = check,
+    .check_workload = check,
 };

@@ -1,9 +1,9 @@
 #include "base/buffer.h"
 #include "kube/reasons.h"
 #include "rules/history_finding.h"
+#include "rules/needs.h"
 #include "rules/remedy.h"
-#include "rules/roster.h"
-#include "rules/sight.h"
+#include "rules/time_index.h"
 
 #include <inttypes.h>
 
@@ -16,11 +16,10 @@ static bool has_reason(const struct life *life, const struct state *state, const
     return status && status->progressing && text_equal(status->progressing->reason, reason);
 }
 
-static struct stretch stall_stretch(const struct deployment *deployment,
-                                    const struct rollout *rollout)
+static struct stretch stall_stretch(const struct workload *workload, const struct rollout *rollout)
 {
-    const struct life *life = deployment->life;
-    moment cut = deployment->doomed_at;
+    const struct life *life = workload->life;
+    moment cut = workload->deleting_since;
     if (moment_known(rollout->superseded_at))
         cut = LESSER(cut, rollout->superseded_at);
     for (const struct state *state = rollout->stall; state <= life_last_state(life); state++) {
@@ -30,14 +29,14 @@ static struct stretch stall_stretch(const struct deployment *deployment,
             !has_reason(life, state, REASON_PROGRESS_DEADLINE_EXCEEDED))
             cut = state->at;
     }
-    return stretch_from(deployment->history, rollout->stalled_at, cut);
+    return stretch_from(workload->history, rollout->stalled_at, cut);
 }
 
-static const char *progress_text(struct arena *arena, const struct deployment *deployment,
+static const char *progress_text(struct arena *arena, const struct workload *workload,
                                  const struct rollout *rollout)
 {
     const struct state *stall = rollout->stall;
-    const struct workload_status *status = state_workload_status(deployment->life, stall);
+    const struct workload_status *status = state_workload_status(workload->life, stall);
     amount deadline = stall->spec ? stall->spec->strategy.deadline_seconds : AMOUNT_UNKNOWN;
     struct buffer text = {0};
     buffer_add_text(&text, "no progress");
@@ -49,18 +48,18 @@ static const char *progress_text(struct arena *arena, const struct deployment *d
     return buffer_finish(&text, arena);
 }
 
-static void report_deadline(struct verdicts *out, const struct deployment *deployment,
+static void report_deadline(struct verdicts *out, const struct workload *workload,
                             const struct rollout *rollout)
 {
     struct finding *finding =
-        life_finding(out, deployment->life, "stalled on %s: %s", rollout_title(out->arena, rollout),
-                     progress_text(out->arena, deployment, rollout));
-    finding_cover(finding, stall_stretch(deployment, rollout));
+        life_finding(out, workload->life, "stalled on %s: %s", rollout_title(out->arena, rollout),
+                     progress_text(out->arena, workload, rollout));
+    finding_cover(finding, stall_stretch(workload, rollout));
     finding_identify_by_revision(finding, rollout->revision);
     finding_cite_record(out, finding, rollout->stall->proof, REASON_PROGRESS_DEADLINE_EXCEEDED);
 
-    struct explanation why = explain_rollout(out->arena, deployment, rollout);
-    finding_explain(out, finding, &why, rollout_troubles(out->arena, deployment, rollout));
+    struct explanation why = explain_rollout(out->arena, workload, rollout);
+    finding_explain(out, finding, &why, rollout_troubles(out->arena, workload, rollout));
     finding->fix = text_or(remedy_for(why.cause), finding->fix);
     if (!finding->detail)
         finding->detail = "the evidence does not show why; the new pods and their Events would";
@@ -82,11 +81,11 @@ static bool is_waiting(const struct life *life, const struct state *state)
 
 /* The live ReplicaSet that holds the place of one that should have the template; NULL if that one
  * has begun, or none is known. */
-static const struct life *find_incumbent(struct roster *sized_sets, const struct state *waiting,
+static const struct life *find_incumbent(struct time_index *sized_sets, const struct state *waiting,
                                          moment at)
 {
     const struct life *incumbent = NULL;
-    life_list sets = roster_at(sized_sets, at);
+    life_list sets = time_index_at(sized_sets, at);
     for (size_t i = 0; i < sets.count; i++) {
         const struct state *state = life_state_at(sets.items[i], at);
         if (!state->owner)
@@ -121,14 +120,14 @@ static struct explanation explain_wait(struct arena *arena, const struct life *l
 }
 
 /* `first` to `last` are the states in which it waited. */
-static void judge_wait(struct verdicts *out, const struct deployment *deployment,
-                       struct roster *sized_sets, const struct state *first,
+static void judge_wait(struct verdicts *out, const struct workload *workload,
+                       struct time_index *sized_sets, const struct state *first,
                        const struct state *last)
 {
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     bool is_last = last == life_last_state(life);
-    moment cut = is_last ? deployment->doomed_at : LESSER(last[1].at, deployment->doomed_at);
-    struct stretch stretch = stretch_from(deployment->history, first->at, cut);
+    moment cut = is_last ? workload->deleting_since : LESSER(last[1].at, workload->deleting_since);
+    struct stretch stretch = stretch_from(workload->history, first->at, cut);
     if (stretch.has_ended && stretch_length(stretch) < BEGIN_TIME)
         return;
 
@@ -154,19 +153,19 @@ static void judge_wait(struct verdicts *out, const struct deployment *deployment
     finding->fix = text_or(remedy_for(why.cause), finding->fix);
     finding_cite_record(out, finding, last->proof, "observed, with no updated pod");
     finding_cite_record(out, finding, why.proof, "the ReplicaSet that runs");
-    finding_blame(out, finding, chain_request(deployment, first->at), "the change that waits");
+    finding_blame(out, finding, chain_request(workload, first->at), "the change that waits");
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct rollout *rollout = &deployment->rollouts.items[i];
-        if (rollout->stall && rollout->stalled_at < deployment->doomed_at)
-            report_deadline(out, deployment, rollout);
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollout = &workload->rollouts.items[i];
+        if (rollout->stall && rollout->stalled_at < workload->deleting_since)
+            report_deadline(out, workload, rollout);
     }
 
-    const struct life *life = deployment->life;
-    struct roster sized_sets = roster_of_sized_sets(out->arena, deployment);
+    const struct life *life = workload->life;
+    struct time_index sized_sets = time_index_of_sized_sets(out->arena, workload);
     const struct state *end = life_last_state(life);
     for (const struct state *state = life->states.items; state <= end; state++) {
         if (!is_waiting(life, state))
@@ -175,9 +174,9 @@ static void check(struct verdicts *out, const struct deployment *deployment)
         while (state < end && is_waiting(life, state + 1))
             state++;
         if (!has_reason(life, state, REASON_PROGRESS_DEADLINE_EXCEEDED))
-            judge_wait(out, deployment, &sized_sets, first, state);
+            judge_wait(out, workload, &sized_sets, first, state);
     }
-    sight_require(out, deployment, SIGHT_LAST_SETS);
+    evidence_require(out, workload, NEED_LAST_SETS);
 }
 
 const struct rule rule_rollout_stalled = {
@@ -190,5 +189,5 @@ const struct rule rule_rollout_stalled = {
     .fix = HELD_UP_REMEDY,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .is_standing = true,
-    .check_deployment = check,
+    .check_workload = check,
 };

@@ -1,12 +1,12 @@
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 #include "rules/unguarded.h"
 
-static void judge(struct verdicts *out, const struct deployment *deployment,
+static void judge(struct verdicts *out, const struct workload *workload,
                   const struct rollout *rollout)
 {
     explanation_list failures = rollout_early_failures(out->arena, rollout, UNGUARDED_SPAN);
-    if (!failures.count || failures.items[0].at >= deployment->doomed_at)
+    if (!failures.count || failures.items[0].at >= workload->deleting_since)
         return;
     struct explanation lead = explanations_commonest(out->arena, failures);
     lead.write = rollout->write;
@@ -15,22 +15,22 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
                                       : arena_format(out->arena, "were failing %s later",
                                                      duration_format(delay).text);
     struct finding *finding =
-        life_finding(out, deployment->life, "completed %s with no readiness probe, and its pods %s",
+        life_finding(out, workload->life, "completed %s with no readiness probe, and its pods %s",
                      rollout_title(out->arena, rollout), when);
     moment start = moment_known(rollout->started_at) ? rollout->started_at : rollout->ended_at;
     finding_cover(finding, stretch_ended(start, LIST_LAST(failures).at));
     finding_identify_by_revision(finding, rollout->revision);
     finding_explain(out, finding, &lead, failures);
     finding->detail = arena_format(out->arena, "%s; %s", finding->detail,
-                                   unguarded_text(out->arena, deployment, rollout));
+                                   unguarded_text(out->arena, workload, rollout));
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    for (size_t i = 0; i < deployment->rollouts.count; i++)
-        if (rollout_was_unguarded(&deployment->rollouts.items[i]))
-            judge(out, deployment, &deployment->rollouts.items[i]);
-    sight_require(out, deployment, SIGHT_PODS);
+    for (size_t i = 0; i < workload->rollouts.count; i++)
+        if (rollout_was_unguarded(&workload->rollouts.items[i]))
+            judge(out, workload, &workload->rollouts.items[i]);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_rollout_unguarded = {
@@ -43,5 +43,5 @@ const struct rule rule_rollout_unguarded = {
            "every old pod before the new ones have shown that they work.",
     .fix = UNGUARDED_REMEDY,
     .needs = POD_HISTORY_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

@@ -1,6 +1,6 @@
 #include "kube/selector.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 #include <inttypes.h>
 
@@ -28,7 +28,7 @@ static struct stretch starvation(const struct service *service, size_t first)
 {
     const struct life *life = service->life;
     moment at = service->samples.items[first].at,
-           cut = LESSER(life_doomed_at(life), life_gone_at(life));
+           cut = LESSER(life_namespace_deleted_at(life), life_gone_at(life));
     for (size_t i = first; i < service->samples.count; i++) {
         const struct service_sample *sample = &service->samples.items[i];
         if (sample->at >= cut)
@@ -66,7 +66,7 @@ static bool is_decided(const struct service *service)
             changes_selector(service->life, sample->state))
             return false;
     }
-    return sight_has_bodies(service->life->history, CHANNEL_SERVICES);
+    return log_has_bodies(service->life->history, CHANNEL_SERVICES);
 }
 
 static void judge(struct verdicts *out, const struct service *service)
@@ -76,13 +76,13 @@ static void judge(struct verdicts *out, const struct service *service)
         const struct service_sample *sample = &service->samples.items[i];
         if (sample->ready == 0 && sample[-1].ready > 0 && sample->life == service->life &&
             changes_selector(service->life, sample->state) &&
-            sample->at < life_doomed_at(service->life))
+            sample->at < life_namespace_deleted_at(service->life))
             report(out, service, i);
     }
     bool has_selector = selector_of(life_last_with_spec(service->life)) != NULL;
     if (reported == out->findings.count && has_selector && !is_decided(service))
-        sight_lack(out, service->life,
-                   "an audit log with the bodies of writes to Services and pods");
+        evidence_lack(out, service->life,
+                      "an audit log with the bodies of writes to Services and pods");
 }
 
 static void check(struct verdicts *out, const struct history *history)

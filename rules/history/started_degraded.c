@@ -1,5 +1,5 @@
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 
 #include <inttypes.h>
 
@@ -14,9 +14,9 @@ static bool is_under_floor(const struct sample *sample)
 
 /* The last moment before the rollout touched anything. The request may also raise replicas, and
  * under Recreate the old pods are gone before the revision begins. */
-static moment eve_of(const struct deployment *deployment, const struct rollout *rollout)
+static moment eve_of(const struct workload *workload, const struct rollout *rollout)
 {
-    const struct state *state = life_state_at(deployment->life, rollout->started_at);
+    const struct state *state = life_state_at(workload->life, rollout->started_at);
     bool is_rolling = state && state->spec && state->spec->strategy.type == STRATEGY_ROLLING;
     const struct observation *write = rollout->write;
     if (write && (!is_rolling || rollout->started_at - write->at < START_TIME))
@@ -24,17 +24,16 @@ static moment eve_of(const struct deployment *deployment, const struct rollout *
     return is_rolling ? rollout->started_at - INFERENCE_SLACK : MOMENT_UNKNOWN;
 }
 
-static void judge(struct verdicts *out, const struct deployment *deployment,
+static void judge(struct verdicts *out, const struct workload *workload,
                   const struct rollout *rollout)
 {
-    moment eve = eve_of(deployment, rollout);
-    const struct sample *sample = moment_known(eve) ? deployment_sample_at(deployment, eve) : NULL;
+    moment eve = eve_of(workload, rollout);
+    const struct sample *sample = moment_known(eve) ? workload_sample_at(workload, eve) : NULL;
     if (!is_under_floor(sample))
         return;
-    if (sample->is_inferred &&
-        !is_under_floor(deployment_sample_at(deployment, eve - INFERENCE_SLACK)))
+    if (sample->is_inferred && !is_under_floor(workload_sample_at(workload, eve - INFERENCE_SLACK)))
         return;
-    struct finding *finding = life_finding(out, deployment->life,
+    struct finding *finding = life_finding(out, workload->life,
                                            "began %s with %" PRId64 " of %" PRId64
                                            " pods ready, under its floor of %" PRId64,
                                            rollout_title(out->arena, rollout), sample->counts.ready,
@@ -45,15 +44,15 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
     finding_cite_record(out, finding, rollout->proof, "the revision");
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct rollout *rollout = &deployment->rollouts.items[i];
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollout = &workload->rollouts.items[i];
         if (rollout->trigger != TRIGGER_CREATE && rollout->revision > 1 &&
-            moment_known(rollout->started_at) && rollout->started_at < deployment->doomed_at)
-            judge(out, deployment, rollout);
+            moment_known(rollout->started_at) && rollout->started_at < workload->deleting_since)
+            judge(out, workload, rollout);
     }
-    sight_require(out, deployment, SIGHT_PODS);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_started_degraded = {
@@ -66,5 +65,5 @@ const struct rule rule_started_degraded = {
     .fix = "Unless the change is the repair, have the pipeline wait for `kubectl rollout status` "
            "before it deploys.",
     .needs = POD_HISTORY_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

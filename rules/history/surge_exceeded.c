@@ -1,9 +1,9 @@
 #include "history/actor.h"
 #include "rules/history_finding.h"
+#include "rules/needs.h"
 #include "rules/remedy.h"
-#include "rules/roster.h"
-#include "rules/sight.h"
 #include "rules/steps.h"
+#include "rules/time_index.h"
 
 #include <inttypes.h>
 
@@ -17,15 +17,15 @@ static bool is_logged_raise(const struct step *step)
     return amount_known(step->before->replicas) && step->after->replicas > step->before->replicas;
 }
 
-static bool are_sizes_exact(struct roster *sized_sets, const struct step *step)
+static bool are_sizes_exact(struct time_index *sized_sets, const struct step *step)
 {
     if (!step->is_inferred)
         return true;
-    life_list sets = roster_at(sized_sets, step->at);
+    life_list sets = time_index_at(sized_sets, step->at);
     for (size_t i = 0; i < sets.count; i++)
         if (life_state_at(sets.items[i], step->at)->is_inferred)
             return false;
-    return !step->deployment->is_inferred;
+    return !step->workload->is_inferred;
 }
 
 static bool is_by_controller(const struct step *step)
@@ -39,30 +39,30 @@ static bool is_over(const struct counts *counts)
     return amount_known(counts->ceiling) && counts->requested > counts->ceiling;
 }
 
-static bool breaks_ceiling(const struct deployment *deployment, struct roster *sized_sets,
+static bool breaks_ceiling(const struct workload *workload, struct time_index *sized_sets,
                            const struct step *step)
 {
     if (!is_over(step->counts) || !is_logged_raise(step) || !are_sizes_exact(sized_sets, step))
         return false;
     if (!is_by_controller(step))
         return true;
-    amount ceiling = chain_leeway(deployment, step->at, step->after).ceiling;
-    return !deployment->has_lost_records && amount_known(ceiling) &&
+    amount ceiling = chain_leeway(workload, step->at, step->after).ceiling;
+    return !workload->has_lost_records && amount_known(ceiling) &&
            step->counts->requested > ceiling;
 }
 
 /* Returns the last step of the stretch. */
-static const struct step *report(struct verdicts *out, const struct deployment *deployment,
+static const struct step *report(struct verdicts *out, const struct workload *workload,
                                  const struct step *raise)
 {
-    struct step_run run = steps_while(deployment, raise, is_over);
+    struct step_run run = steps_while(workload, raise, is_over);
     amount peak = 0;
     for (const struct step *step = raise; step <= run.last; step++)
         peak = GREATER(peak, step->counts->requested);
 
     struct finding *finding = life_finding(
-        out, deployment->life, "requested %" PRId64 " pods, over its ceiling of %" PRId64 ",%s",
-        peak, raise->counts->ceiling, stretch_text(out->arena, run.stretch));
+        out, workload->life, "requested %" PRId64 " pods, over its ceiling of %" PRId64 ",%s", peak,
+        raise->counts->ceiling, stretch_text(out->arena, run.stretch));
     enum cause cause = is_by_controller(raise) ? CAUSE_ROLLOUT : CAUSE_REPLICASET_EDITED;
     finding_cover(finding, run.stretch);
     finding->cause = cause_name(cause);
@@ -74,19 +74,19 @@ static const struct step *report(struct verdicts *out, const struct deployment *
     if (cause != CAUSE_ROLLOUT)
         finding->fix = remedy_for(cause);
     finding_cite_record(out, finding, raise->after->proof, "the write that passed the ceiling");
-    finding_blame(out, finding, chain_origin(deployment, raise->after), NOTE_ORIGIN);
-    finding_cite_record(out, finding, raise->deployment->proof, "the Deployment's bounds");
+    finding_blame(out, finding, chain_origin(workload, raise->after), NOTE_ORIGIN);
+    finding_cite_record(out, finding, raise->workload->proof, "the Deployment's bounds");
     return run.last;
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    struct roster sized_sets = roster_of_sized_sets(out->arena, deployment);
-    for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
-         step != end; step++)
-        if (breaks_ceiling(deployment, &sized_sets, step))
-            step = report(out, deployment, step);
-    sight_require(out, deployment, SIGHT_SIZES);
+    struct time_index sized_sets = time_index_of_sized_sets(out->arena, workload);
+    for (const struct step *step = workload->steps.items, *end = steps_end(workload); step != end;
+         step++)
+        if (breaks_ceiling(workload, &sized_sets, step))
+            step = report(out, workload, step);
+    evidence_require(out, workload, NEED_SIZES);
 }
 
 const struct rule rule_surge_exceeded = {
@@ -98,5 +98,5 @@ const struct rule rule_surge_exceeded = {
            "keeps to it, so a write that passes it was made by hand, or by a controller at fault.",
     .fix = "Look for a second controller, or a webhook, that changes the ReplicaSets' replicas.",
     .needs = ROLLOUT_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

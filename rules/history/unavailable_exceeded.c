@@ -1,25 +1,25 @@
+#include "rules/needs.h"
 #include "rules/shortfall.h"
-#include "rules/sight.h"
 
 #include <inttypes.h>
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
-    shortfall_list shortfalls = shortfalls_find(out->arena, deployment);
+    shortfall_list shortfalls = shortfalls_find(out->arena, workload);
     for (size_t i = 0; i < shortfalls.count; i++) {
         const struct shortfall *dip = &shortfalls.items[i];
         if (dip->kind != SHORTFALL_UNDER_FLOOR)
             continue;
         struct finding *finding = life_finding(
-            out, deployment->life,
+            out, workload->life,
             "fell to %" PRId64 " of %" PRId64 " ready pods, and was under its floor of %" PRId64
             "%s",
             dip->least_ready, dip->desired, dip->floor, stretch_text(out->arena, dip->stretch));
         if (dip->loss.cause != CAUSE_ROLLOUT)
             finding->severity = dip->is_in_rollout ? SEVERITY_WARNING : SEVERITY_NOTE;
-        shortfall_describe(out, finding, deployment, dip);
+        shortfall_describe(out, finding, workload, dip);
     }
-    sight_require(out, deployment, SIGHT_PODS);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_unavailable_exceeded = {
@@ -33,5 +33,5 @@ const struct rule rule_unavailable_exceeded = {
     .fix = "Find what took the pods in the timeline, and keep enough replicas to bear it.",
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,
-    .check_deployment = check,
+    .check_workload = check,
 };

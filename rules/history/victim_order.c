@@ -1,7 +1,7 @@
 #include "base/table.h"
 #include "history/actor.h"
 #include "rules/history_finding.h"
-#include "rules/sight.h"
+#include "rules/needs.h"
 #include "rules/steps.h"
 
 /* The deletions of one scale-down go out together, and a pod's readiness takes a moment to reach
@@ -80,8 +80,8 @@ static bool follows_scaling(const struct life *replica_set, const struct state *
     return amount_known(now) && now < state_annotation_count(before, DESIRED_REPLICAS_ANNOTATION);
 }
 
-static void judge(struct verdicts *out, const struct deployment *deployment,
-                  const struct step *step, const struct state *resize, struct idlers *idlers)
+static void judge(struct verdicts *out, const struct workload *workload, const struct step *step,
+                  const struct state *resize, struct idlers *idlers)
 {
     const struct life *owner = step->before->owner;
     const struct life *kept =
@@ -91,7 +91,7 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
 
     const struct state *kept_state = life_state_at(kept, step->at);
     struct finding *finding =
-        life_finding(out, deployment->life,
+        life_finding(out, workload->life,
                      "lost the ready pod %s to a scale-down that kept %s, which was not ready",
                      text_or(step->life->name, UNNAMED), text_or(kept->name, "another"));
     finding->at = step->at;
@@ -99,25 +99,25 @@ static void judge(struct verdicts *out, const struct deployment *deployment,
         finding->detail = "in mid-rollout each ReplicaSet shrinks in proportion, ready or not";
     finding_cite_record(out, finding, step->after->proof, "the ready pod is deleted");
     finding_cite_record(out, finding, kept_state->proof, "the pod that is kept");
-    finding_blame(out, finding, chain_origin(deployment, resize), NOTE_ORIGIN);
+    finding_blame(out, finding, chain_origin(workload, resize), NOTE_ORIGIN);
 }
 
-static void check(struct verdicts *out, const struct deployment *deployment)
+static void check(struct verdicts *out, const struct workload *workload)
 {
     const struct state *judged = NULL;
     struct idlers idlers = {0};
-    for (const struct step *step = deployment->steps.items, *end = steps_end(deployment);
-         step != end; step++) {
+    for (const struct step *step = workload->steps.items, *end = steps_end(workload); step != end;
+         step++) {
         note_if_idle(&idlers, step);
         if (!removes_ready_pod(step))
             continue;
         const struct state *resize = chain_resize(step->before->owner, step->at, DIRECTION_DOWN);
         if (resize && resize != judged && !resize->is_inferred)
-            judge(out, deployment, step, resize, &idlers);
+            judge(out, workload, step, resize, &idlers);
         judged = resize;
     }
     arena_free(&idlers.arena);
-    sight_require(out, deployment, SIGHT_PODS);
+    evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_victim_order = {
@@ -130,5 +130,5 @@ const struct rule rule_victim_order = {
            "than the new count suggests.",
     .fix = "Finish or undo a stuck rollout before scaling down.",
     .needs = POD_HISTORY_KINDS,
-    .check_deployment = check,
+    .check_workload = check,
 };

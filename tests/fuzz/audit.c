@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const paths[] = {"-"};
-    struct audit_request request = {
+    struct analysis_request request = {
         .input = {.paths = paths, .path_count = 1, .standard_input = fuzz_span(data, size)},
         .jobs = 1,
         .with_history = true};

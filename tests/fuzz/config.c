@@ -1,5 +1,5 @@
 /* A configuration loads, or is refused with an error that names its file. */
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "fuzz/support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

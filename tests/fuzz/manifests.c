@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const char *const paths[] = {"-"};
     struct arena arena = {0};
     struct span text = fuzz_span(data, size), applied = span_from(text, "\n\n");
-    struct audit_request request = {
+    struct analysis_request request = {
         .input = {.paths = paths, .path_count = 1, .standard_input = applied.data ? applied : text},
         .jobs = 1};
     if (applied.data)

@@ -1,5 +1,5 @@
 /* The stored results of `batch`, one a line and each given a true checksum, to the trend. */
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "fuzz/support/fuzz.h"
 #include "fuzz/support/outputs.h"
 #include "report/trend_formats.h"
@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct filter filter = filter_none();
     struct batch_request request = {.inventory = &(struct inventory){0},
                                     .results = fuzz_folder(),
-                                    .audit.jobs = 1,
+                                    .analysis.jobs = 1,
                                     .policy = &(struct policy){.filter = &filter},
                                     .redact = size & 2};
     struct batch batch;

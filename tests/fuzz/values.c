@@ -1,5 +1,5 @@
 /* Times, as stored and as typed, and quantities: what is read can be written and read again. */
-#include "audit/when.h"
+#include "analysis/when.h"
 #include "fuzz/support/fuzz.h"
 #include "kube/quantity.h"
 

@@ -63,7 +63,7 @@ Test(manifest_catalogue, a_services_finding_names_its_only_deployment)
 {
     const char *yaml = WEB("") SERVICE("app: web", "{targetPort: http}");
     struct verdicts verdicts = manifest_verdicts("service-port-unknown", yaml, DEFAULTS);
-    cr_assert_str_eq(verdicts.findings.items[0]->subject.deployment, "web");
+    cr_assert_str_eq(verdicts.findings.items[0]->subject.workload, "web");
 }
 
 /* Replaces each node below `node` in turn, and judges the objects each time. */

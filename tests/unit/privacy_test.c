@@ -1,4 +1,4 @@
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "support/tree.h"
 
 #include <criterion/criterion.h>

@@ -1,4 +1,4 @@
-#include "audit/when.h"
+#include "analysis/when.h"
 #include "support/program.h"
 
 #include <criterion/criterion.h>

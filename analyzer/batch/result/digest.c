@@ -1,7 +1,7 @@
 /* From a result to what the trend keeps of it. */
 #include "digesting.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 
 static struct source read_source(struct result_reader *reader, const char *path,
                                  const struct node *map)
@@ -52,10 +52,10 @@ static void read_rollouts(struct digesting *digesting, const struct node *rollou
         seen[i].has_stalled = node_is_true(node_get(rollout, "stalled"));
         seen[i].is_rollback = text_equal(text_at(rollout, "trigger"), "rollback");
     }
-    struct seen_deployment deployment = {subject->namespace, subject->name, subject->uid,
-                                         share(reader, seen, count * sizeof *seen), count};
-    LIST_PUSH(&reader->kept, digesting->snapshot->deployments,
-              share(reader, &deployment, sizeof deployment));
+    struct seen_workload workload = {subject->namespace, subject->name, subject->uid,
+                                     share(reader, seen, count * sizeof *seen), count};
+    LIST_PUSH(&reader->kept, digesting->snapshot->workloads,
+              share(reader, &workload, sizeof workload));
 }
 
 static void read_objects(struct digesting *digesting)
@@ -78,7 +78,7 @@ static void read_objects(struct digesting *digesting)
             .namespace = symbol_at(reader, object, "namespace"),
             .name = symbol_at(reader, object, "name"),
             .uid = symbol_at(reader, object, "uid"),
-            .deployment = symbol_at(reader, object, "deployment"),
+            .workload = symbol_at(reader, object, "deployment"),
             .labels = share_labels(digesting, node_get(object, "labels")),
             .annotations = node_get(object, "annotations"),
             .template_annotations = node_get(object, "templateAnnotations"),

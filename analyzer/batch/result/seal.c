@@ -1,7 +1,7 @@
 /* The frame of a result: its version, its checksum, and what it was made from. */
 #include "batch/result.h"
 
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "base/hash.h"
 #include "base/span.h"
 #include "doc/json.h"
@@ -15,7 +15,7 @@
 /* Made by mk/batch.mk, from all the sources that have a part in a finding. */
 extern const char judging_sources_digest[];
 
-uint64_t result_recipe(const struct audit_request *request, bool redact)
+uint64_t result_recipe(const struct analysis_request *request, bool redact)
 {
     struct buffer text = {0};
     buffer_format(&text, "%s %" PRIx64 " %d %d %s", judging_sources_digest,

@@ -1,20 +1,21 @@
-/* From an audit to its result. */
+/* From an analysis to its result. */
 #include "writing.h"
 
-#include "audit/config.h"
+#include "analysis/config.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static json_t *from_inputs(const struct audit *audit, const char *path, struct privacy *privacy)
+static json_t *from_inputs(const struct analysis *analysis, const char *path,
+                           struct privacy *privacy)
 {
-    const struct evidence *evidence = &audit->evidence;
+    const struct evidence *evidence = &analysis->evidence;
     json_t *map = json_object();
     put_count(map, "files", evidence->inputs.files);
     put_count(map, "otherRecords", evidence->inputs.other_records);
     put_count(map, "auditRecords", evidence->audit_records);
     put(map, "auditRecordsEstimated", json_boolean(evidence->audit_records_estimated));
-    put_count(map, "checked", audit->checked);
+    put_count(map, "checked", analysis->checked);
     json_t *totals = json_object();
     for (size_t i = 0; i < evidence->objects.count; i++)
         put_named(totals, evidence->objects.items[i].kind_name,
@@ -54,10 +55,10 @@ static json_t *from_hash(uint64_t hash)
     return memory_checked(json_sprintf("%016" PRIx64, hash));
 }
 
-static json_t *from_provenance(const struct audit *audit, const struct provenance *provenance,
+static json_t *from_provenance(const struct analysis *analysis, const struct provenance *provenance,
                                bool redact)
 {
-    struct interval span = audit->timeline->coverage.span;
+    struct interval span = analysis->timeline->coverage.span;
     json_t *map = json_object();
     put_text(map, "path", provenance->holding.path);
     put_text(map, "name", provenance->holding.name);
@@ -66,21 +67,21 @@ static json_t *from_provenance(const struct audit *audit, const struct provenanc
     put_text(map, "program", ROLLAUDIT_VERSION);
     put(map, "redacted", json_boolean(redact));
     put(map, "layout", from_placement(provenance->holding.placement));
-    put(map, "archive", from_placement(archive_placement(&audit->evidence.inputs)));
+    put(map, "archive", from_placement(archive_placement(&analysis->evidence.inputs)));
     put(map, "evidenceFrom", json_from_moment(span.from));
     put(map, "evidenceUntil", json_from_moment(span.until));
     return map;
 }
 
-void result_write(struct buffer *out, const struct audit *audit, const struct config *config,
+void result_write(struct buffer *out, const struct analysis *analysis, const struct config *config,
                   const struct provenance *provenance, bool redact)
 {
     const char *path = provenance->holding.path;
-    struct privacy *privacy = privacy_new(audit, redact);
-    json_t *clusters = result_clusters(audit, path, privacy);
+    struct privacy *privacy = privacy_new(analysis, redact);
+    json_t *clusters = result_clusters(analysis, path, privacy);
     json_t *body = json_object();
-    json_put(body, "snapshot", from_provenance(audit, provenance, redact));
-    json_put(body, "inputs", from_inputs(audit, path, privacy));
+    json_put(body, "snapshot", from_provenance(analysis, provenance, redact));
+    json_put(body, "inputs", from_inputs(analysis, path, privacy));
     for (size_t i = 0; config_rule_at(config, i); i++)
         json_push(list_at(body, "rules"), json_from_text(config_rule_at(config, i)->id));
     json_put(body, "clusters", clusters);

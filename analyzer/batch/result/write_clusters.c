@@ -1,7 +1,7 @@
 /* What a result says of each cluster. Each object is described once, and the rest refer to it. */
 #include "writing.h"
 
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "rules/history_finding.h"
 
 #include <stdlib.h>
@@ -22,7 +22,7 @@ struct entry {
 
 struct writing {
     struct arena arena;
-    const struct audit *audit;
+    const struct analysis *analysis;
     const char *path; /* of the snapshot */
     struct privacy *privacy;
     symbol only_cluster; /* what names no cluster belongs to it */
@@ -31,9 +31,9 @@ struct writing {
     struct table subjects; /* `struct entry`, by `struct subject` */
 };
 
-static symbol only_cluster(const struct audit *audit)
+static symbol only_cluster(const struct analysis *analysis)
 {
-    const struct coverage *coverage = &audit->timeline->coverage;
+    const struct coverage *coverage = &analysis->timeline->coverage;
     size_t count = coverage->clusters.count;
     size_t first = count && !coverage->clusters.items[0]->cluster;
     return count == first + 1 ? coverage->clusters.items[first]->cluster : NULL;
@@ -74,7 +74,7 @@ static json_t *from_subject(struct writing *writing, const struct subject *subje
     put_text(map, "namespace", subject->namespace);
     put_text(map, "name", subject->name);
     put_text(map, "uid", subject->uid);
-    put_text(map, "deployment", subject->deployment);
+    put_text(map, "deployment", subject->workload);
     put(map, "labels", from_pairs(writing, subject->labels, true));
     put(map, "annotations", from_pairs(writing, subject->annotations, false));
     put(map, "templateAnnotations", from_pairs(writing, subject->template_annotations, false));
@@ -149,7 +149,7 @@ static void add_unknown(struct writing *writing, const struct unknown *unknown)
 {
     const struct entry *entry = entry_of(writing, &unknown->subject);
     struct part *part = entry->part;
-    const void *key[] = {unknown->rule, intern(writing->audit->run.symbols, unknown->needs)};
+    const void *key[] = {unknown->rule, intern(writing->analysis->run.symbols, unknown->needs)};
     void **slot = table_slot(&writing->arena, &part->doubts, TABLE_KEY(key));
     if (!*slot) {
         json_t *doubt = json_object();
@@ -162,12 +162,12 @@ static void add_unknown(struct writing *writing, const struct unknown *unknown)
     json_push(list_at(entry->json, "unknowns"), json_integer((json_int_t) * (size_t *)*slot));
 }
 
-static void add_deployment(struct writing *writing, const struct deployment *deployment)
+static void add_workload(struct writing *writing, const struct workload *workload)
 {
-    struct subject subject = subject_of_life(deployment->life);
+    struct subject subject = subject_of_life(workload->life);
     json_t *rollouts = list_at(entry_of(writing, &subject)->json, "rollouts");
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct rollout *rollout = &deployment->rollouts.items[i];
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollout = &workload->rollouts.items[i];
         json_t *map = json_object();
         put(map, "revision", json_from_ordinal(rollout->revision));
         put_text(map, "trigger", trigger_name(rollout->trigger));
@@ -211,11 +211,11 @@ static void add_object(struct writing *writing, const struct object *object)
 
 static void add_coverage(struct writing *writing)
 {
-    const struct audit *audit = writing->audit;
-    for (size_t i = 0; i < audit->objects.count; i++)
-        add_object(writing, &audit->objects.items[i]);
-    for (size_t i = 0; i < audit->timeline->histories.count; i++) {
-        const struct history *history = audit->timeline->histories.items[i];
+    const struct analysis *analysis = writing->analysis;
+    for (size_t i = 0; i < analysis->objects.count; i++)
+        add_object(writing, &analysis->objects.items[i]);
+    for (size_t i = 0; i < analysis->timeline->histories.count; i++) {
+        const struct history *history = analysis->timeline->histories.items[i];
         for (enum kind kind = KIND_DEPLOYMENT; kind < KIND_COUNT; kind++)
             if (history->kinds & KIND_BIT(kind))
                 add_kind(writing, part_of(writing, history->cluster), history->namespace,
@@ -225,20 +225,20 @@ static void add_coverage(struct writing *writing)
         part_of(writing, NULL);
 }
 
-json_t *result_clusters(const struct audit *audit, const char *path, struct privacy *privacy)
+json_t *result_clusters(const struct analysis *analysis, const char *path, struct privacy *privacy)
 {
-    struct writing writing = {.audit = audit,
+    struct writing writing = {.analysis = analysis,
                               .path = path,
                               .privacy = privacy,
-                              .only_cluster = only_cluster(audit),
+                              .only_cluster = only_cluster(analysis),
                               .clusters = json_array()};
     add_coverage(&writing);
-    for (size_t i = 0; i < audit->timeline->deployments.count; i++)
-        add_deployment(&writing, audit->timeline->deployments.items[i]);
-    for (size_t i = 0; i < audit->findings.count; i++)
-        add_finding(&writing, audit->findings.items[i]);
-    for (size_t i = 0; i < audit->unknowns.count; i++)
-        add_unknown(&writing, &audit->unknowns.items[i]);
+    for (size_t i = 0; i < analysis->timeline->workloads.count; i++)
+        add_workload(&writing, analysis->timeline->workloads.items[i]);
+    for (size_t i = 0; i < analysis->findings.count; i++)
+        add_finding(&writing, analysis->findings.items[i]);
+    for (size_t i = 0; i < analysis->unknowns.count; i++)
+        add_unknown(&writing, &analysis->unknowns.items[i]);
     arena_free(&writing.arena);
     return writing.clusters;
 }

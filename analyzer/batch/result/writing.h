@@ -3,7 +3,7 @@
 #ifndef ROLLAUDIT_BATCH_WRITING_H
 #define ROLLAUDIT_BATCH_WRITING_H
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "base/memory.h"
 #include "batch/result.h"
 #include "doc/json_writer.h"
@@ -59,6 +59,6 @@ static inline json_t *from_source(const char *path, const struct source *source)
 }
 
 /* A new reference to the list of clusters, for the snapshot at `path`. */
-json_t *result_clusters(const struct audit *audit, const char *path, struct privacy *privacy);
+json_t *result_clusters(const struct analysis *analysis, const char *path, struct privacy *privacy);
 
 #endif

@@ -4,7 +4,7 @@
 #include "kube/reasons.h"
 #include "pod.h"
 
-/* By default a pod bears a taint for 5 minutes, so a request can take its toll this much later. */
+/* By default a pod bears a taint for 5 minutes, so a request can remove it this much later. */
 #define NODE_REQUEST_REACH (10 * MINUTE)
 
 static bool is_serving(const struct state *state)
@@ -12,11 +12,11 @@ static bool is_serving(const struct state *state)
     return state && state->owner && !state->is_gone && state->standing.ready == TRUTH_YES;
 }
 
-bool step_loses_ready_pod(const struct deployment *deployment, const struct step *step)
+bool step_loses_ready_pod(const struct workload *workload, const struct step *step)
 {
     if (!step->life)
         return false;
-    amount before = step_counts_before(deployment, step)->ready, after = step->counts->ready;
+    amount before = step_counts_before(workload, step)->ready, after = step->counts->ready;
     if (amount_known(before) && amount_known(after))
         return after < before;
     return step->life->kind == KIND_POD && is_serving(step->before) &&
@@ -96,13 +96,13 @@ static void explain_removal_with_node(struct explanation *loss, enum role role)
     }
 }
 
-static void explain_scale_down(struct explanation *loss, const struct deployment *deployment,
+static void explain_scale_down(struct explanation *loss, const struct workload *workload,
                                const struct state *resize)
 {
     enum role role = resize ? actor_role(state_actor(resize)) : ROLE_UNKNOWN;
     bool is_edit = role == ROLE_CLIENT || role == ROLE_AUTOSCALER;
     loss->cause = is_edit ? CAUSE_REPLICASET_EDITED : CAUSE_ROLLOUT;
-    loss->write = chain_origin(deployment, resize);
+    loss->write = chain_origin(workload, resize);
 }
 
 /* The request that deleted or orphaned a ReplicaSet. */
@@ -129,7 +129,7 @@ static const char *disruption_of(const struct life *pod, const struct state *sta
 }
 
 /* With no record of the request, the pod's condition and Events may still tell. */
-static void explain_unlogged_deletion(struct explanation *loss, const struct deployment *deployment,
+static void explain_unlogged_deletion(struct explanation *loss, const struct workload *workload,
                                       const struct step *step)
 {
     const struct life *pod = step->life, *owner = step->before->owner;
@@ -150,10 +150,10 @@ static void explain_unlogged_deletion(struct explanation *loss, const struct dep
     else if ((resize && resize->at >= when.from) ||
              (owner && pod->name &&
               life_event_during(owner, REASON_SUCCESSFUL_DELETE, pod->name, when)))
-        explain_scale_down(loss, deployment, resize);
+        explain_scale_down(loss, workload, resize);
 }
 
-static void explain_deletion(struct explanation *loss, const struct deployment *deployment,
+static void explain_deletion(struct explanation *loss, const struct workload *workload,
                              const struct step *step)
 {
     const struct observation *write = step->after->write;
@@ -166,7 +166,7 @@ static void explain_deletion(struct explanation *loss, const struct deployment *
         blame_node_of_pod(loss, CAUSE_EVICTED, NULL);
         loss->write = write;
     } else if (role == ROLE_REPLICA_SET_CONTROLLER) {
-        explain_scale_down(loss, deployment, chain_resize(owner, step->at, DIRECTION_DOWN));
+        explain_scale_down(loss, workload, chain_resize(owner, step->at, DIRECTION_DOWN));
     } else if (role == ROLE_SCHEDULER) {
         blame_node_of_pod(loss, CAUSE_PREEMPTED, NULL);
     } else if (role == ROLE_NODE_CONTROLLER || role == ROLE_POD_COLLECTOR) {
@@ -179,7 +179,7 @@ static void explain_deletion(struct explanation *loss, const struct deployment *
         loss->cause = is_preemption ? CAUSE_PREEMPTED : CAUSE_DELETED;
         loss->write = write;
     } else {
-        explain_unlogged_deletion(loss, deployment, step);
+        explain_unlogged_deletion(loss, workload, step);
     }
 }
 
@@ -288,7 +288,7 @@ static void explain_set_change(struct explanation *loss, const struct step *step
     }
 }
 
-struct explanation explain_loss(struct arena *arena, const struct deployment *deployment,
+struct explanation explain_loss(struct arena *arena, const struct workload *workload,
                                 const struct step *step)
 {
     const struct state *before = step->before, *after = step->after;
@@ -302,7 +302,7 @@ struct explanation explain_loss(struct arena *arena, const struct deployment *de
 
     loss.pod = step->life;
     if (state_is_leaving(after))
-        explain_deletion(&loss, deployment, step);
+        explain_deletion(&loss, workload, step);
     else if (after->owner != before->owner)
         explain_release(&loss, step);
     else

@@ -24,19 +24,19 @@ static moment or_never(moment at)
 }
 
 /* A rollout with no number has no successor on its ReplicaSet. */
-static bool may_be_reused(const struct deployment *deployment, const struct rollout *rollout)
+static bool may_be_reused(const struct workload *workload, const struct rollout *rollout)
 {
-    return rollout->revision > 0 && rollout != &LIST_LAST(deployment->rollouts);
+    return rollout->revision > 0 && rollout != &LIST_LAST(workload->rollouts);
 }
 
 /* The time in which it may have been under way. Empty if it completed, or was superseded, at an
  * unknown time: its ReplicaSet's pods may be those of a later revision. */
-static struct interval window_of(const struct deployment *deployment, const struct rollout *rollout)
+static struct interval window_of(const struct workload *workload, const struct rollout *rollout)
 {
-    moment until = LESSER(or_never(rollout->superseded_at), deployment->doomed_at);
+    moment until = LESSER(or_never(rollout->superseded_at), workload->deleting_since);
     if (rollout->outcome == OUTCOME_COMPLETE)
         until = LESSER(until, rollout->ended_at);
-    else if (may_be_reused(deployment, rollout) && !moment_known(rollout->superseded_at))
+    else if (may_be_reused(workload, rollout) && !moment_known(rollout->superseded_at))
         until = rollout->stall ? LESSER(until, rollout->stalled_at + SECOND) : MOMENT_UNKNOWN;
     return (struct interval){start_of(rollout), until};
 }
@@ -77,11 +77,10 @@ static moment first_sized_at(const struct life *replica_set)
 }
 
 /* Only the last few are looked at, since a Deployment can have any number. */
-static bool has_older_live_set(const struct deployment *deployment, const struct life *own,
-                               moment at)
+static bool has_older_live_set(const struct workload *workload, const struct life *own, moment at)
 {
     enum { REACH = 16 };
-    life_list sets = deployment->replica_sets;
+    life_list sets = workload->replica_sets;
     moment since = first_sized_at(own);
     for (size_t i = sets.count; i-- > 0 && sets.count - i <= REACH;) {
         const struct state *state = life_state_at(sets.items[i], at);
@@ -98,11 +97,11 @@ static bool has_older_live_set(const struct deployment *deployment, const struct
 /* Where the outcome is unknown, an older revision that still has replicas shows that it was under
  * way. So does a pod of its first wave that never started; one that failed may have served first.
  */
-static bool was_under_way(const struct deployment *deployment, const struct rollout *rollout,
+static bool was_under_way(const struct workload *workload, const struct rollout *rollout,
                           const struct explanation *trouble)
 {
     if (rollout->outcome != OUTCOME_UNKNOWN ||
-        (rollout->replica_set && has_older_live_set(deployment, rollout->replica_set, trouble->at)))
+        (rollout->replica_set && has_older_live_set(workload, rollout->replica_set, trouble->at)))
         return true;
     if (!moment_known(rollout->started_at) || cause_is_failure(trouble->cause))
         return false;
@@ -129,11 +128,11 @@ static bool is_lasting(const struct rollout *rollout, const struct explanation *
            (rollout->outcome != OUTCOME_COMPLETE || !life_last_state(obstacle->pod)->is_inferred);
 }
 
-static void add_pod_troubles(struct arena *arena, const struct deployment *deployment,
+static void add_pod_troubles(struct arena *arena, const struct workload *workload,
                              const struct rollout *rollout, const struct life *pod,
                              explanation_list *list)
 {
-    struct interval window = window_of(deployment, rollout);
+    struct interval window = window_of(workload, rollout);
     /* With no date for a rollback, only the pods that are still there are surely its own. */
     bool is_undated = !moment_known(window.from) && rollout->trigger == TRIGGER_ROLLBACK;
     if (!lived_in(pod, window) || (is_undated && pod_deleted_at(pod) != MOMENT_NEVER))
@@ -147,7 +146,7 @@ static void add_pod_troubles(struct arena *arena, const struct deployment *deplo
             /* A rollback takes over the pods of its ReplicaSet, stuck as they are. */
             trouble.at = GREATER(trouble.at, rollout->started_at);
         }
-        if (is_within(window, trouble.at) && was_under_way(deployment, rollout, &trouble))
+        if (is_within(window, trouble.at) && was_under_way(workload, rollout, &trouble))
             LIST_PUSH(arena, *list, trouble);
     }
 }
@@ -184,10 +183,10 @@ static void find_refusal_in_states(const struct life *life, struct interval wind
     }
 }
 
-static struct explanation first_refusal(const struct deployment *deployment,
+static struct explanation first_refusal(const struct workload *workload,
                                         const struct rollout *rollout)
 {
-    struct interval window = window_of(deployment, rollout);
+    struct interval window = window_of(workload, rollout);
     struct explanation earliest = explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
     const struct life *replica_set = rollout->replica_set;
     if (replica_set) {
@@ -202,20 +201,20 @@ static struct explanation first_refusal(const struct deployment *deployment,
     }
     /* The Deployment copies the condition from any of its ReplicaSets, so it is the last resort. */
     if (!earliest.proof && (!replica_set || !life_last_with_spec(replica_set)))
-        find_refusal_in_states(deployment->life, window, &earliest);
+        find_refusal_in_states(workload->life, window, &earliest);
     return earliest;
 }
 
-explanation_list rollout_troubles(struct arena *arena, const struct deployment *deployment,
+explanation_list rollout_troubles(struct arena *arena, const struct workload *workload,
                                   const struct rollout *rollout)
 {
     explanation_list list = {0};
-    life_list pods = pods_of_window(rollout->replica_set, window_of(deployment, rollout));
+    life_list pods = pods_of_window(rollout->replica_set, window_of(workload, rollout));
     for (size_t i = 0; i < pods.count; i++)
-        add_pod_troubles(arena, deployment, rollout, pods.items[i], &list);
+        add_pod_troubles(arena, workload, rollout, pods.items[i], &list);
 
-    struct explanation refusal = first_refusal(deployment, rollout);
-    if (refusal.proof && was_under_way(deployment, rollout, &refusal))
+    struct explanation refusal = first_refusal(workload, rollout);
+    if (refusal.proof && was_under_way(workload, rollout, &refusal))
         LIST_PUSH(arena, list, refusal);
     explanations_sort(&list);
     return list;
@@ -279,10 +278,10 @@ static struct explanation find_unready_pod(const struct rollout *rollout, moment
     return explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
 }
 
-struct explanation explain_rollout(struct arena *arena, const struct deployment *deployment,
+struct explanation explain_rollout(struct arena *arena, const struct workload *workload,
                                    const struct rollout *rollout)
 {
-    explanation_list troubles = rollout_troubles(arena, deployment, rollout);
+    explanation_list troubles = rollout_troubles(arena, workload, rollout);
     struct explanation found = explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
     if (troubles.count)
         found = explanations_commonest(arena, troubles);

@@ -77,20 +77,20 @@ static bool holds(struct interval interval, moment at)
 }
 
 /* It had no pod at some time in `watched`, so each of its pods has come or gone on record. */
-static bool was_empty(const struct builder *builder, const struct dossier *owner,
+static bool was_empty(const struct builder *builder, const struct tracked_object *owner,
                       struct interval watched)
 {
-    const struct draft *draft = owner->draft;
+    const struct working_state *working = owner->working;
     if (holds(watched, owner->life.created))
         return true;
-    for (size_t i = 0; i < draft->resizes.count; i++) {
-        const struct resize *resize = &draft->resizes.items[i];
+    for (size_t i = 0; i < working->resizes.count; i++) {
+        const struct resize *resize = &working->resizes.items[i];
         if (holds(watched, resize->at) &&
             (resize->to == 0 || (!i && rises_from_nothing(builder, owner))))
             return true;
     }
-    return !moment_known(owner->life.created) && draft->presumed_owner &&
-           holds(watched, draft->presumed_owner->life.created);
+    return !moment_known(owner->life.created) && working->presumed_owner &&
+           holds(watched, working->presumed_owner->life.created);
 }
 
 /* A ReplicaSet that was never resized has had the same pods since the youngest of them came. */
@@ -133,7 +133,7 @@ static void anchor_unwatched(struct builder *builder, struct life *owner, const 
     }
 }
 
-/* Pods that were lost from sight in a gap are gone once the others make up a settled count. */
+/* Pods that were last seen in a gap are gone once the others make up a settled count. */
 static void write_off_lost_pods(struct builder *builder, struct life *set)
 {
     level_list levels = levels_of(builder, set, measure_active);
@@ -159,12 +159,12 @@ static void write_off_lost_pods(struct builder *builder, struct life *set)
     }
 }
 
-void infer_census(struct builder *builder, struct dossier *dossier)
+void infer_census(struct builder *builder, struct tracked_object *tracked)
 {
-    struct life *owner = &dossier->life;
+    struct life *owner = &tracked->life;
     const interval_list *watched = watched_times(builder, owned_kind(owner));
     level_list levels = {0};
-    if (owner->kind == KIND_REPLICA_SET && !dossier->draft->is_exact &&
+    if (owner->kind == KIND_REPLICA_SET && !tracked->working->is_exact &&
         builder->history->coverage->gaps.count)
         write_off_lost_pods(builder, owner);
     for (size_t w = 0; w < watched->count; w++) {
@@ -172,7 +172,7 @@ void infer_census(struct builder *builder, struct dossier *dossier)
         const struct state *last = life_last_state(owner);
         if (during.until < owner->states.items[0].at || (last->is_gone && last->at < during.from))
             continue;
-        bool is_whole = was_empty(builder, dossier, during);
+        bool is_whole = was_empty(builder, tracked, during);
         if (!is_whole && !levels.count)
             levels = pods_below(builder, owner);
         for (size_t i = life_states_until(owner, during.from - 1);
@@ -183,7 +183,7 @@ void infer_census(struct builder *builder, struct dossier *dossier)
                 builder, owner,
                 (struct interval){during.from, during.until + (during.until != MOMENT_NEVER)});
     }
-    if (!dossier->draft->sightings.count || track_is_whole(owner, INTERVAL_ALWAYS))
+    if (!tracked->working->sightings.count || track_is_whole(owner, INTERVAL_ALWAYS))
         return;
     if (!levels.count)
         levels = pods_below(builder, owner);

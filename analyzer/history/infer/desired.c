@@ -2,21 +2,21 @@
 #include "history/track.h"
 
 /* Each revision takes one generation. With none to spare, nothing but the template ever changed. */
-static void infer_unchanged(struct builder *builder, struct life *deployment)
+static void infer_unchanged(struct builder *builder, struct life *workload)
 {
-    for (size_t i = deployment->states.count; i-- > 1;) {
-        struct state shown = deployment->states.items[i];
+    for (size_t i = workload->states.count; i-- > 1;) {
+        struct state shown = workload->states.items[i];
         if (!shown.spec || !state_knows(&shown, FACT_GENERATION) || !shown.facts->generation ||
             shown.facts->generation > GREATER(shown.revision, 1))
             continue;
         struct spec *strategy_only = ARENA_NEW(builder->arena, struct spec);
         strategy_only->strategy = shown.spec->strategy;
-        for (struct state *state = deployment->states.items; state < deployment->states.items + i;
+        for (struct state *state = workload->states.items; state < workload->states.items + i;
              state++) {
             if (!state->spec)
                 state->spec = shown.facts->generation == 1 ? shown.spec : strategy_only;
         }
-        track_fill(builder, deployment, (struct interval){MOMENT_UNKNOWN, shown.at}, FIELD_REPLICAS,
+        track_fill(builder, workload, (struct interval){MOMENT_UNKNOWN, shown.at}, FIELD_REPLICAS,
                    shown.replicas, shown.proof);
         return;
     }
@@ -29,7 +29,7 @@ static amount measure_replicas(const struct life *set, const struct state *state
 }
 
 struct reading {
-    const struct life *deployment;
+    const struct life *workload;
     const struct strategy *strategy; /* the last that is known; NULL if none is */
     level_list levels;
     amount *desired; /* for each level */
@@ -38,7 +38,7 @@ struct reading {
 static struct interval time_of(const struct reading *reading, size_t index)
 {
     const struct level *level = &reading->levels.items[index];
-    return (struct interval){GREATER(level->at, reading->deployment->states.items[0].at),
+    return (struct interval){GREATER(level->at, reading->workload->states.items[0].at),
                              level->until};
 }
 
@@ -46,7 +46,7 @@ static bool is_firm(const struct reading *reading, size_t index)
 {
     struct interval during = time_of(reading, index);
     return !reading->levels.items[index].unknown && during.from <= during.until - SETTLING_TIME &&
-           track_is_whole(reading->deployment, during);
+           track_is_whole(reading->workload, during);
 }
 
 /* The controller brings a lone ReplicaSet to the Deployment's size. Only Recreate rests at none. */
@@ -56,7 +56,7 @@ static amount read_alone(const struct reading *reading, size_t index)
     if (!is_firm(reading, index))
         return AMOUNT_UNKNOWN;
     bool rests_at_none = !reading->strategy || reading->strategy->type != STRATEGY_ROLLING ||
-                         reading->deployment->states.items[0].at > level->at;
+                         reading->workload->states.items[0].at > level->at;
     return level->nonzero == 1 || (!level->nonzero && !rests_at_none) ? level->sum : AMOUNT_UNKNOWN;
 }
 
@@ -81,11 +81,11 @@ static amount read_between(const struct reading *reading, size_t index, amount b
     return is_recreating && before == after ? before : AMOUNT_UNKNOWN;
 }
 
-static amount last_known_replicas(const struct life *deployment)
+static amount last_known_replicas(const struct life *workload)
 {
-    for (size_t i = deployment->states.count; i-- > 0;) {
-        if (amount_known(deployment->states.items[i].replicas))
-            return deployment->states.items[i].replicas;
+    for (size_t i = workload->states.count; i-- > 0;) {
+        if (amount_known(workload->states.items[i].replicas))
+            return workload->states.items[i].replicas;
     }
     return AMOUNT_UNKNOWN;
 }
@@ -94,7 +94,7 @@ static void read_rollouts(struct builder *builder, struct reading *reading)
 {
     size_t count = reading->levels.count;
     amount *next = ARENA_ARRAY(&builder->scratch, amount, count);
-    amount after = last_known_replicas(reading->deployment), before = AMOUNT_UNKNOWN;
+    amount after = last_known_replicas(reading->workload), before = AMOUNT_UNKNOWN;
     for (size_t i = count; i-- > 0;) {
         next[i] = after;
         after = amount_known(reading->desired[i]) ? reading->desired[i] : after;
@@ -125,22 +125,22 @@ static void bridge_quick_steps(struct reading *reading)
 }
 
 /* Nothing says when a Deployment that a later dump lacks was deleted. */
-static moment known_to_exist_until(const struct dossier *deployment)
+static moment known_to_exist_until(const struct tracked_object *workload)
 {
-    const struct draft *draft = deployment->draft;
-    return draft->missing_from ? draft->last_seen + 1 : MOMENT_NEVER;
+    const struct working_state *working = workload->working;
+    return working->missing_from ? working->last_seen + 1 : MOMENT_NEVER;
 }
 
-void infer_desired(struct builder *builder, struct dossier *dossier)
+void infer_desired(struct builder *builder, struct tracked_object *tracked)
 {
-    struct life *deployment = &dossier->life;
-    if (!dossier->draft->is_exact)
-        infer_unchanged(builder, deployment);
-    if (!lacks_replicas(deployment))
+    struct life *workload = &tracked->life;
+    if (!tracked->working->is_exact)
+        infer_unchanged(builder, workload);
+    if (!lacks_replicas(workload))
         return;
-    const struct state *specified = life_last_with_spec(deployment);
-    struct reading reading = {deployment, specified ? &specified->spec->strategy : NULL,
-                              levels_of(builder, deployment, measure_replicas), NULL};
+    const struct state *specified = life_last_with_spec(workload);
+    struct reading reading = {workload, specified ? &specified->spec->strategy : NULL,
+                              levels_of(builder, workload, measure_replicas), NULL};
     reading.desired = ARENA_ARRAY(&builder->scratch, amount, reading.levels.count);
     for (size_t i = 0; i < reading.levels.count; i++)
         reading.desired[i] = read_alone(&reading, i);
@@ -151,7 +151,7 @@ void infer_desired(struct builder *builder, struct dossier *dossier)
     for (size_t i = 0; i < reading.levels.count; i++) {
         struct estimate estimate = {time_of(&reading, i), reading.desired[i],
                                     reading.levels.items[i].proof};
-        estimate.during.until = LESSER(estimate.during.until, known_to_exist_until(dossier));
+        estimate.during.until = LESSER(estimate.during.until, known_to_exist_until(tracked));
         if (!amount_known(estimate.value) || estimate.during.from >= estimate.during.until)
             continue;
         if (estimates.count && LIST_LAST(estimates).value == estimate.value &&
@@ -160,5 +160,5 @@ void infer_desired(struct builder *builder, struct dossier *dossier)
         else
             LIST_PUSH(&builder->scratch, estimates, estimate);
     }
-    track_apply_estimates(builder, deployment, &estimates);
+    track_apply_estimates(builder, workload, &estimates);
 }

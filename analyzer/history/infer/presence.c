@@ -12,7 +12,7 @@ static void keep_earlier(struct clue *clue, moment at, const struct observation 
         *clue = (struct clue){at, proof};
 }
 
-struct clue pod_deletion(const struct dossier *pod)
+struct clue pod_deletion(const struct tracked_object *pod)
 {
     const struct life *life = &pod->life;
     struct clue deletion = {MOMENT_NEVER, NULL};
@@ -36,12 +36,12 @@ struct clue pod_deletion(const struct dossier *pod)
             text_starts_with(event->message, "Stopping container"))
             keep_earlier(&evented, event->first, life->events.items[i]);
     }
-    for (size_t i = 0; i < pod->draft->mentions.count; i++) {
-        const struct observation *mention = pod->draft->mentions.items[i];
+    for (size_t i = 0; i < pod->working->mentions.count; i++) {
+        const struct observation *mention = pod->working->mentions.items[i];
         if (text_equal(mention->facts->event->reason, REASON_SUCCESSFUL_DELETE))
             keep_earlier(&evented, mention->facts->event->last, mention);
     }
-    const life_entry_list *entries = &pod->draft->entries;
+    const life_entry_list *entries = &pod->working->entries;
     bool is_refuted = deletion.at == MOMENT_NEVER && entries->count &&
                       LIST_LAST(*entries).at > evented.at - SECOND &&
                       life_state_at(life, LIST_LAST(*entries).at)->standing.active == TRUTH_YES;
@@ -58,7 +58,7 @@ static bool has_event(const struct life *pod, const char *reason)
 }
 
 /* When a pod that no record shows deleted was last known to be active. */
-static moment last_known_active(const struct builder *builder, const struct dossier *pod)
+static moment last_known_active(const struct builder *builder, const struct tracked_object *pod)
 {
     const struct life *life = &pod->life;
     moment until = life->states.items[0].at + 1;
@@ -68,7 +68,7 @@ static moment last_known_active(const struct builder *builder, const struct doss
         if (life->states.items[i].standing.active == TRUTH_YES)
             until = GREATER(until, life->states.items[i].at);
     }
-    if (pod->draft->missing_from)
+    if (pod->working->missing_from)
         return until;
     /* Its deletion would have been logged, and the stopping of a running container recorded. */
     moment logged = logged_around(builder, KIND_POD, until).until;
@@ -99,10 +99,10 @@ static moment finished_at(const struct life *pod)
 }
 
 /* Once its ReplicaSet is scaled to 0 a pod is no longer active, even if no Event names it. */
-static struct clue emptied_after(const struct dossier *set, moment at)
+static struct clue emptied_after(const struct tracked_object *set, moment at)
 {
-    for (size_t i = 0; i < set->draft->resizes.count; i++) {
-        const struct resize *resize = &set->draft->resizes.items[i];
+    for (size_t i = 0; i < set->working->resizes.count; i++) {
+        const struct resize *resize = &set->working->resizes.items[i];
         if (resize->to == 0 && resize->at >= at - SECOND)
             return (struct clue){GREATER(resize->at, at) + SECOND, resize->proof};
     }
@@ -140,11 +140,11 @@ static int64_t pre_stop_seconds(const struct node *spec)
 }
 
 /* A pod terminates for at least its preStop sleep and at most its grace period. */
-static void infer_termination(struct builder *builder, struct dossier *pod, struct clue deletion,
-                              bool is_dated)
+static void infer_termination(struct builder *builder, struct tracked_object *pod,
+                              struct clue deletion, bool is_dated)
 {
     struct life *life = &pod->life;
-    const struct node *spec = life_pod_spec(life, &pod->draft->presumed_owner->life);
+    const struct node *spec = life_pod_spec(life, &pod->working->presumed_owner->life);
     amount grace = pod_grace_seconds(spec);
     bool was_placed =
         has_event(life, REASON_SCHEDULED) || !has_event(life, REASON_FAILED_SCHEDULING);
@@ -160,9 +160,9 @@ static void infer_termination(struct builder *builder, struct dossier *pod, stru
     if (has_event(life, REASON_NODE_NOT_READY))
         end = MOMENT_NEVER;
     /* Had it lasted into the log, the kubelet's last delete would be there. */
-    const struct dump_view *missing_from = pod->draft->missing_from;
+    const struct dump_view *missing_from = pod->working->missing_from;
     moment logged = logged_around(builder, KIND_POD, builder->history->coverage->log.from).from;
-    if (!pod->draft->entries.count && logged > deletion.at && missing_from)
+    if (!pod->working->entries.count && logged > deletion.at && missing_from)
         end = LESSER(end, logged);
 
     /* A dump that lacks it may be later than it looks, so only a dated one cuts the wait short. */
@@ -170,7 +170,7 @@ static void infer_termination(struct builder *builder, struct dossier *pod, stru
         missing_from && (end == MOMENT_NEVER ||
                          (missing_from->capture && moment_known(missing_from->capture->taken_at)));
     if (is_cut_short)
-        end = LESSER(end, GREATER(missing_from->at, pod->draft->last_seen));
+        end = LESSER(end, GREATER(missing_from->at, pod->working->last_seen));
     if (life_state_at(life, end) && life_state_at(life, end)->standing.terminating == TRUTH_UNKNOWN)
         track_end(builder, life, end, deletion.proof);
 }
@@ -186,7 +186,7 @@ static bool is_released_unseen(const struct life *pod)
     return false;
 }
 
-void infer_pod_presence(struct builder *builder, struct dossier *pod)
+void infer_pod_presence(struct builder *builder, struct tracked_object *pod)
 {
     struct life *life = &pod->life;
     if (is_released_unseen(life))
@@ -208,10 +208,10 @@ void infer_pod_presence(struct builder *builder, struct dossier *pod)
     }
     bool is_dated = deletion.proof != NULL;
     if (!is_dated && moment_known(until) && finished == MOMENT_NEVER)
-        deletion = emptied_after(pod->draft->presumed_owner, until);
+        deletion = emptied_after(pod->working->presumed_owner, until);
     if (!is_dated)
         deletion.at = deletion.proof ? LESSER(deletion.at, builder->history->end) : deletion.at;
-    if (deletion.proof && (is_dated || pod->draft->missing_from)) {
+    if (deletion.proof && (is_dated || pod->working->missing_from)) {
         fill_inactive(builder, life, deletion);
         infer_termination(builder, pod, deletion, is_dated);
     } else {

@@ -191,7 +191,7 @@ static void infer_from_events(struct builder *builder, struct life *pod, const s
     moment evented = evented_until(builder, born);
     if (!start->started.proof) {
         if (start->was_scheduled || (pod->events.count && moment_known(pod->created)) ||
-            draft_of(pod)->mentions.count)
+            working_of(pod)->mentions.count)
             track_fill(builder, pod, (struct interval){born, LESSER(until, evented)}, FIELD_READY,
                        0, NULL);
         return;
@@ -252,12 +252,12 @@ static moment infer_from_transition(struct builder *builder, struct life *pod, s
     return since;
 }
 
-void infer_pod_readiness(struct builder *builder, struct dossier *pod)
+void infer_pod_readiness(struct builder *builder, struct tracked_object *pod)
 {
     struct life *life = &pod->life;
     moment until = pod_deletion(pod).at;
     struct start start = read_events(builder, life, until);
-    struct pace pace = read_pace(life_pod_spec(life, &pod->draft->presumed_owner->life));
+    struct pace pace = read_pace(life_pod_spec(life, &pod->working->presumed_owner->life));
 
     for (size_t i = life->states.count; i-- > 1;) {
         const struct pod_status *status = life->states.items[i].facts->pod;

@@ -6,16 +6,16 @@
 enum { TOO_MANY_REPEATS = 3 };
 
 /* From when on resizes may be missing from the Deployment's Events. Each ReplicaSet asks. */
-static moment resizes_hidden_from(const struct dossier *deployment)
+static moment resizes_hidden_from(const struct tracked_object *workload)
 {
-    if (!deployment)
+    if (!workload)
         return MOMENT_NEVER;
-    moment *from = &deployment->draft->resizes_hidden_from;
+    moment *from = &workload->working->resizes_hidden_from;
     if (*from)
         return *from;
     *from = MOMENT_NEVER;
-    for (size_t i = 0; i < deployment->life.events.count; i++) {
-        const struct event_facts *event = deployment->life.events.items[i]->facts->event;
+    for (size_t i = 0; i < workload->life.events.count; i++) {
+        const struct event_facts *event = workload->life.events.items[i]->facts->event;
         if (event->count >= TOO_MANY_REPEATS || event_is_combined(event))
             *from = LESSER(*from, event->first);
     }
@@ -39,11 +39,11 @@ static moment refused_from(const struct life *set)
                 from = LESSER(from, records->items[j]->at);
         }
     }
-    moment doom = doom_of(set);
-    return LESSER(from, doom);
+    moment deleting = deletion_start(set);
+    return LESSER(from, deleting);
 }
 
-struct reckoning {
+struct size_estimator {
     struct builder *builder;
     const struct life *set;
     level_list levels;
@@ -51,63 +51,63 @@ struct reckoning {
     estimate_list estimates;
 };
 
-static struct interval clip(const struct reckoning *reckoning, const struct level *level,
+static struct interval clip(const struct size_estimator *estimator, const struct level *level,
                             struct interval during)
 {
-    during.until = LESSER(during.until, reckoning->refused_from);
+    during.until = LESSER(during.until, estimator->refused_from);
     return (struct interval){GREATER(level->at, during.from), LESSER(level->until, during.until)};
 }
 
-static bool tells_size(const struct reckoning *reckoning, const struct level *level,
+static bool tells_size(const struct size_estimator *estimator, const struct level *level,
                        struct interval during)
 {
-    struct interval part = clip(reckoning, level, during);
+    struct interval part = clip(estimator, level, during);
     return !level->unknown && part.from <= part.until - SETTLING_TIME &&
-           track_is_whole(reckoning->set, part);
+           track_is_whole(estimator->set, part);
 }
 
 /* An Event's word stands until the next one, unless the pods say otherwise, or Events were lost
  * and the pods do not confirm it. */
-static void reckon(struct reckoning *reckoning, struct interval during, amount claimed,
+static void reckon(struct size_estimator *estimator, struct interval during, amount claimed,
                    const struct observation *proof)
 {
     if (during.from >= during.until)
         return;
-    const level_list *levels = &reckoning->levels;
+    const level_list *levels = &estimator->levels;
     size_t first = level_index_at(levels, during.from), end = first;
     bool is_confirmed = false, is_denied = !amount_known(claimed);
     for (; end < levels->count && levels->items[end].at < during.until; end++) {
         const struct level *level = &levels->items[end];
-        if (tells_size(reckoning, level, during)) {
+        if (tells_size(estimator, level, during)) {
             is_confirmed |= level->sum == claimed;
             is_denied |= level->sum != claimed;
         }
     }
-    struct arena *scratch = &reckoning->builder->scratch;
-    if (!is_denied && (is_confirmed || during.until <= reckoning->hidden_from)) {
-        LIST_PUSH(scratch, reckoning->estimates, (struct estimate){during, claimed, proof});
+    struct arena *scratch = &estimator->builder->scratch;
+    if (!is_denied && (is_confirmed || during.until <= estimator->hidden_from)) {
+        LIST_PUSH(scratch, estimator->estimates, (struct estimate){during, claimed, proof});
         return;
     }
     for (size_t i = first; i < end; i++) {
         const struct level *level = &levels->items[i];
-        if (tells_size(reckoning, level, during))
-            LIST_PUSH(scratch, reckoning->estimates,
-                      (struct estimate){clip(reckoning, level, during), level->sum, level->proof});
+        if (tells_size(estimator, level, during))
+            LIST_PUSH(scratch, estimator->estimates,
+                      (struct estimate){clip(estimator, level, during), level->sum, level->proof});
     }
 }
 
-static amount first_dumped_size(const struct dossier *set)
+static amount first_dumped_size(const struct tracked_object *set)
 {
-    const life_entry_list *sightings = &set->draft->sightings;
+    const life_entry_list *sightings = &set->working->sightings;
     const struct facts *facts = sightings->count ? sightings->items[0].observation->facts : NULL;
     return facts && (facts->known & FACT_REPLICAS) ? facts->replicas : AMOUNT_UNKNOWN;
 }
 
-static void reckon_resizes(struct reckoning *reckoning, const struct dossier *set)
+static void reckon_resizes(struct size_estimator *estimator, const struct tracked_object *set)
 {
-    const struct builder *builder = reckoning->builder;
-    const struct resize *resizes = set->draft->resizes.items;
-    size_t count = set->draft->resizes.count;
+    const struct builder *builder = estimator->builder;
+    const struct resize *resizes = set->working->resizes.items;
+    size_t count = set->working->resizes.count;
     moment born = set->life.states.items[0].at;
     for (size_t i = 0; i <= count; i++) {
         struct interval during = {i ? resizes[i - 1].at : born,
@@ -121,17 +121,17 @@ static void reckon_resizes(struct reckoning *reckoning, const struct dossier *se
         bool is_consistent = !amount_known(after) || !amount_known(before) || after == before;
         moment on_record = evented_until(builder, during.from);
         moment end = on_record == MOMENT_UNKNOWN ? during.from : LESSER(on_record, during.until);
-        reckon(reckoning, (struct interval){during.from, end},
+        reckon(estimator, (struct interval){during.from, end},
                is_consistent ? GREATER(after, before) : AMOUNT_UNKNOWN,
                count ? resizes[i ? i - 1 : 0].proof : NULL);
-        reckon(reckoning, (struct interval){end, during.until}, AMOUNT_UNKNOWN, NULL);
+        reckon(estimator, (struct interval){end, during.until}, AMOUNT_UNKNOWN, NULL);
     }
 }
 
-void infer_requested(struct builder *builder, struct dossier *replica_set)
+void infer_requested(struct builder *builder, struct tracked_object *replica_set)
 {
     struct life *set = &replica_set->life;
-    for (size_t i = set->states.count; i-- > 0 && !replica_set->draft->is_exact;) {
+    for (size_t i = set->states.count; i-- > 0 && !replica_set->working->is_exact;) {
         struct state state = set->states.items[i];
         if (state_knows(&state, FACT_GENERATION | FACT_REPLICAS) && state.facts->generation == 1) {
             track_fill(builder, set, (struct interval){MOMENT_UNKNOWN, state.at}, FIELD_REPLICAS,
@@ -141,12 +141,12 @@ void infer_requested(struct builder *builder, struct dossier *replica_set)
     }
     if (!lacks_replicas(set))
         return;
-    struct reckoning reckoning = {builder,
-                                  set,
-                                  levels_of(builder, set, measure_active),
-                                  resizes_hidden_from(replica_set->draft->presumed_owner),
-                                  refused_from(set),
-                                  {0}};
-    reckon_resizes(&reckoning, replica_set);
-    track_apply_estimates(builder, set, &reckoning.estimates);
+    struct size_estimator estimator = {builder,
+                                       set,
+                                       levels_of(builder, set, measure_active),
+                                       resizes_hidden_from(replica_set->working->presumed_owner),
+                                       refused_from(set),
+                                       {0}};
+    reckon_resizes(&estimator, replica_set);
+    track_apply_estimates(builder, set, &estimator.estimates);
 }

@@ -4,20 +4,20 @@
 
 static moment first_event(const struct life *life)
 {
-    const struct draft *draft = draft_of(life);
+    const struct working_state *working = working_of(life);
     moment first = MOMENT_NEVER;
     for (size_t i = 0; i < life->events.count; i++)
         first = LESSER(first, life->events.items[i]->facts->event->first);
-    for (size_t i = 0; i < draft->mentions.count; i++)
-        first = LESSER(first, draft->mentions.items[i]->facts->event->last);
-    for (size_t i = 0; i < draft->resizes.count; i++)
-        first = LESSER(first, draft->resizes.items[i].at);
+    for (size_t i = 0; i < working->mentions.count; i++)
+        first = LESSER(first, working->mentions.items[i]->facts->event->last);
+    for (size_t i = 0; i < working->resizes.count; i++)
+        first = LESSER(first, working->resizes.items[i].at);
     return first;
 }
 
 static bool pod_is_born_on_record(const struct life *pod)
 {
-    const observation_list *mentions = &draft_of(pod)->mentions;
+    const observation_list *mentions = &working_of(pod)->mentions;
     for (size_t i = 0; i < pod->events.count; i++) {
         if (text_equal(pod->events.items[i]->facts->event->reason, REASON_SCHEDULED))
             return true;
@@ -34,28 +34,28 @@ static int by_time(const void *left, const void *right)
 }
 
 /* Before it is first raised from 0 a ReplicaSet counts for nothing, so it may as well be new. */
-bool rises_from_nothing(const struct builder *builder, const struct dossier *set)
+bool rises_from_nothing(const struct builder *builder, const struct tracked_object *set)
 {
-    const struct draft *draft = set->draft;
-    if (!draft->resizes.count || !draft->resizes.items[0].is_up)
+    const struct working_state *working = set->working;
+    if (!working->resizes.count || !working->resizes.items[0].is_up)
         return false;
-    const struct resize *first = &draft->resizes.items[0];
-    const struct life *deployment = draft->presumed_owner ? &draft->presumed_owner->life : NULL;
+    const struct resize *first = &working->resizes.items[0];
+    const struct life *workload = working->presumed_owner ? &working->presumed_owner->life : NULL;
     if (amount_known(first->from) || builder->resizes_name_origin)
         return first->from <= 0;
-    return deployment && moment_known(deployment->created) &&
-           evented_until(builder, deployment->created) >= first->at;
+    return workload && moment_known(workload->created) &&
+           evented_until(builder, workload->created) >= first->at;
 }
 
 /* An object whose birth is not on record was there when the log or the Events began. */
-static moment start_of(const struct builder *builder, const struct dossier *dossier)
+static moment start_of(const struct builder *builder, const struct tracked_object *tracked)
 {
-    const struct life *life = &dossier->life;
-    moment seen = dossier->draft->first_seen, event = first_event(life);
+    const struct life *life = &tracked->life;
+    moment seen = tracked->working->first_seen, event = first_event(life);
     if (moment_known(life->created))
         return life->kind != KIND_DEPLOYMENT && event > seen && event < seen + SECOND ? event
                                                                                       : seen;
-    if (life->kind == KIND_POD ? pod_is_born_on_record(life) : rises_from_nothing(builder, dossier))
+    if (life->kind == KIND_POD ? pod_is_born_on_record(life) : rises_from_nothing(builder, tracked))
         return seen;
     moment logged = logged_around(builder, life->kind, seen).from;
     seen = moment_known(logged) ? logged : seen;
@@ -79,17 +79,17 @@ static void lend_spec(struct life *life)
     }
 }
 
-void infer_life_start(struct builder *builder, struct dossier *dossier)
+void infer_life_start(struct builder *builder, struct tracked_object *tracked)
 {
-    struct life *life = &dossier->life;
-    struct draft *draft = dossier->draft;
-    LIST_SORT(draft->resizes, by_time);
+    struct life *life = &tracked->life;
+    struct working_state *working = tracked->working;
+    LIST_SORT(working->resizes, by_time);
     const struct state *first = life->states.count ? life->states.items : NULL;
     moment start =
-        kind_is_counted(life->kind) || !first ? start_of(builder, dossier) : MOMENT_NEVER;
+        kind_is_counted(life->kind) || !first ? start_of(builder, tracked) : MOMENT_NEVER;
     if (!first || (start < first->at && !(first->write && is_creation(first->write)))) {
         moment recorded = first ? first->at : builder->history->end;
-        struct state blank = state_blank(start, draft->first_witness);
+        struct state blank = state_blank(start, working->first_witness);
         blank.is_inferred = true;
         LIST_PUSH(&builder->scratch, life->states, blank);
         memmove(life->states.items + 1, life->states.items,
@@ -101,6 +101,6 @@ void infer_life_start(struct builder *builder, struct dossier *dossier)
     }
     if (life->kind == KIND_POD || life->kind == KIND_REPLICA_SET)
         lend_spec(life);
-    if (life->kind != KIND_POD || !draft->presumed_owner)
-        end_if_missing(builder, dossier);
+    if (life->kind != KIND_POD || !working->presumed_owner)
+        end_if_missing(builder, tracked);
 }

@@ -55,8 +55,8 @@ static int earliest_first(const void *left, const void *right)
 static moment_list gather_births(struct builder *builder)
 {
     moment_list births = {0};
-    for (size_t i = 0; i < builder->dossiers.count; i++) {
-        const struct life *life = &builder->dossiers.items[i]->life;
+    for (size_t i = 0; i < builder->objects.count; i++) {
+        const struct life *life = &builder->objects.items[i]->life;
         if (life->kind == KIND_DEPLOYMENT)
             LIST_PUSH(&builder->scratch, births, life->created);
     }
@@ -96,18 +96,18 @@ void find_teardowns(struct builder *builder)
     }
 }
 
-moment doom_of(const struct life *life)
+moment deletion_start(const struct life *life)
 {
-    moment doom = MOMENT_NEVER;
-    for (size_t i = 0; i < life->states.count && doom == MOMENT_NEVER; i++) {
+    moment deleting = MOMENT_NEVER;
+    for (size_t i = 0; i < life->states.count && deleting == MOMENT_NEVER; i++) {
         const struct state *state = &life->states.items[i];
         /* Deleted unseen, it may have been so from the last state that shows it. */
         if (state->is_deleting || state->is_gone)
-            doom =
-                state->write || !i ? state->at : LESSER(state->at, draft_of(life)->last_seen + 1);
-        if (doom != MOMENT_NEVER && moment_known(state->facts->deleting) && !state->write)
-            doom = LESSER(doom, state->facts->deleting);
+            deleting =
+                state->write || !i ? state->at : LESSER(state->at, working_of(life)->last_seen + 1);
+        if (deleting != MOMENT_NEVER && moment_known(state->facts->deleting) && !state->write)
+            deleting = LESSER(deleting, state->facts->deleting);
     }
-    moment teardown = life_doomed_at(life);
-    return LESSER(doom, teardown);
+    moment teardown = life_namespace_deleted_at(life);
+    return LESSER(deleting, teardown);
 }

@@ -79,9 +79,9 @@ void track_fill(struct builder *builder, struct life *life, struct interval duri
 void track_end(struct builder *builder, struct life *life, moment at,
                const struct observation *proof)
 {
-    const life_entry_list *entries = &draft_of(life)->entries;
+    const life_entry_list *entries = &working_of(life)->entries;
     at = GREATER(at, life->states.items[0].at + 1);
-    if ((at > builder->history->end && !draft_of(life)->missing_from) ||
+    if ((at > builder->history->end && !working_of(life)->missing_from) ||
         (entries->count && LIST_LAST(*entries).at >= at))
         return;
     size_t index = split_at(builder, life, at, proof);
@@ -105,11 +105,11 @@ bool track_is_whole(const struct life *owner, struct interval during)
     return true;
 }
 
-void end_if_missing(struct builder *builder, struct dossier *dossier)
+void end_if_missing(struct builder *builder, struct tracked_object *tracked)
 {
-    const struct draft *draft = dossier->draft;
-    if (draft->missing_from)
-        track_end(builder, &dossier->life, GREATER(draft->missing_from->at, draft->last_seen),
+    const struct working_state *working = tracked->working;
+    if (working->missing_from)
+        track_end(builder, &tracked->life, GREATER(working->missing_from->at, working->last_seen),
                   NULL);
 }
 

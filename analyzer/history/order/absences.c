@@ -3,17 +3,17 @@
 #include "history/builder.h"
 
 /* The Deployment that a life belongs to, or else the highest of its owners. */
-static const struct dossier *family_of(const struct dossier *dossier)
+static const struct tracked_object *family_of(const struct tracked_object *tracked)
 {
-    while (dossier->draft->presumed_owner)
-        dossier = dossier->draft->presumed_owner;
-    return dossier;
+    while (tracked->working->presumed_owner)
+        tracked = tracked->working->presumed_owner;
+    return tracked;
 }
 
 /* Lives wait in queues, the longest unseen first, so that a snapshot looks only at those it would
  * hold. A queue is of one kind, and of one family's name, one last snapshot, or `never_dumped`. */
 struct queue {
-    LIST(const struct dossier *) waiting;
+    LIST(const struct tracked_object *) waiting;
     size_t next;
 };
 
@@ -28,43 +28,43 @@ static const char never_dumped;
 static const kind_set ROLLOUT_KINDS =
     KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD);
 
-static moment last_seen(const struct dossier *dossier)
+static moment last_seen(const struct tracked_object *tracked)
 {
-    const struct draft *draft = dossier->draft;
-    return draft->entries.count ? GREATER(draft->first_seen, LIST_LAST(draft->entries).at)
-                                : draft->first_seen;
+    const struct working_state *working = tracked->working;
+    return working->entries.count ? GREATER(working->first_seen, LIST_LAST(working->entries).at)
+                                  : working->first_seen;
 }
 
 static int by_last_seen(const void *left, const void *right)
 {
-    return COMPARE(last_seen(*(struct dossier *const *)left),
-                   last_seen(*(struct dossier *const *)right));
+    return COMPARE(last_seen(*(struct tracked_object *const *)left),
+                   last_seen(*(struct tracked_object *const *)right));
 }
 
-static void enqueue(struct search *search, const void *group, const struct dossier *dossier)
+static void enqueue(struct search *search, const void *group, const struct tracked_object *tracked)
 {
-    const uintptr_t key[] = {(uintptr_t)group, dossier->life.kind};
+    const uintptr_t key[] = {(uintptr_t)group, tracked->life.kind};
     void **slot = table_slot(search->arena, &search->queues, key, sizeof key);
     struct queue *queue = *slot = *slot ? *slot : ARENA_NEW(search->arena, struct queue);
-    LIST_PUSH(search->arena, queue->waiting, dossier);
+    LIST_PUSH(search->arena, queue->waiting, tracked);
 }
 
 static void form_queues(struct search *search, const struct builder *builder)
 {
-    LIST(const struct dossier *) lives = {0};
-    for (size_t i = 0; i < builder->dossiers.count; i++) {
-        const struct dossier *dossier = builder->dossiers.items[i];
-        if (dossier->life.kind > KIND_CUSTOM &&
-            last_seen(dossier) < LIST_LAST(builder->snapshots)->at)
-            LIST_PUSH(search->arena, lives, dossier);
+    LIST(const struct tracked_object *) lives = {0};
+    for (size_t i = 0; i < builder->objects.count; i++) {
+        const struct tracked_object *tracked = builder->objects.items[i];
+        if (tracked->life.kind > KIND_CUSTOM &&
+            last_seen(tracked) < LIST_LAST(builder->snapshots)->at)
+            LIST_PUSH(search->arena, lives, tracked);
     }
     LIST_SORT(lives, by_last_seen);
     for (size_t i = 0; i < lives.count; i++) {
-        const struct dossier *dossier = lives.items[i];
-        const life_entry_list *sightings = &dossier->draft->sightings;
+        const struct tracked_object *tracked = lives.items[i];
+        const life_entry_list *sightings = &tracked->working->sightings;
         const void *last = sightings->count ? LIST_LAST(*sightings).snapshot : NULL;
-        enqueue(search, last ? last : &never_dumped, dossier);
-        enqueue(search, family_of(dossier)->life.name, dossier);
+        enqueue(search, last ? last : &never_dumped, tracked);
+        enqueue(search, family_of(tracked)->life.name, tracked);
     }
 }
 
@@ -90,8 +90,8 @@ static void mark_missing(const struct search *search, const struct dump_view *sn
         struct queue *queue = table_get(&search->queues, key, sizeof key);
         while (queue && queue->next < queue->waiting.count &&
                last_seen(queue->waiting.items[queue->next]) < snapshot->at) {
-            struct draft *draft = queue->waiting.items[queue->next++]->draft;
-            draft->missing_from = draft->missing_from ? draft->missing_from : snapshot;
+            struct working_state *working = queue->waiting.items[queue->next++]->working;
+            working->missing_from = working->missing_from ? working->missing_from : snapshot;
         }
     }
 }
@@ -116,8 +116,8 @@ void find_absences(struct builder *builder)
         return;
     struct search search = {.arena = &builder->scratch};
     form_queues(&search, builder);
-    for (size_t i = 0; i < builder->dossiers.count; i++)
-        note_forerunners(&search, &builder->dossiers.items[i]->draft->sightings);
+    for (size_t i = 0; i < builder->objects.count; i++)
+        note_forerunners(&search, &builder->objects.items[i]->working->sightings);
     for (size_t i = 0; i < builder->snapshots.count; i++) {
         const struct dump_view *snapshot = builder->snapshots.items[i];
         if (!snapshot->is_stream && !snapshot->has_repeats)

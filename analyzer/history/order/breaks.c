@@ -25,9 +25,9 @@ bool skips_a_write(const struct builder *builder, const struct observation *earl
 }
 
 /* Its controller writes a status as soon as it exists. */
-static bool lacks_first_status(const struct builder *builder, const struct dossier *set)
+static bool lacks_first_status(const struct builder *builder, const struct tracked_object *set)
 {
-    const life_entry_list *entries = &set->draft->entries;
+    const life_entry_list *entries = &set->working->entries;
     if (set->life.kind != KIND_REPLICA_SET || !entries->count ||
         !is_creation(entries->items[0].observation) ||
         !(builder->status_logged & KIND_BIT(KIND_REPLICA_SET)))
@@ -44,19 +44,19 @@ static bool lacks_first_status(const struct builder *builder, const struct dossi
 
 void find_breaks(struct builder *builder)
 {
-    for (size_t i = 0; i < builder->dossiers.count; i++) {
-        const struct dossier *dossier = builder->dossiers.items[i];
-        const life_entry_list *entries = &dossier->draft->entries;
-        if (!kind_is_deployment_or_set(dossier->life.kind))
+    for (size_t i = 0; i < builder->objects.count; i++) {
+        const struct tracked_object *tracked = builder->objects.items[i];
+        const life_entry_list *entries = &tracked->working->entries;
+        if (!kind_is_deployment_or_set(tracked->life.kind))
             continue;
-        dossier->draft->skips_writes = lacks_first_status(builder, dossier);
+        tracked->working->skips_writes = lacks_first_status(builder, tracked);
         for (size_t j = 1; j < entries->count; j++) {
             const struct life_entry *earlier = &entries->items[j - 1], *later = &entries->items[j];
             if (!earlier->snapshot &&
                 skips_a_write(builder, earlier->observation, later->observation)) {
                 LIST_PUSH(&builder->scratch, builder->breaks,
                           (struct interval){earlier->at, later->at});
-                dossier->draft->skips_writes = true;
+                tracked->working->skips_writes = true;
             }
         }
     }

@@ -99,22 +99,22 @@ static amount amount_in(struct span text)
     return span_to_integer(text, &value) ? value : AMOUNT_UNKNOWN;
 }
 
-static struct dossier *find_named(struct builder *builder, enum kind kind, struct span name,
-                                  const struct observation *witness, moment at)
+static struct tracked_object *find_named(struct builder *builder, enum kind kind, struct span name,
+                                         const struct observation *witness, moment at)
 {
-    symbol interned = intern_bytes(builder->workshop->run->symbols, name.data, name.length);
-    struct dossier *dossier = dossier_for(builder, kind, interned, NULL, at);
-    dossier_note_sighting(dossier, witness, at);
-    return dossier;
+    symbol interned = intern_bytes(builder->shared->run->symbols, name.data, name.length);
+    struct tracked_object *tracked = tracked_for(builder, kind, interned, NULL, at);
+    tracked_note_sighting(tracked, witness, at);
+    return tracked;
 }
 
-static void note_resize(struct builder *builder, struct dossier *deployment,
+static void note_resize(struct builder *builder, struct tracked_object *workload,
                         const struct observation *observation)
 {
     enum { DIRECTION, NAME, FROM, TO, OLD_STYLE_FROM, GROUPS };
     const struct event_facts *event = event_of(observation);
     struct span groups[GROUPS];
-    if (pattern_match(builder->workshop->resize_message, span_of(event->message), groups, GROUPS) !=
+    if (pattern_match(builder->shared->resize_message, span_of(event->message), groups, GROUPS) !=
         TRUTH_YES)
         return;
     struct resize resize = {.at = event->last,
@@ -124,16 +124,17 @@ static void note_resize(struct builder *builder, struct dossier *deployment,
                             .proof = observation};
     builder->resizes_name_origin |= groups[OLD_STYLE_FROM].data != NULL;
     moment first = event_is_combined(event) ? event->last : event->first;
-    struct dossier *set = find_named(builder, KIND_REPLICA_SET, groups[NAME], observation, first);
-    set->draft->presumed_owner = deployment;
-    LIST_PUSH(&builder->scratch, set->draft->resizes, resize);
+    struct tracked_object *set =
+        find_named(builder, KIND_REPLICA_SET, groups[NAME], observation, first);
+    set->working->presumed_owner = workload;
+    LIST_PUSH(&builder->scratch, set->working->resizes, resize);
     if (first < event->last) {
         resize.at = first;
-        LIST_PUSH(&builder->scratch, set->draft->resizes, resize);
+        LIST_PUSH(&builder->scratch, set->working->resizes, resize);
     }
 }
 
-static void note_pod_mention(struct builder *builder, struct dossier *set,
+static void note_pod_mention(struct builder *builder, struct tracked_object *set,
                              const struct observation *observation)
 {
     const struct event_facts *event = event_of(observation);
@@ -141,36 +142,36 @@ static void note_pod_mention(struct builder *builder, struct dossier *set,
     const char *name = event->message ? strstr(event->message, lead) : NULL;
     if (!name)
         return;
-    struct dossier *pod =
+    struct tracked_object *pod =
         find_named(builder, KIND_POD, span_of(name + strlen(lead)), observation, event->last);
-    pod->draft->presumed_owner = set;
-    LIST_PUSH(&builder->scratch, pod->draft->mentions, observation);
+    pod->working->presumed_owner = set;
+    LIST_PUSH(&builder->scratch, pod->working->mentions, observation);
 }
 
 /* The rollout's own kinds have a life even where only Events show them. */
-static struct dossier *subject_of(struct builder *builder, const struct event_facts *event)
+static struct tracked_object *subject_of(struct builder *builder, const struct event_facts *event)
 {
     enum kind kind = event->about_kind;
     if (kind == KIND_NODE)
-        return dossier_for(builder, kind, event->about_name, NULL, event->first);
+        return tracked_for(builder, kind, event->about_name, NULL, event->first);
     if (kind_is_deployment_or_set(kind) || kind == KIND_POD)
-        return dossier_for(builder, kind, event->about_name, event->about_uid, event->first);
-    return kind > KIND_CUSTOM ? dossier_named(builder, kind, event->about_name, event->first)
+        return tracked_for(builder, kind, event->about_name, event->about_uid, event->first);
+    return kind > KIND_CUSTOM ? tracked_named(builder, kind, event->about_name, event->first)
                               : NULL;
 }
 
 void attach_events(struct builder *builder)
 {
-    struct dossier **subjects =
-        ARENA_ARRAY(&builder->scratch, struct dossier *, builder->events.count);
+    struct tracked_object **subjects =
+        ARENA_ARRAY(&builder->scratch, struct tracked_object *, builder->events.count);
     for (size_t i = 0; i < builder->events.count; i++) {
         const struct observation *observation = builder->events.items[i];
-        struct dossier *subject = subjects[i] = subject_of(builder, event_of(observation));
+        struct tracked_object *subject = subjects[i] = subject_of(builder, event_of(observation));
         if (!subject)
             continue;
         LIST_PUSH(builder->arena, subject->life.events, observation);
-        dossier_note_sighting(subject, observation, event_of(observation)->first);
-        dossier_note_sighting(subject, observation, event_of(observation)->last);
+        tracked_note_sighting(subject, observation, event_of(observation)->first);
+        tracked_note_sighting(subject, observation, event_of(observation)->last);
     }
     /* Messages name objects without a uid, so they come once every uid has its life. */
     for (size_t i = 0; i < builder->events.count; i++) {

@@ -19,58 +19,59 @@ bool is_creation(const struct observation *observation)
 }
 
 /* Whether a life with no uid is older than the object that the record shows. */
-static bool is_predecessor(const struct dossier *dossier, const struct observation *observation)
+static bool is_predecessor(const struct tracked_object *tracked,
+                           const struct observation *observation)
 {
     moment created = creation_time(observation);
-    return dossier && !dossier->life.uid && observation->uid && moment_known(created) &&
-           dossier->draft->first_seen < created - CLOCK_SLACK;
+    return tracked && !tracked->life.uid && observation->uid && moment_known(created) &&
+           tracked->working->first_seen < created - CLOCK_SLACK;
 }
 
-static struct dossier *identify(struct builder *builder, const struct observation *observation,
-                                moment at)
+static struct tracked_object *identify(struct builder *builder,
+                                       const struct observation *observation, moment at)
 {
     enum kind kind = observation->kind;
     bool is_birth = is_creation(observation);
 
     /* The server ignores a uid that a client sends with a creation. */
     symbol uid = is_birth && observation->body != BODY_STORED ? NULL : observation->uid;
-    struct dossier *dossier = dossier_by_uid(builder, kind, uid);
-    if (dossier)
-        return dossier;
-    dossier = dossier_named(builder, kind, observation->name, at);
-    if (is_birth || is_predecessor(dossier, observation) || (kind <= KIND_CUSTOM && !uid))
-        return dossier_new(builder, kind, observation->name, uid, at);
-    return dossier_for(builder, kind, observation->name, uid, at);
+    struct tracked_object *tracked = tracked_by_uid(builder, kind, uid);
+    if (tracked)
+        return tracked;
+    tracked = tracked_named(builder, kind, observation->name, at);
+    if (is_birth || is_predecessor(tracked, observation) || (kind <= KIND_CUSTOM && !uid))
+        return tracked_new(builder, kind, observation->name, uid, at);
+    return tracked_for(builder, kind, observation->name, uid, at);
 }
 
-static void note_creation_time(struct dossier *dossier, const struct observation *observation,
-                               moment at)
+static void note_creation_time(struct tracked_object *tracked,
+                               const struct observation *observation, moment at)
 {
     if (is_creation(observation))
-        dossier->life.created = at;
-    else if (!moment_known(dossier->life.created))
-        dossier->life.created = creation_time(observation);
-    if (moment_known(dossier->life.created))
-        dossier_note_sighting(dossier, observation, dossier->life.created);
+        tracked->life.created = at;
+    else if (!moment_known(tracked->life.created))
+        tracked->life.created = creation_time(observation);
+    if (moment_known(tracked->life.created))
+        tracked_note_sighting(tracked, observation, tracked->life.created);
 }
 
 static void file_write(struct builder *builder, struct life_entry entry)
 {
     const struct observation *observation = entry.observation;
-    struct dossier *dossier = NULL;
+    struct tracked_object *tracked = NULL;
     if (!observation_succeeded(observation))
         LIST_PUSH(builder->arena, builder->history->refusals, observation);
     if (!observation_took_effect(observation)) {
-        dossier = dossier_named(builder, observation->kind, observation->name, entry.at);
+        tracked = tracked_named(builder, observation->kind, observation->name, entry.at);
     } else if (!observation->name) {
         LIST_PUSH(&builder->scratch, builder->nameless, entry);
     } else {
-        dossier = identify(builder, observation, entry.at);
-        dossier_insert(builder, dossier, entry);
-        note_creation_time(dossier, observation, entry.at);
+        tracked = identify(builder, observation, entry.at);
+        tracked_insert(builder, tracked, entry);
+        note_creation_time(tracked, observation, entry.at);
     }
-    if (dossier)
-        LIST_PUSH(builder->arena, dossier->life.records, observation);
+    if (tracked)
+        LIST_PUSH(builder->arena, tracked->life.records, observation);
 }
 
 static struct dump_view *snapshot_of(struct builder *builder, struct table *snapshots,
@@ -80,7 +81,7 @@ static struct dump_view *snapshot_of(struct builder *builder, struct table *snap
     void **slot = table_slot(&builder->scratch, snapshots, TABLE_KEY(capture));
     struct dump_view *snapshot = *slot;
     if (!snapshot) {
-        const moment *newest = table_get(&builder->workshop->newest_by_capture, TABLE_KEY(capture));
+        const moment *newest = table_get(&builder->shared->newest_by_capture, TABLE_KEY(capture));
         *slot = snapshot = ARENA_NEW(&builder->scratch, struct dump_view);
         snapshot->capture = capture;
         snapshot->newest = GREATER(*newest, capture ? capture->taken_at : MOMENT_UNKNOWN);
@@ -110,15 +111,15 @@ static int by_version(const void *left, const void *right)
 /* The dump's last sighting of the life, or NULL. Sightings enter `earlier` only when another dump's
  * follows, so with one dump it stays empty. */
 static const struct observation *last_sighting_in(struct builder *builder, struct table *earlier,
-                                                  const struct dossier *dossier,
+                                                  const struct tracked_object *tracked,
                                                   const struct dump_view *snapshot)
 {
-    if (!dossier->draft->sightings.count)
+    if (!tracked->working->sightings.count)
         return NULL;
-    const struct life_entry *last = &LIST_LAST(dossier->draft->sightings);
+    const struct life_entry *last = &LIST_LAST(tracked->working->sightings);
     if (last->snapshot == snapshot)
         return last->observation;
-    const void *passed[] = {dossier, last->snapshot}, *wanted[] = {dossier, snapshot};
+    const void *passed[] = {tracked, last->snapshot}, *wanted[] = {tracked, snapshot};
     *table_slot(&builder->scratch, earlier, TABLE_KEY(passed)) = (void *)last->observation;
     return table_get(earlier, TABLE_KEY(wanted));
 }
@@ -129,18 +130,19 @@ static void file_sighting(struct builder *builder, struct table *snapshots, stru
     struct dump_view *snapshot = snapshot_of(builder, snapshots, observation);
     moment created = creation_time(observation);
     moment seen = moment_known(created) ? created : GREATER(snapshot->newest, 0);
-    struct dossier *dossier = identify(builder, observation, GREATER(snapshot->newest, seen));
-    const struct observation *other = last_sighting_in(builder, earlier, dossier, snapshot);
+    struct tracked_object *tracked =
+        identify(builder, observation, GREATER(snapshot->newest, seen));
+    const struct observation *other = last_sighting_in(builder, earlier, tracked, snapshot);
     if (other && other->version == observation->version && other->verb == observation->verb &&
         other->details->newest == observation->details->newest)
         return;
     snapshot->has_repeats |= other != NULL;
-    LIST_PUSH(&builder->scratch, dossier->draft->sightings,
+    LIST_PUSH(&builder->scratch, tracked->working->sightings,
               (struct life_entry){observation, seen, 0, snapshot});
-    LIST_PUSH(&builder->scratch, snapshot->members, dossier);
-    LIST_PUSH(builder->arena, dossier->life.records, observation);
-    dossier_note_sighting(dossier, observation, seen);
-    note_creation_time(dossier, observation, seen);
+    LIST_PUSH(&builder->scratch, snapshot->members, tracked);
+    LIST_PUSH(builder->arena, tracked->life.records, observation);
+    tracked_note_sighting(tracked, observation, seen);
+    note_creation_time(tracked, observation, seen);
 }
 
 /* Within one object the version decides, whatever the clocks of two servers say. */
@@ -170,8 +172,8 @@ void identify_objects(struct builder *builder)
         file_write(builder, builder->entries.items[i]);
     free(builder->entries.items);
     builder->entries = (life_entry_list){0};
-    for (size_t i = 0; i < builder->dossiers.count; i++)
-        order_by_version(&builder->dossiers.items[i]->draft->entries);
+    for (size_t i = 0; i < builder->objects.count; i++)
+        order_by_version(&builder->objects.items[i]->working->entries);
 
     observation_list dumped = {0};
     for (size_t i = 0; i < builder->observations.count; i++) {

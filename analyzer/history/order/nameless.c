@@ -29,19 +29,19 @@ struct span kept_prefix(struct span generate_name)
 }
 
 /* When the pod first left a trace that has a finer time than its creationTimestamp. */
-static moment first_trace(const struct dossier *pod)
+static moment first_trace(const struct tracked_object *pod)
 {
-    const struct draft *draft = pod->draft;
-    moment at = draft->entries.count ? draft->entries.items[0].at : MOMENT_NEVER;
+    const struct working_state *working = pod->working;
+    moment at = working->entries.count ? working->entries.items[0].at : MOMENT_NEVER;
     for (size_t i = 0; i < pod->life.events.count; i++)
         at = LESSER(at, pod->life.events.items[i]->facts->event->first + CLOCK_SLACK);
-    if (draft->mentions.count)
-        at = LESSER(at, draft->mentions.items[0]->facts->event->last + CLOCK_SLACK);
+    if (working->mentions.count)
+        at = LESSER(at, working->mentions.items[0]->facts->event->last + CLOCK_SLACK);
     return moment_known(pod->life.created) ? LESSER(at, pod->life.created + CLOCK_SLACK) : at;
 }
 
 struct candidate {
-    struct dossier *pod;
+    struct tracked_object *pod;
     moment trace;
 };
 
@@ -53,25 +53,26 @@ static int by_trace(const void *left, const void *right)
 }
 
 /* The earliest that the pod can have been created, or MOMENT_NEVER if it is not new. */
-static moment earliest_birth(const struct dossier *pod, moment trace)
+static moment earliest_birth(const struct tracked_object *pod, moment trace)
 {
     if (moment_known(pod->life.created))
         return pod->life.created - SECOND;
-    if (!pod->draft->entries.count)
+    if (!pod->working->entries.count)
         return trace - FIRST_TRACE_LAG;
-    const struct observation *first = pod->draft->entries.items[0].observation;
+    const struct observation *first = pod->working->entries.items[0].observation;
     if (actor_role(first->actor) == ROLE_SCHEDULER && first->verb != VERB_DELETE)
         return MOMENT_UNKNOWN;
     return first->subresource == SUBRESOURCE_STATUS ? trace - FIRST_TRACE_LAG : MOMENT_NEVER;
 }
 
-static void give_birth(struct builder *builder, struct dossier *pod, struct life_entry creation)
+static void give_birth(struct builder *builder, struct tracked_object *pod,
+                       struct life_entry creation)
 {
     observation_list *records = &pod->life.records;
     LIST_PUSH(builder->arena, *records, creation.observation);
     memmove(records->items + 1, records->items, (records->count - 1) * sizeof *records->items);
     records->items[0] = creation.observation;
-    dossier_insert(builder, pod, creation);
+    tracked_insert(builder, pod, creation);
     pod->life.created = creation.at;
 }
 
@@ -88,7 +89,7 @@ static bool take_creation(struct builder *builder, struct queue *queue, struct c
         LIST_LAST(queue->waiting).at < earliest_birth(candidate.pod, candidate.trace))
         return false;
     struct life_entry creation = queue->waiting.items[--queue->waiting.count];
-    const life_entry_list *entries = &candidate.pod->draft->entries;
+    const life_entry_list *entries = &candidate.pod->working->entries;
     if (entries->count && creation.at >= entries->items[0].at) {
         creation.at = entries->items[0].at;
         creation.rank = LESSER(creation.rank, entries->items[0].rank - 1);
@@ -104,7 +105,7 @@ static void keep_unpaired(struct builder *builder, const struct life_entry *crea
         const struct facts *facts = creations[i].observation->facts;
         if (facts && facts->generate_name)
             give_birth(builder,
-                       dossier_new(builder, KIND_POD, facts->generate_name, NULL, creations[i].at),
+                       tracked_new(builder, KIND_POD, facts->generate_name, NULL, creations[i].at),
                        creations[i]);
     }
 }
@@ -129,9 +130,9 @@ void pair_nameless_creations(struct builder *builder)
 {
     struct table queues = queue_creations(builder);
     LIST(struct candidate) candidates = {0};
-    for (size_t i = 0; queues.entries.count && i < builder->dossiers.count; i++) {
-        struct dossier *pod = builder->dossiers.items[i];
-        const life_entry_list *entries = &pod->draft->entries;
+    for (size_t i = 0; queues.entries.count && i < builder->objects.count; i++) {
+        struct tracked_object *pod = builder->objects.items[i];
+        const life_entry_list *entries = &pod->working->entries;
         if (pod->life.kind == KIND_POD &&
             !(entries->count && is_creation(entries->items[0].observation)))
             LIST_PUSH(&builder->scratch, candidates, (struct candidate){pod, first_trace(pod)});
@@ -170,14 +171,14 @@ void spread_collection_deletes(struct builder *builder)
         const struct observation *write = entry.observation;
         if (write->verb != VERB_DELETE_COLLECTION || write->details->is_answer_listed)
             continue;
-        for (size_t j = 0; j < builder->dossiers.count; j++) {
-            struct dossier *dossier = builder->dossiers.items[j];
-            const life_entry_list *entries = &dossier->draft->entries;
+        for (size_t j = 0; j < builder->objects.count; j++) {
+            struct tracked_object *tracked = builder->objects.items[j];
+            const life_entry_list *entries = &tracked->working->entries;
             bool is_over = entries->count && LIST_LAST(*entries).at < entry.at &&
                            surely_deletes(LIST_LAST(*entries).observation);
-            if (dossier->life.kind == write->kind && dossier->draft->first_seen < entry.at &&
+            if (tracked->life.kind == write->kind && tracked->working->first_seen < entry.at &&
                 !is_over)
-                dossier_insert(builder, dossier, entry);
+                tracked_insert(builder, tracked, entry);
         }
     }
 }

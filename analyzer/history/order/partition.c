@@ -9,7 +9,7 @@ struct unnamed_file {
 };
 
 struct partition {
-    struct workshop *workshop;
+    struct shared_tables *shared;
     struct arena *scratch;
     struct table unnamed_files, builders_by_place;
     builder_list builders;
@@ -127,8 +127,8 @@ static void add(struct partition *partition, symbol cluster, symbol namespace,
     struct builder *builder = *slot;
     if (!builder) {
         *slot = builder = ARENA_NEW(partition->scratch, struct builder);
-        builder->workshop = partition->workshop;
-        builder->history = ARENA_NEW(&partition->workshop->run->arena, struct history);
+        builder->shared = partition->shared;
+        builder->history = ARENA_NEW(&partition->shared->run->arena, struct history);
         builder->history->cluster = cluster;
         builder->history->namespace = namespace;
         LIST_PUSH(partition->scratch, partition->builders, builder);
@@ -147,7 +147,7 @@ static symbol namespace_of(const struct observation *observation)
 
 static void note_capture_time(struct partition *partition, const struct details *details)
 {
-    void **slot = table_slot(partition->scratch, &partition->workshop->newest_by_capture,
+    void **slot = table_slot(partition->scratch, &partition->shared->newest_by_capture,
                              TABLE_KEY(details->capture));
     if (!*slot || details->newest > *(const moment *)*slot)
         *slot = (void *)&details->newest;
@@ -161,10 +161,10 @@ static int by_place(const void *left, const void *right)
     return order ? order : text_compare(a->namespace, b->namespace);
 }
 
-builder_list partition_evidence(struct workshop *workshop, struct arena *scratch,
+builder_list partition_evidence(struct shared_tables *shared, struct arena *scratch,
                                 const struct evidence *evidence)
 {
-    struct partition partition = {.workshop = workshop, .scratch = scratch};
+    struct partition partition = {.shared = shared, .scratch = scratch};
     const observation_list *all = &evidence->observations;
     place_unnamed_files(&partition, all);
     for (size_t i = 0; i < all->count; i++) {

@@ -49,11 +49,11 @@ static uint64_t logged_version(const struct observation *write)
     return GREATER(stored_version(write), write->base_version);
 }
 
-static uint64_t top_logged_version(const struct draft *draft)
+static uint64_t top_logged_version(const struct working_state *working)
 {
     uint64_t top = 0;
-    for (size_t i = 0; i < draft->entries.count; i++)
-        top = GREATER(top, logged_version(draft->entries.items[i].observation));
+    for (size_t i = 0; i < working->entries.count; i++)
+        top = GREATER(top, logged_version(working->entries.items[i].observation));
     return top;
 }
 
@@ -65,25 +65,26 @@ static bool supersedes(const struct observation *write, const struct observation
            (stored_version(write) > dumped->version || write->base_version >= dumped->version);
 }
 
-static void note_superseding_writes(const struct draft *draft)
+static void note_superseding_writes(const struct working_state *working)
 {
-    uint64_t top = draft->sightings.count ? top_logged_version(draft) : 0;
+    uint64_t top = working->sightings.count ? top_logged_version(working) : 0;
     size_t next = 0;
-    for (size_t i = 0; i < draft->sightings.count; i++) {
-        const struct life_entry *sighting = &draft->sightings.items[i];
-        while (next < draft->entries.count &&
-               !supersedes(draft->entries.items[next].observation, sighting->observation, top))
+    for (size_t i = 0; i < working->sightings.count; i++) {
+        const struct life_entry *sighting = &working->sightings.items[i];
+        while (next < working->entries.count &&
+               !supersedes(working->entries.items[next].observation, sighting->observation, top))
             next++;
-        if (next < draft->entries.count)
+        if (next < working->entries.count)
             sighting->snapshot->outdated_at =
-                LESSER(sighting->snapshot->outdated_at, draft->entries.items[next].at);
+                LESSER(sighting->snapshot->outdated_at, working->entries.items[next].at);
     }
 }
 
-static uint64_t top_version(const struct draft *draft)
+static uint64_t top_version(const struct working_state *working)
 {
-    uint64_t dumped = draft->sightings.count ? LIST_LAST(draft->sightings).observation->version : 0;
-    uint64_t logged = draft->entries.count ? LIST_LAST(draft->entries).observation->version : 0;
+    uint64_t dumped =
+        working->sightings.count ? LIST_LAST(working->sightings).observation->version : 0;
+    uint64_t logged = working->entries.count ? LIST_LAST(working->entries).observation->version : 0;
     return GREATER(dumped, logged);
 }
 
@@ -94,8 +95,8 @@ static bool needs_dating(const struct dump_view *snapshot)
 
 static int latest_born_first(const void *left, const void *right)
 {
-    return COMPARE((*(struct dossier *const *)right)->life.created,
-                   (*(struct dossier *const *)left)->life.created);
+    return COMPARE((*(struct tracked_object *const *)right)->life.created,
+                   (*(struct tracked_object *const *)left)->life.created);
 }
 
 static int newest_first(const void *left, const void *right)
@@ -105,9 +106,10 @@ static int newest_first(const void *left, const void *right)
 }
 
 /* Births come latest first. One hides the later ones of no higher a version, so both fall. */
-static void add_birth(struct arena *arena, version_clock *births, const struct dossier *dossier)
+static void add_birth(struct arena *arena, version_clock *births,
+                      const struct tracked_object *tracked)
 {
-    struct tick birth = {top_version(dossier->draft), dossier->life.created};
+    struct tick birth = {top_version(tracked->working), tracked->life.created};
     while (births->count && LIST_LAST(*births).version <= birth.version)
         births->count--;
     LIST_PUSH(arena, *births, birth);
@@ -123,9 +125,9 @@ static moment first_birth_above(const version_clock *births, uint64_t version)
 /* A dump precedes each object of its kinds that is newer than all it holds, by time and version. */
 static void note_later_births(struct builder *builder)
 {
-    LIST(const struct dossier *) lives = {0};
-    for (size_t i = 0; i < builder->dossiers.count; i++)
-        LIST_PUSH(&builder->scratch, lives, builder->dossiers.items[i]);
+    LIST(const struct tracked_object *) lives = {0};
+    for (size_t i = 0; i < builder->objects.count; i++)
+        LIST_PUSH(&builder->scratch, lives, builder->objects.items[i]);
     LIST_SORT(lives, latest_born_first);
     LIST_SORT(builder->snapshots, newest_first);
 
@@ -148,7 +150,7 @@ static moment last_write_shown(const struct dump_view *snapshot)
 {
     moment limit = snapshot->outdated_at - REACTION_TIME, last = MOMENT_UNKNOWN;
     for (size_t i = 0; i < snapshot->members.count; i++) {
-        const life_entry_list *entries = &snapshot->members.items[i]->draft->entries;
+        const life_entry_list *entries = &snapshot->members.items[i]->working->entries;
         size_t count;
         BISECT(count, entries->count, entries->items[count].at <= limit);
         if (count)
@@ -191,18 +193,18 @@ static int by_version_and_time(const void *left, const void *right)
 }
 
 /* Versions place a sighting among the writes to its object; its time does so where they cannot. */
-static void merge_sightings(struct builder *builder, struct dossier *dossier)
+static void merge_sightings(struct builder *builder, struct tracked_object *tracked)
 {
-    struct draft *draft = dossier->draft;
-    life_entry_list logged = draft->entries, merged = {0};
-    uint64_t top = top_logged_version(draft);
+    struct working_state *working = tracked->working;
+    life_entry_list logged = working->entries, merged = {0};
+    uint64_t top = top_logged_version(working);
     /* The writes before `next` are merged; none from there to `end` supersedes the sighting. Since
      * versions rise, `end` goes back only once, after the sightings that have no version. */
     size_t next = 0, end = 0;
-    for (size_t i = 0; i < draft->sightings.count; i++) {
-        struct life_entry sighting = draft->sightings.items[i];
+    for (size_t i = 0; i < working->sightings.count; i++) {
+        struct life_entry sighting = working->sightings.items[i];
         uint64_t version = sighting.observation->version;
-        if (i && version && !draft->sightings.items[i - 1].observation->version)
+        if (i && version && !working->sightings.items[i - 1].observation->version)
             end = next;
         size_t shown = next;
         for (; end < logged.count &&
@@ -223,12 +225,12 @@ static void merge_sightings(struct builder *builder, struct dossier *dossier)
             sighting.rank = LIST_LAST(merged).rank;
         }
         LIST_PUSH(&builder->scratch, merged, sighting);
-        dossier_note_sighting(dossier, sighting.observation, sighting.at);
+        tracked_note_sighting(tracked, sighting.observation, sighting.at);
         builder_note_time(builder, sighting.at);
     }
     for (; next < logged.count; next++)
         LIST_PUSH(&builder->scratch, merged, logged.items[next]);
-    draft->entries = merged;
+    working->entries = merged;
 }
 
 static int by_time(const void *left, const void *right)
@@ -245,8 +247,8 @@ void date_snapshots(struct builder *builder)
     if (!builder->snapshots.count)
         return;
     version_clock clock = read_clock(builder);
-    for (size_t i = 0; i < builder->dossiers.count; i++)
-        note_superseding_writes(builder->dossiers.items[i]->draft);
+    for (size_t i = 0; i < builder->objects.count; i++)
+        note_superseding_writes(builder->objects.items[i]->working);
     for (size_t i = 0; i < builder->snapshots.count; i++) {
         if (!moment_known(builder->snapshots.items[i]->newest))
             builder->snapshots.items[i]->newest = GREATER(builder->history->end, 0);
@@ -255,13 +257,13 @@ void date_snapshots(struct builder *builder)
     for (size_t i = 0; i < builder->snapshots.count; i++)
         date_snapshot(&clock, builder->snapshots.items[i]);
     LIST_SORT(builder->snapshots, by_time);
-    for (size_t i = 0; i < builder->dossiers.count; i++) {
-        struct dossier *dossier = builder->dossiers.items[i];
-        life_entry_list *sightings = &dossier->draft->sightings;
+    for (size_t i = 0; i < builder->objects.count; i++) {
+        struct tracked_object *tracked = builder->objects.items[i];
+        life_entry_list *sightings = &tracked->working->sightings;
         for (size_t j = 0; j < sightings->count; j++)
             sightings->items[j].at = sighting_time(&clock, &sightings->items[j]);
         LIST_SORT(*sightings, by_version_and_time);
         if (sightings->count)
-            merge_sightings(builder, dossier);
+            merge_sightings(builder, tracked);
     }
 }

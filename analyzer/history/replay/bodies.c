@@ -24,13 +24,14 @@ static struct spec *parse_spec(struct symbols *symbols, struct arena *arena, str
 
 static void parse_shared_spec(void *context, size_t index, struct arena *arena)
 {
-    struct workshop *workshop = context;
-    struct table_entry *entry = &workshop->specs.entries.items[index];
-    entry->value = parse_spec(workshop->run->symbols, arena, *(const struct spec_key *)entry->key);
+    struct shared_tables *shared = context;
+    struct table_entry *entry = &shared->specs.entries.items[index];
+    entry->value = parse_spec(shared->run->symbols, arena, *(const struct spec_key *)entry->key);
 }
 
 /* Workloads' specs are the costly ones, and namespaces often share them. */
-void parse_specs(struct workshop *workshop, struct arena *scratch, const struct evidence *evidence)
+void parse_specs(struct shared_tables *shared, struct arena *scratch,
+                 const struct evidence *evidence)
 {
     for (size_t i = 0; i < evidence->observations.count; i++) {
         const struct observation *observation = evidence->observations.items[i];
@@ -38,9 +39,9 @@ void parse_specs(struct workshop *workshop, struct arena *scratch, const struct 
             !observation->facts->spec)
             continue;
         struct spec_key key = {observation->facts->spec, observation->kind};
-        table_slot(scratch, &workshop->specs, TABLE_KEY(key));
+        table_slot(scratch, &shared->specs, TABLE_KEY(key));
     }
-    run_parallel(workshop->run, workshop->specs.entries.count, parse_shared_spec, workshop);
+    run_parallel(shared->run, shared->specs.entries.count, parse_shared_spec, shared);
 }
 
 const struct spec *spec_of(struct builder *builder, enum kind kind, symbol text)
@@ -48,12 +49,12 @@ const struct spec *spec_of(struct builder *builder, enum kind kind, symbol text)
     if (!text)
         return NULL;
     struct spec_key key = {text, kind};
-    const struct spec *shared = table_get(&builder->workshop->specs, TABLE_KEY(key));
-    if (shared)
-        return shared;
+    const struct spec *common = table_get(&builder->shared->specs, TABLE_KEY(key));
+    if (common)
+        return common;
     void **slot = table_slot(&builder->scratch, &builder->local_specs, TABLE_KEY(key));
     if (!*slot)
-        *slot = parse_spec(builder->workshop->run->symbols, builder->arena, key);
+        *slot = parse_spec(builder->shared->run->symbols, builder->arena, key);
     return *slot;
 }
 

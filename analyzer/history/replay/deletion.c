@@ -3,23 +3,23 @@
 #include "kube/selector.h"
 #include "kube/termination.h"
 
-static const struct life_entry *entry_after(const struct dossier *dossier,
+static const struct life_entry *entry_after(const struct tracked_object *tracked,
                                             const struct life_entry *entry)
 {
-    const life_entry_list *entries = &dossier->draft->entries;
+    const life_entry_list *entries = &tracked->working->entries;
     return entry + 1 < entries->items + entries->count ? entry + 1 : NULL;
 }
 
 /* At the Metadata level a dry run looks like the real thing, until the object turns up unharmed. */
-static bool is_disproved(const struct dossier *dossier, const struct life_entry *deletion)
+static bool is_disproved(const struct tracked_object *tracked, const struct life_entry *deletion)
 {
-    for (const struct life_entry *later = deletion; (later = entry_after(dossier, later));) {
+    for (const struct life_entry *later = deletion; (later = entry_after(tracked, later));) {
         const struct observation *observation = later->observation;
         const struct facts *facts = observation->facts;
         if (observation->verb >= VERB_DELETE && actor_role(observation->actor) == ROLE_KUBELET)
             return false;
         bool is_surely_later = later->at > deletion->observation->at + SECOND ||
-                               (later->snapshot && !entry_after(dossier, later));
+                               (later->snapshot && !entry_after(tracked, later));
         if (observation->body == BODY_STORED && facts && (facts->known & FACT_DELETING) &&
             is_surely_later)
             return !moment_known(facts->deleting);
@@ -50,7 +50,7 @@ static const struct node *selectable_fields(struct arena *arena, const struct li
 }
 
 /* With its labels unknown, a pod was among those taken if its kubelet is the next to remove it. */
-static bool is_collected(struct builder *builder, const struct dossier *dossier,
+static bool is_collected(struct builder *builder, const struct tracked_object *tracked,
                          const struct state *state, const struct life_entry *entry)
 {
     const struct details *details = entry->observation->details;
@@ -61,20 +61,20 @@ static bool is_collected(struct builder *builder, const struct dossier *dossier,
                 matches_text(&builder->scratch, details->label_selector, state->labels)) &&
                (text_is_empty(details->field_selector) ||
                 matches_text(&builder->scratch, details->field_selector,
-                             selectable_fields(&builder->scratch, &dossier->life, state)));
-    for (const struct life_entry *later = entry; (later = entry_after(dossier, later));) {
+                             selectable_fields(&builder->scratch, &tracked->life, state)));
+    for (const struct life_entry *later = entry; (later = entry_after(tracked, later));) {
         if (observation_is_removal(later->observation))
             return actor_role(later->observation->actor) == ROLE_KUBELET;
     }
     return false;
 }
 
-static bool was_never_placed(const struct dossier *pod, const struct state *state,
+static bool was_never_placed(const struct tracked_object *pod, const struct state *state,
                              const struct life_entry *deletion)
 {
     if (state_knows(state, FACT_NODE))
         return !state->facts->pod || !state->facts->pod->node;
-    const struct life_entry *first = pod->draft->entries.items;
+    const struct life_entry *first = pod->working->entries.items;
     for (const struct life_entry *entry = first; entry < deletion; entry++) {
         if (entry->observation->subresource == SUBRESOURCE_BINDING ||
             actor_role(entry->observation->actor) == ROLE_KUBELET)
@@ -84,26 +84,26 @@ static bool was_never_placed(const struct dossier *pod, const struct state *stat
 }
 
 /* A pod that a later dump lacks, with no last delete by its kubelet, went at once. */
-static bool removes_pod(const struct dossier *pod, const struct state *state,
+static bool removes_pod(const struct tracked_object *pod, const struct state *state,
                         const struct life_entry *deletion, amount grace)
 {
     enum role role = actor_role(deletion->observation->actor);
     return grace == 0 || role == ROLE_KUBELET || role == ROLE_POD_COLLECTOR ||
            pod_is_finished(state->facts->pod) ||
            (!entry_after(pod, deletion) &&
-            (pod->draft->missing_from || was_never_placed(pod, state, deletion)));
+            (pod->working->missing_from || was_never_placed(pod, state, deletion)));
 }
 
 /* Finalizers hold an object back, and then the garbage collector has the last word on it. */
-static bool is_held_back(const struct dossier *dossier, const struct life_entry *deletion)
+static bool is_held_back(const struct tracked_object *tracked, const struct life_entry *deletion)
 {
     enum propagation propagation = deletion->observation->details->propagation;
-    const struct life_entry *later = entry_after(dossier, deletion);
+    const struct life_entry *later = entry_after(tracked, deletion);
     while (later && later->observation->verb >= VERB_DELETE &&
            later->observation->body != BODY_STORED)
-        later = entry_after(dossier, later);
+        later = entry_after(tracked, later);
     return later || propagation == PROPAGATION_FOREGROUND || propagation == PROPAGATION_ORPHAN ||
-           dossier->life.kind == KIND_NAMESPACE;
+           tracked->life.kind == KIND_NAMESPACE;
 }
 
 static void mark(struct builder *builder, const struct life *life, struct state *state,
@@ -118,10 +118,10 @@ static void mark(struct builder *builder, const struct life *life, struct state 
     state_learn(builder, life, state, &marking, FACT_DELETING);
 }
 
-bool state_delete(struct builder *builder, const struct dossier *dossier, struct state *state,
-                  const struct life_entry *entry)
+bool state_delete(struct builder *builder, const struct tracked_object *tracked,
+                  struct state *state, const struct life_entry *entry)
 {
-    const struct life *life = &dossier->life;
+    const struct life *life = &tracked->life;
     const struct observation *write = entry->observation;
     bool is_pod = life->kind == KIND_POD;
     if (write->body == BODY_STORED && write->facts && !write->is_from_collection) {
@@ -132,18 +132,18 @@ bool state_delete(struct builder *builder, const struct dossier *dossier, struct
         state_learn(builder, life, state, facts, FACT_ALL);
         return true;
     }
-    if (write->verb == VERB_DELETE_COLLECTION && !is_collected(builder, dossier, state, entry))
+    if (write->verb == VERB_DELETE_COLLECTION && !is_collected(builder, tracked, state, entry))
         return false;
     if (write->facts)
         state_learn(builder, life, state, write->facts, ~state->facts->known);
-    if (is_disproved(dossier, entry))
+    if (is_disproved(tracked, entry))
         return false;
 
     amount grace = is_pod ? write->details->grace_seconds : 0;
     if (!amount_known(grace))
         grace = pod_grace_seconds(state->spec ? state->spec->root : NULL);
     state->is_gone =
-        is_pod ? removes_pod(dossier, state, entry, grace) : !is_held_back(dossier, entry);
+        is_pod ? removes_pod(tracked, state, entry, grace) : !is_held_back(tracked, entry);
     if (state->is_deleting && !state->is_gone)
         return false;
     if (state->is_deleting)

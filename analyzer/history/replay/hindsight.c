@@ -36,10 +36,10 @@ static bool begins_deletion(const struct state *later)
            facts->deleting - facts->grace_seconds * SECOND >= later->at - CLOCK_SLACK;
 }
 
-void apply_hindsight(struct builder *builder, struct dossier *dossier)
+void apply_hindsight(struct builder *builder, struct tracked_object *tracked)
 {
     static const struct facts not_deleting = {.known = FACT_DELETING, .deleting = MOMENT_UNKNOWN};
-    struct life *life = &dossier->life;
+    struct life *life = &tracked->life;
     for (size_t i = life->states.count; i-- > 1;) {
         const struct state *later = &life->states.items[i];
         struct state *state = &life->states.items[i - 1];

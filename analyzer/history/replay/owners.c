@@ -13,18 +13,18 @@ struct life *owner_of(struct builder *builder, const struct life *life, const st
     enum kind kind = owner_kind(life->kind);
     if (!owner || !owner->name || kind == KIND_OTHER || !text_equal(owner->kind, kind_name(kind)))
         return NULL;
-    const struct draft *owned = draft_of(life);
-    struct dossier *dossier =
-        dossier_for(builder, kind, owner->name, owner->uid, owned->first_seen);
-    if (!dossier->draft->first_witness)
-        dossier_note_sighting(dossier, owned->first_witness, owned->first_seen);
-    return &dossier->life;
+    const struct working_state *owned = working_of(life);
+    struct tracked_object *tracked =
+        tracked_for(builder, kind, owner->name, owner->uid, owned->first_seen);
+    if (!tracked->working->first_witness)
+        tracked_note_sighting(tracked, owned->first_witness, owned->first_seen);
+    return &tracked->life;
 }
 
-static const struct facts *first_with_owner(const struct draft *draft)
+static const struct facts *first_with_owner(const struct working_state *working)
 {
-    for (size_t i = 0; i < draft->entries.count; i++) {
-        const struct facts *facts = draft->entries.items[i].observation->facts;
+    for (size_t i = 0; i < working->entries.count; i++) {
+        const struct facts *facts = working->entries.items[i].observation->facts;
         if (facts && (facts->known & FACT_OWNER))
             return facts;
     }
@@ -35,8 +35,8 @@ static const struct facts *first_with_owner(const struct draft *draft)
 static struct table index_prefixes(struct builder *builder, const void *ambiguous)
 {
     struct table prefixes = {0};
-    for (size_t i = 0; i < builder->dossiers.count; i++) {
-        const struct life *life = &builder->dossiers.items[i]->life;
+    for (size_t i = 0; i < builder->objects.count; i++) {
+        const struct life *life = &builder->objects.items[i]->life;
         if (life->kind != KIND_REPLICA_SET || !life->name)
             continue;
         struct span prefix =
@@ -50,7 +50,7 @@ static struct table index_prefixes(struct builder *builder, const void *ambiguou
 static symbol deployment_name_in(const struct builder *builder, symbol replica_set)
 {
     const char *dash = replica_set ? strrchr(replica_set, '-') : NULL;
-    return dash ? intern_bytes(builder->workshop->run->symbols, replica_set,
+    return dash ? intern_bytes(builder->shared->run->symbols, replica_set,
                                (size_t)(dash - replica_set))
                 : NULL;
 }
@@ -65,17 +65,17 @@ static bool may_have_been_owned(struct builder *builder, const struct facts *fac
 void presume_owners(struct builder *builder)
 {
     static const char ambiguous[] = "";
-    LIST(struct dossier *) unowned = {0};
-    for (size_t i = 0; i < builder->dossiers.count; i++) {
-        struct dossier *dossier = builder->dossiers.items[i];
-        if (owner_kind(dossier->life.kind) == KIND_OTHER)
+    LIST(struct tracked_object *) unowned = {0};
+    for (size_t i = 0; i < builder->objects.count; i++) {
+        struct tracked_object *tracked = builder->objects.items[i];
+        if (owner_kind(tracked->life.kind) == KIND_OTHER)
             continue;
-        const struct facts *facts = first_with_owner(dossier->draft);
-        struct life *owner = facts ? owner_of(builder, &dossier->life, facts->owner) : NULL;
+        const struct facts *facts = first_with_owner(tracked->working);
+        struct life *owner = facts ? owner_of(builder, &tracked->life, facts->owner) : NULL;
         if (owner)
-            dossier->draft->presumed_owner = dossier_of(owner);
-        else if (!dossier->draft->presumed_owner && may_have_been_owned(builder, facts))
-            LIST_PUSH(&builder->scratch, unowned, dossier);
+            tracked->working->presumed_owner = tracked_of(owner);
+        else if (!tracked->working->presumed_owner && may_have_been_owned(builder, facts))
+            LIST_PUSH(&builder->scratch, unowned, tracked);
     }
     struct table prefixes = unowned.count ? index_prefixes(builder, ambiguous) : (struct table){0};
     for (size_t i = 0; i < unowned.count; i++) {
@@ -84,34 +84,34 @@ void presume_owners(struct builder *builder)
         symbol name = life->kind == KIND_POD ? table_get(&prefixes, prefix.data, prefix.length)
                                              : deployment_name_in(builder, life->name);
         if (name && name != ambiguous)
-            draft_of(life)->presumed_owner = dossier_named(builder, owner_kind(life->kind), name,
-                                                           draft_of(life)->first_seen + SECOND);
+            working_of(life)->presumed_owner = tracked_named(builder, owner_kind(life->kind), name,
+                                                             working_of(life)->first_seen + SECOND);
     }
 }
 
 /* A controller adopts what matches it as soon as both exist. So an orphaned ReplicaSet passes to
  * the next Deployment of the same name; pods are collected with their ReplicaSet instead. */
 static void presume_in(struct builder *builder, struct life *life, size_t index,
-                       struct dossier *likely)
+                       struct tracked_object *likely)
 {
     moment at = life->states.items[index].at + CLOCK_SLACK;
     bool is_pod = life->kind == KIND_POD;
-    struct dossier *owner =
-        is_pod ? likely : dossier_named(builder, likely->life.kind, likely->life.name, at);
-    bool is_born = owner->draft->first_seen <= at || !moment_known(owner->life.created);
-    const struct dossier *next =
+    struct tracked_object *owner =
+        is_pod ? likely : tracked_named(builder, likely->life.kind, likely->life.name, at);
+    bool is_born = owner->working->first_seen <= at || !moment_known(owner->life.created);
+    const struct tracked_object *next =
         !is_born ? owner
         : is_pod ? NULL
-                 : dossier_named_after(builder, likely->life.kind, likely->life.name, at);
-    if (next && next->draft->first_seen < track_until(life, index))
-        track_split(builder, life, next->draft->first_seen, next->draft->first_witness);
+                 : tracked_named_after(builder, likely->life.kind, likely->life.name, at);
+    if (next && next->working->first_seen < track_until(life, index))
+        track_split(builder, life, next->working->first_seen, next->working->first_witness);
     life->states.items[index].owner = is_born ? &owner->life : NULL;
 }
 
-void settle_owners(struct builder *builder, struct dossier *dossier)
+void settle_owners(struct builder *builder, struct tracked_object *tracked)
 {
-    struct life *life = &dossier->life;
-    struct dossier *likely = dossier->draft->presumed_owner;
+    struct life *life = &tracked->life;
+    struct tracked_object *likely = tracked->working->presumed_owner;
     for (size_t i = 0; i < life->states.count; i++) {
         if (likely && !state_knows(&life->states.items[i], FACT_OWNER))
             presume_in(builder, life, i, likely);

@@ -21,7 +21,7 @@ static symbol text_of(struct builder *builder, const struct node *node)
         return NULL;
     struct buffer json = {0};
     node_to_json(&json, node);
-    symbol text = intern_bytes(builder->workshop->run->symbols, json.data, json.length);
+    symbol text = intern_bytes(builder->shared->run->symbols, json.data, json.length);
     buffer_free(&json);
     return text;
 }
@@ -29,7 +29,7 @@ static symbol text_of(struct builder *builder, const struct node *node)
 /* The controllers' patches either add one controlling reference or take one away. */
 static void patch_owner(struct builder *builder, struct facts *facts, const struct node *references)
 {
-    struct symbols *symbols = builder->workshop->run->symbols;
+    struct symbols *symbols = builder->shared->run->symbols;
     if (!node_count(references)) {
         facts->owner = NULL;
         facts->known |= FACT_OWNER;

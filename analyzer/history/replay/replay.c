@@ -4,7 +4,7 @@
 
 struct replay {
     struct builder *builder;
-    struct dossier *dossier;
+    struct tracked_object *tracked;
     struct state state;
     const struct life_entry *previous;
     uint64_t version; /* of `state`, if it is known */
@@ -19,9 +19,9 @@ static bool is_fully_known(const struct life *life, const struct state *state)
 
 static void push(struct replay *replay)
 {
-    struct life *life = &replay->dossier->life;
+    struct life *life = &replay->tracked->life;
     LIST_PUSH(&replay->builder->scratch, life->states, replay->state);
-    replay->dossier->draft->is_exact &= is_fully_known(life, &replay->state);
+    replay->tracked->working->is_exact &= is_fully_known(life, &replay->state);
 }
 
 static void push_inferred(struct replay *replay, moment at)
@@ -29,7 +29,7 @@ static void push_inferred(struct replay *replay, moment at)
     replay->state.at = at;
     replay->state.write = NULL;
     replay->state.is_inferred = true;
-    replay->dossier->draft->is_exact = false;
+    replay->tracked->working->is_exact = false;
     push(replay);
 }
 
@@ -37,7 +37,7 @@ static void push_inferred(struct replay *replay, moment at)
 static unsigned open_to_change(const struct replay *replay, const struct observation *next)
 {
     const struct facts *known = replay->state.facts, *later = next ? next->facts : NULL;
-    enum kind kind = replay->dossier->life.kind;
+    enum kind kind = replay->tracked->life.kind;
     unsigned open = FACTS_OF_STATUS | (replay->state.is_deleting ? 0U : FACT_DELETING);
     bool has_same_spec = later && (later->known & known->known & FACT_GENERATION) &&
                          known->generation && known->generation == later->generation;
@@ -47,9 +47,9 @@ static unsigned open_to_change(const struct replay *replay, const struct observa
            (kind == KIND_REPLICA_SET ? 0U : FACT_SPEC);
 }
 
-static void lose_sight(struct replay *replay, moment at, const struct observation *next)
+static void forget_unseen(struct replay *replay, moment at, const struct observation *next)
 {
-    const struct life *life = &replay->dossier->life;
+    const struct life *life = &replay->tracked->life;
     if (pod_is_finished(state_pod_status(life, &replay->state)))
         return;
     state_forget(replay->builder, life, &replay->state, open_to_change(replay, next));
@@ -60,7 +60,7 @@ static void lose_sight(struct replay *replay, moment at, const struct observatio
 /* Until when the state after `entry` is known to hold. */
 static moment vouched_until(const struct replay *replay, const struct life_entry *entry)
 {
-    struct interval logged = logged_around(replay->builder, replay->dossier->life.kind, entry->at);
+    struct interval logged = logged_around(replay->builder, replay->tracked->life.kind, entry->at);
     return GREATER(logged.until, entry->at);
 }
 
@@ -74,26 +74,26 @@ static bool follows_in_stream(const struct life_entry *previous, const struct li
 static void bridge(struct replay *replay, const struct life_entry *next)
 {
     const struct life_entry *previous = replay->previous;
-    enum kind kind = replay->dossier->life.kind;
+    enum kind kind = replay->tracked->life.kind;
     if (!previous || !kind_is_counted(kind) || follows_in_stream(previous, next) ||
         (replay->version && replay->version == next->observation->base_version))
         return;
     moment until = vouched_until(replay, previous);
     if (until < next->at) {
-        lose_sight(replay, until + 1, next->observation);
+        forget_unseen(replay, until + 1, next->observation);
         moment resumed = logged_around(replay->builder, kind, next->at).from;
         if (resumed > until + 1 && resumed < next->at)
             push_inferred(replay, resumed);
-    } else if (replay->dossier->draft->skips_writes && previous->at < next->at &&
+    } else if (replay->tracked->working->skips_writes && previous->at < next->at &&
                skips_a_write(replay->builder, previous->observation, next->observation)) {
-        lose_sight(replay, previous->at + 1, next->observation);
+        forget_unseen(replay, previous->at + 1, next->observation);
     }
 }
 
 /* The garbage collector writes to an object that is being deleted only to let it go. */
 static bool lifts_finalizer(const struct replay *replay, const struct observation *write)
 {
-    return replay->state.is_deleting && replay->dossier->life.kind != KIND_POD &&
+    return replay->state.is_deleting && replay->tracked->life.kind != KIND_POD &&
            (actor_role(write->actor) == ROLE_GARBAGE_COLLECTOR ||
             write->subresource == SUBRESOURCE_FINALIZE);
 }
@@ -121,23 +121,23 @@ static bool play(struct replay *replay, const struct life_entry *entry)
     struct state state = replay->state;
     state.at = entry->at;
     if (observation_is_removal(observation)) {
-        if (!state_delete(replay->builder, replay->dossier, &state, entry))
+        if (!state_delete(replay->builder, replay->tracked, &state, entry))
             return false;
     } else {
-        state_absorb(replay->builder, &replay->dossier->life, &state, observation);
+        state_absorb(replay->builder, &replay->tracked->life, &state, observation);
         state.is_gone = lifts_finalizer(replay, observation);
         if (observation->body == BODY_PATCH && !state.is_gone &&
             is_unchanged(&replay->state, &state))
             return false;
     }
     if (hides_readiness(replay, &state, observation))
-        state_forget(replay->builder, &replay->dossier->life, &state, FACTS_OF_STATUS);
+        state_forget(replay->builder, &replay->tracked->life, &state, FACTS_OF_STATUS);
     state.rank = entry->rank;
     state.proof = observation;
     state.write = entry->snapshot ? NULL : observation;
 
     /* A watch gives the versions, but not their times. */
-    const struct life_entry *last = &LIST_LAST(replay->dossier->draft->entries);
+    const struct life_entry *last = &LIST_LAST(replay->tracked->working->entries);
     state.is_inferred = entry != last && follows_in_stream(entry, entry + 1);
     replay->state = state;
     return true;
@@ -153,31 +153,32 @@ static bool repeats_version(const struct replay *replay, const struct observatio
 
 static void close_life(struct replay *replay)
 {
-    const struct dump_view *missing_from = replay->dossier->draft->missing_from;
+    const struct dump_view *missing_from = replay->tracked->working->missing_from;
     const struct life_entry *last = replay->previous;
     moment until = vouched_until(replay, last);
     moment end = missing_from ? missing_from->at : replay->builder->history->end - CLOCK_SLACK;
     bool outlives_evidence = !missing_from && last->snapshot && until == last->at;
     if (until >= end) {
-        replay->dossier->draft->missing_from = NULL;
+        replay->tracked->working->missing_from = NULL;
     } else if (!outlives_evidence) {
-        replay->dossier->draft->is_exact = false;
-        if (kind_is_counted(replay->dossier->life.kind))
-            lose_sight(replay, until + 1, NULL);
+        replay->tracked->working->is_exact = false;
+        if (kind_is_counted(replay->tracked->life.kind))
+            forget_unseen(replay, until + 1, NULL);
     }
 }
 
-void replay_life(struct builder *builder, struct dossier *dossier)
+void replay_life(struct builder *builder, struct tracked_object *tracked)
 {
-    struct draft *draft = dossier->draft;
-    struct replay replay = {builder, dossier, state_blank(MOMENT_UNKNOWN, NULL), NULL, 0};
-    dossier->life.states.capacity = draft->entries.count + 2;
-    dossier->life.states.items =
-        ARENA_ARRAY(&builder->scratch, struct state, dossier->life.states.capacity);
-    draft->is_exact = draft->entries.count && is_creation(draft->entries.items[0].observation);
+    struct working_state *working = tracked->working;
+    struct replay replay = {builder, tracked, state_blank(MOMENT_UNKNOWN, NULL), NULL, 0};
+    tracked->life.states.capacity = working->entries.count + 2;
+    tracked->life.states.items =
+        ARENA_ARRAY(&builder->scratch, struct state, tracked->life.states.capacity);
+    working->is_exact =
+        working->entries.count && is_creation(working->entries.items[0].observation);
 
-    for (size_t i = 0; i < draft->entries.count && !replay.state.is_gone; i++) {
-        const struct life_entry *entry = &draft->entries.items[i];
+    for (size_t i = 0; i < working->entries.count && !replay.state.is_gone; i++) {
+        const struct life_entry *entry = &working->entries.items[i];
         const struct observation *observation = entry->observation;
         if (!repeats_version(&replay, observation)) {
             bridge(&replay, entry);
@@ -185,10 +186,10 @@ void replay_life(struct builder *builder, struct dossier *dossier)
                 continue;
             push(&replay);
             replay.version = stored_version(observation);
-            dossier->last_dumped = NULL;
+            tracked->last_dumped = NULL;
         }
-        if (entry->snapshot && (!dossier->last_dumped || observation->details->tree))
-            dossier->last_dumped = observation;
+        if (entry->snapshot && (!tracked->last_dumped || observation->details->tree))
+            tracked->last_dumped = observation;
         replay.previous = entry;
     }
     if (replay.previous && !replay.state.is_gone)

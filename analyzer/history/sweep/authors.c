@@ -30,12 +30,12 @@ static bool only_sets_templates(const struct observation *write)
 
 /* The state whose write last changed the template in `during`. With no bodies, the last write
  * serves if the same user made all that could have. */
-static const struct state *
-last_template_change(struct builder *builder, const struct life *deployment, struct interval during)
+static const struct state *last_template_change(struct builder *builder,
+                                                const struct life *workload, struct interval during)
 {
     const struct state *suspect = NULL;
-    for (size_t i = life_states_until(deployment, during.until); i-- > 0;) {
-        const struct state *state = &deployment->states.items[i];
+    for (size_t i = life_states_until(workload, during.until); i-- > 0;) {
+        const struct state *state = &workload->states.items[i];
         enum truth changes = changes_template(builder, i ? state - 1 : NULL, state);
         if (state->at <= during.from &&
             (suspect || changes == TRUTH_UNKNOWN || state->at < during.from - SECOND))
@@ -58,10 +58,10 @@ last_template_change(struct builder *builder, const struct life *deployment, str
 
 /* Under Recreate the new ReplicaSet comes last; the rollout began when the old pods were told to
  * go. */
-static void date_recreation(struct rollout *rollout, const struct life *deployment,
+static void date_recreation(struct rollout *rollout, const struct life *workload,
                             const struct state *change)
 {
-    const struct state *now = life_state_at(deployment, rollout->started_at);
+    const struct state *now = life_state_at(workload, rollout->started_at);
     if (!now->spec || now->spec->strategy.type != STRATEGY_RECREATE)
         return;
     while (now > change && !(now[-1].spec && now[-1].spec->strategy.paused))
@@ -69,21 +69,21 @@ static void date_recreation(struct rollout *rollout, const struct life *deployme
     rollout->started_at = rollout->begun_by = now->at;
 }
 
-void attribute_rollouts(struct builder *builder, struct deployment *deployment)
+void attribute_rollouts(struct builder *builder, struct workload *workload)
 {
     moment previous = MOMENT_UNKNOWN;
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        struct rollout *rollout = &deployment->rollouts.items[i];
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        struct rollout *rollout = &workload->rollouts.items[i];
         moment began = rollout->started_at;
         const struct state *change = NULL;
         if (rollout->trigger == TRIGGER_CREATE) {
-            change = deployment->life->states.items;
+            change = workload->life->states.items;
             change = change->write && is_creation(change->write) ? change : NULL;
         } else if (moment_known(began)) {
             change =
-                last_template_change(builder, deployment->life, (struct interval){previous, began});
+                last_template_change(builder, workload->life, (struct interval){previous, began});
             if (change && change->at > previous)
-                date_recreation(rollout, deployment->life, change);
+                date_recreation(rollout, workload->life, change);
         }
         rollout->write = change ? change->write : NULL;
         previous = moment_known(began) ? began : previous;

@@ -15,7 +15,7 @@ struct share {
 
 /* Where one life stands in the sweep. */
 struct tally {
-    const struct deployment *sweep;
+    const struct workload *sweep;
     const struct state *state;
     struct share given;  /* to its owner */
     struct share pods;   /* of a ReplicaSet */
@@ -24,7 +24,7 @@ struct tally {
 
 struct sweep {
     struct builder *builder;
-    struct deployment *deployment;
+    struct workload *workload;
     const struct state *state; /* the Deployment's */
     struct share sets;
     LIST(struct step) steps;
@@ -57,7 +57,7 @@ static moment available_at(const struct sweep *sweep, const struct life *pod,
 {
     const struct state *set = state->owner ? life_state_at(state->owner, state->at) : NULL;
     if (!set || !set->spec)
-        set = life_state_at(sweep->deployment->life, state->at);
+        set = life_state_at(sweep->workload->life, state->at);
     amount wait = set && set->spec ? set->spec->strategy.min_ready_seconds : AMOUNT_UNKNOWN;
     if (wait <= 0)
         return wait ? MOMENT_UNKNOWN : state->at;
@@ -106,15 +106,15 @@ static struct share owner_share(const struct life *owner, const struct state *st
 
 static bool is_ours(const struct sweep *sweep, const struct life *set)
 {
-    const struct tally *tally = set ? draft_of(set)->tally : NULL;
-    return tally && tally->sweep == sweep->deployment && tally->state && !tally->state->is_gone &&
-           tally->state->owner == sweep->deployment->life;
+    const struct tally *tally = set ? working_of(set)->tally : NULL;
+    return tally && tally->sweep == sweep->workload && tally->state && !tally->state->is_gone &&
+           tally->state->owner == sweep->workload->life;
 }
 
 static void update_set(struct sweep *sweep, const struct life *set)
 {
-    struct tally *tally = set ? draft_of(set)->tally : NULL;
-    if (!tally || tally->sweep != sweep->deployment)
+    struct tally *tally = set ? working_of(set)->tally : NULL;
+    if (!tally || tally->sweep != sweep->workload)
         return;
     add(&sweep->sets, &tally->given, -1);
     tally->given = (struct share){0};
@@ -128,8 +128,8 @@ static void update_set(struct sweep *sweep, const struct life *set)
 static void give(struct sweep *sweep, const struct tally *pod, amount sign)
 {
     const struct life *set = pod->state ? pod->state->owner : NULL;
-    struct tally *tally = set ? draft_of(set)->tally : NULL;
-    if (tally && tally->sweep == sweep->deployment) {
+    struct tally *tally = set ? working_of(set)->tally : NULL;
+    if (tally && tally->sweep == sweep->workload) {
         add(&tally->pods, &pod->given, sign);
         update_set(sweep, set);
     }
@@ -138,7 +138,7 @@ static void give(struct sweep *sweep, const struct tally *pod, amount sign)
 /* Applies the turn, and says whether it concerns the Deployment as it is then. */
 static bool take_turn(struct sweep *sweep, const struct turn *turn)
 {
-    struct tally *tally = draft_of(turn->life)->tally;
+    struct tally *tally = working_of(turn->life)->tally;
     const struct state *before = tally->state;
     if (turn->life->kind == KIND_DEPLOYMENT) {
         sweep->state = tally->state = turn->state;
@@ -166,7 +166,7 @@ static struct sample take_sample(const struct sweep *sweep, moment at)
     const struct state *state = sweep->state;
     if (state->is_gone)
         return (struct sample){at, counts_unknown, false};
-    struct share share = owner_share(sweep->deployment->life, state, &sweep->sets);
+    struct share share = owner_share(sweep->workload->life, state, &sweep->sets);
     struct bounds bounds = {.ceiling = AMOUNT_UNKNOWN, .floor = AMOUNT_UNKNOWN};
     if (state->spec)
         bounds = bounds_resolve(&state->spec->strategy, state->replicas);
@@ -208,12 +208,12 @@ static void record(struct sweep *sweep, const struct turn *turn, const struct st
 /* False if the life is in the sweep already. */
 static bool enlist(struct sweep *sweep, turn_list *turns, const struct life *life)
 {
-    struct draft *draft = draft_of(life);
-    if (draft->tally && draft->tally->sweep == sweep->deployment)
+    struct working_state *working = working_of(life);
+    if (working->tally && working->tally->sweep == sweep->workload)
         return false;
-    draft->tally = ARENA_NEW(&sweep->builder->scratch, struct tally);
-    draft->tally->sweep = sweep->deployment;
-    sweep->deployment->has_lost_records |= draft->skips_writes;
+    working->tally = ARENA_NEW(&sweep->builder->scratch, struct tally);
+    working->tally->sweep = sweep->workload;
+    sweep->workload->has_lost_records |= working->skips_writes;
     turns_add(turns, life);
     return true;
 }
@@ -231,29 +231,28 @@ static void add_availability_turns(const struct sweep *sweep, turn_list *turns,
     }
 }
 
-static bool lived_with(const struct life *pod, const struct life *deployment)
+static bool lived_with(const struct life *pod, const struct life *workload)
 {
-    const struct state *pod_end = life_last_state(pod),
-                       *deployment_end = life_last_state(deployment);
-    return !(pod_end->is_gone && pod_end->at < deployment->states.items[0].at) &&
-           !(deployment_end->is_gone && deployment_end->at < pod->states.items[0].at);
+    const struct state *pod_end = life_last_state(pod), *workload_end = life_last_state(workload);
+    return !(pod_end->is_gone && pod_end->at < workload->states.items[0].at) &&
+           !(workload_end->is_gone && workload_end->at < pod->states.items[0].at);
 }
 
 static turn_list gather_turns(struct sweep *sweep)
 {
-    struct deployment *deployment = sweep->deployment;
+    struct workload *workload = sweep->workload;
     turn_list turns = {0};
-    enlist(sweep, &turns, deployment->life);
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        const struct life *set = deployment->replica_sets.items[i];
-        dossier_of(set)->deployment = deployment;
+    enlist(sweep, &turns, workload->life);
+    for (size_t i = 0; i < workload->replica_sets.count; i++) {
+        const struct life *set = workload->replica_sets.items[i];
+        tracked_of(set)->workload = workload;
         enlist(sweep, &turns, set);
         for (size_t j = 0; j < set->owned.count; j++) {
             struct life *pod = set->owned.items[j];
-            if (!lived_with(pod, deployment->life) || !enlist(sweep, &turns, pod))
+            if (!lived_with(pod, workload->life) || !enlist(sweep, &turns, pod))
                 continue;
-            dossier_of(pod)->deployment = deployment;
-            LIST_PUSH(sweep->builder->arena, deployment->pods, pod);
+            tracked_of(pod)->workload = workload;
+            LIST_PUSH(sweep->builder->arena, workload->pods, pod);
             add_availability_turns(sweep, &turns, pod);
         }
     }
@@ -261,22 +260,22 @@ static turn_list gather_turns(struct sweep *sweep)
     return turns;
 }
 
-void sweep_deployment(struct builder *builder, struct deployment *deployment)
+void sweep_workload(struct builder *builder, struct workload *workload)
 {
-    struct sweep sweep = {.builder = builder, .deployment = deployment};
+    struct sweep sweep = {.builder = builder, .workload = workload};
     turn_list turns = gather_turns(&sweep);
     for (size_t i = 0; i < turns.count && !(sweep.state && sweep.state->is_gone); i++) {
-        const struct state *before = draft_of(turns.items[i].life)->tally->state;
+        const struct state *before = working_of(turns.items[i].life)->tally->state;
         if (take_turn(&sweep, &turns.items[i]) && sweep.state)
             record(&sweep, &turns.items[i], before);
     }
-    deployment->steps.items =
+    workload->steps.items =
         arena_copy(builder->arena, sweep.steps.items, sweep.steps.count * sizeof(struct step));
-    deployment->steps.count = deployment->steps.capacity = sweep.steps.count;
-    deployment->samples.items = arena_copy(builder->arena, sweep.samples.items,
-                                           sweep.samples.count * sizeof(struct sample));
-    deployment->samples.count = deployment->samples.capacity = sweep.samples.count;
-    deployment->doomed_at = doom_of(deployment->life);
+    workload->steps.count = workload->steps.capacity = sweep.steps.count;
+    workload->samples.items = arena_copy(builder->arena, sweep.samples.items,
+                                         sweep.samples.count * sizeof(struct sample));
+    workload->samples.count = workload->samples.capacity = sweep.samples.count;
+    workload->deleting_since = deletion_start(workload->life);
     free(sweep.steps.items);
     free(sweep.samples.items);
     free(turns.items);

@@ -43,15 +43,15 @@ static bool is_complete(const struct state *state, const struct workload_status 
 }
 
 /* Returns whether the Deployment's status is known for the whole of the rollout. */
-static bool read_statuses(struct rollout *rollout, const struct life *deployment, moment until)
+static bool read_statuses(struct rollout *rollout, const struct life *workload, moment until)
 {
     bool is_whole = moment_known(rollout->started_at);
-    size_t first = life_states_until(deployment, rollout->begun_by - 1);
+    size_t first = life_states_until(workload, rollout->begun_by - 1);
     for (size_t i = first ? first - 1 : 0;
-         i < deployment->states.count && deployment->states.items[i].at <= until; i++) {
-        const struct state *state = &deployment->states.items[i];
-        const struct workload_status *status = state_workload_status(deployment, state);
-        is_whole &= lasting_status(deployment, state) != NULL;
+         i < workload->states.count && workload->states.items[i].at <= until; i++) {
+        const struct state *state = &workload->states.items[i];
+        const struct workload_status *status = state_workload_status(workload, state);
+        is_whole &= lasting_status(workload, state) != NULL;
         if (!status || !rollout->revision || state->revision != rollout->revision)
             continue;
         if (!rollout->stall && says(status, REASON_PROGRESS_DEADLINE_EXCEEDED, rollout)) {
@@ -70,11 +70,11 @@ static bool read_statuses(struct rollout *rollout, const struct life *deployment
 }
 
 /* Without a status, the counts show it: its ReplicaSet alone has all the pods, and they serve. */
-static void read_counts(struct rollout *rollout, const struct deployment *deployment, moment until)
+static void read_counts(struct rollout *rollout, const struct workload *workload, moment until)
 {
-    const struct sample *sample = deployment_sample_at(deployment, rollout->started_at);
-    const struct sample *end = deployment->samples.items + deployment->samples.count;
-    for (sample = sample ? sample : deployment->samples.items; sample < end && sample->at < until;
+    const struct sample *sample = workload_sample_at(workload, rollout->started_at);
+    const struct sample *end = workload->samples.items + workload->samples.count;
+    for (sample = sample ? sample : workload->samples.items; sample < end && sample->at < until;
          sample++) {
         const struct counts *counts = &sample->counts;
         moment at = GREATER(sample->at, rollout->started_at);
@@ -97,9 +97,9 @@ static void read_counts(struct rollout *rollout, const struct deployment *deploy
 
 /* `next` is NULL for the newest. */
 static void judge(struct rollout *rollout, const struct rollout *next,
-                  const struct deployment *deployment)
+                  const struct workload *workload)
 {
-    const struct state *last = life_last_state(deployment->life);
+    const struct state *last = life_last_state(workload->life);
     bool is_last = !next && !last->is_gone;
     if (next && (!next->revision || !rollout->revision || next->revision - 1 == rollout->revision))
         rollout->superseded_at = next->started_at;
@@ -108,13 +108,13 @@ static void judge(struct rollout *rollout, const struct rollout *next,
 
     moment until = next ? next->begun_by : MOMENT_NEVER;
     bool is_followed =
-        read_statuses(rollout, deployment->life, until) ||
-        (is_last && lasting_status(deployment->life, last) && last->revision == rollout->revision);
+        read_statuses(rollout, workload->life, until) ||
+        (is_last && lasting_status(workload->life, last) && last->revision == rollout->revision);
     bool has_known_span =
         moment_known(rollout->started_at) && (!next || moment_known(rollout->superseded_at));
     if (!rollout->outcome && !is_followed && !rollout->stall && rollout->replica_set &&
         has_known_span)
-        read_counts(rollout, deployment, until);
+        read_counts(rollout, workload, until);
     if (rollout->outcome == OUTCOME_COMPLETE)
         return;
     rollout->ended_at = rollout->superseded_at;
@@ -124,10 +124,9 @@ static void judge(struct rollout *rollout, const struct rollout *next,
         rollout->outcome = is_last ? OUTCOME_IN_PROGRESS : OUTCOME_SUPERSEDED;
 }
 
-void judge_rollouts(struct deployment *deployment)
+void judge_rollouts(struct workload *workload)
 {
-    struct rollout *rollouts = deployment->rollouts.items;
-    for (size_t i = 0; rollouts && i < deployment->rollouts.count; i++)
-        judge(&rollouts[i], i + 1 < deployment->rollouts.count ? &rollouts[i + 1] : NULL,
-              deployment);
+    struct rollout *rollouts = workload->rollouts.items;
+    for (size_t i = 0; rollouts && i < workload->rollouts.count; i++)
+        judge(&rollouts[i], i + 1 < workload->rollouts.count ? &rollouts[i + 1] : NULL, workload);
 }

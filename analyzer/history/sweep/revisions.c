@@ -6,15 +6,15 @@
 
 struct search {
     struct builder *builder;
-    struct deployment *deployment;
+    struct workload *workload;
     struct table by_revision; /* those found so far */
 };
 
 static struct rollout *add_rollout(struct search *search, int32_t revision, const struct life *set,
                                    const struct observation *proof)
 {
-    struct deployment *deployment = search->deployment;
-    LIST_PUSH(search->builder->arena, deployment->rollouts,
+    struct workload *workload = search->workload;
+    LIST_PUSH(search->builder->arena, workload->rollouts,
               (struct rollout){.revision = revision,
                                .replica_set = set,
                                .proof = proof,
@@ -23,10 +23,10 @@ static struct rollout *add_rollout(struct search *search, int32_t revision, cons
                                .ended_at = MOMENT_UNKNOWN,
                                .superseded_at = MOMENT_UNKNOWN,
                                .stalled_at = MOMENT_UNKNOWN});
-    *table_slot(&search->builder->scratch, &search->by_revision, TABLE_KEY(revision)) = deployment;
+    *table_slot(&search->builder->scratch, &search->by_revision, TABLE_KEY(revision)) = workload;
     const struct state *specified = set ? life_last_with_spec(set) : NULL;
-    LIST_LAST(deployment->rollouts).spec = specified ? specified->spec : NULL;
-    return &LIST_LAST(deployment->rollouts);
+    LIST_LAST(workload->rollouts).spec = specified ? specified->spec : NULL;
+    return &LIST_LAST(workload->rollouts);
 }
 
 static bool has_revision(const struct search *search, int32_t revision)
@@ -39,8 +39,8 @@ static int32_t add_former_revisions(struct search *search, const struct life *se
                                     const struct state *state)
 {
     const char *list = text_or(state_annotation(state, REVISION_HISTORY_ANNOTATION), "");
-    bool is_adopted = moment_known(set->created) &&
-                      set->created + CLOCK_SLACK < search->deployment->life->created;
+    bool is_adopted =
+        moment_known(set->created) && set->created + CLOCK_SLACK < search->workload->life->created;
     int32_t previous = 0;
     for (const char *at = list; *at; at += *at == ',') {
         struct span number = {at, strcspn(at, ",")};
@@ -61,14 +61,14 @@ static int32_t add_former_revisions(struct search *search, const struct life *se
 }
 
 /* Whether the Deployment had yet to mirror the revision that a ReplicaSet's state shows. */
-static bool is_behind(const struct life *deployment, const struct state *state)
+static bool is_behind(const struct life *workload, const struct state *state)
 {
-    const struct state *mirror = life_state_at(deployment, state->at);
+    const struct state *mirror = life_state_at(workload, state->at);
     return mirror && mirror->revision && mirror->revision < state->revision;
 }
 
 /* Whether the write behind `state` gave the ReplicaSet its number, and did not merely show it. */
-static bool is_numbered_on_record(const struct life *deployment, const struct life *set,
+static bool is_numbered_on_record(const struct life *workload, const struct life *set,
                                   const struct state *state)
 {
     const struct state *before = life_state_before(set, state);
@@ -76,14 +76,14 @@ static bool is_numbered_on_record(const struct life *deployment, const struct li
         return false;
     if (!before)
         return is_creation(state->write);
-    return before->revision || before->owner != deployment || is_behind(deployment, state);
+    return before->revision || before->owner != workload || is_behind(workload, state);
 }
 
 /* `state` is the first of the ReplicaSet to show its revision under this Deployment. */
 static void add_revision(struct search *search, const struct life *set, const struct state *state,
                          int32_t had)
 {
-    const struct life *deployment = search->deployment->life;
+    const struct life *workload = search->workload->life;
     int32_t former = add_former_revisions(search, set, state);
     if (has_revision(search, state->revision))
         return;
@@ -94,25 +94,25 @@ static void add_revision(struct search *search, const struct life *set, const st
     rollout->spec = state->spec ? state->spec : rollout->spec;
     rollout->begun_by = state->at;
 
-    if (is_numbered_on_record(deployment, set, state))
+    if (is_numbered_on_record(workload, set, state))
         rollout->started_at = state->at;
     else if (!former && moment_known(set->created))
-        rollout->started_at = GREATER(set->states.items[0].at, deployment->states.items[0].at);
+        rollout->started_at = GREATER(set->states.items[0].at, workload->states.items[0].at);
     if (!rollout->rollback_of && former)
         rollout->trigger = TRIGGER_ROLLBACK;
 }
 
 /* Up to 1.24 an Event does not tell a new ReplicaSet from an old one that grows. A rise that comes
  * after an older one of the Deployment's was seen is a rollout either way. */
-static bool rises_beside_older(const struct deployment *deployment, const struct life *set)
+static bool rises_beside_older(const struct workload *workload, const struct life *set)
 {
-    const struct draft *draft = draft_of(set);
-    const struct life *oldest = deployment->replica_sets.items[0];
-    if (oldest == set && deployment->replica_sets.count > 1)
-        oldest = deployment->replica_sets.items[1];
-    return draft->resizes.count && draft->resizes.items[0].is_up &&
-           !amount_known(draft->resizes.items[0].from) &&
-           draft_of(oldest)->first_seen < draft->first_seen - CLOCK_SLACK;
+    const struct working_state *working = working_of(set);
+    const struct life *oldest = workload->replica_sets.items[0];
+    if (oldest == set && workload->replica_sets.count > 1)
+        oldest = workload->replica_sets.items[1];
+    return working->resizes.count && working->resizes.items[0].is_up &&
+           !amount_known(working->resizes.items[0].from) &&
+           working_of(oldest)->first_seen < working->first_seen - CLOCK_SLACK;
 }
 
 /* A number that a client wrote onto a ReplicaSet begins no rollout. */
@@ -123,7 +123,7 @@ static void add_revisions_of(struct search *search, const struct life *set, bool
     for (size_t i = 0; i < set->states.count; i++) {
         const struct state *state = &set->states.items[i];
         shows_revisions |= state_knows(state, FACT_ANNOTATIONS);
-        if (state->owner != search->deployment->life || !state->revision)
+        if (state->owner != search->workload->life || !state->revision)
             continue;
         bool is_by_client = actor_role(state_actor(state)) == ROLE_CLIENT;
         bool is_logged = state->write && state->write->body != BODY_NONE && !is_by_client;
@@ -135,18 +135,19 @@ static void add_revisions_of(struct search *search, const struct life *set, bool
     const struct state *first = set->states.items;
     if (shows_revisions || are_logged)
         return;
-    if (moment_known(set->created) || rises_from_nothing(search->builder, dossier_of(set)))
+    if (moment_known(set->created) || rises_from_nothing(search->builder, tracked_of(set)))
         add_rollout(search, 0, set, first->proof)->started_at = first->at;
-    else if (rises_beside_older(search->deployment, set))
-        add_rollout(search, 0, set, first->proof)->started_at = draft_of(set)->resizes.items[0].at;
+    else if (rises_beside_older(search->workload, set))
+        add_rollout(search, 0, set, first->proof)->started_at =
+            working_of(set)->resizes.items[0].at;
 }
 
 /* The Deployment mirrors the newest revision, which serves where its ReplicaSet is missing. */
 static void add_mirrored_revisions(struct search *search)
 {
-    struct deployment *deployment = search->deployment;
-    const struct life *life = deployment->life;
-    bool is_bare = !deployment->rollouts.count;
+    struct workload *workload = search->workload;
+    const struct life *life = workload->life;
+    bool is_bare = !workload->rollouts.count;
     for (size_t i = 0; i < life->states.count; i++) {
         const struct state *state = &life->states.items[i];
         const struct workload_status *status = state_workload_status(life, state);
@@ -180,20 +181,20 @@ static moment earliest_known(const struct rollout *rollout)
 }
 
 /* Numbered rollouts go by number; each of the others goes before the first that began later. */
-static void put_in_order(struct builder *builder, struct deployment *deployment)
+static void put_in_order(struct builder *builder, struct workload *workload)
 {
-    LIST_SORT(deployment->rollouts, by_revision);
-    size_t count = deployment->rollouts.count, numbered = 0;
+    LIST_SORT(workload->rollouts, by_revision);
+    size_t count = workload->rollouts.count, numbered = 0;
     const struct rollout *sorted =
-        arena_copy(&builder->scratch, deployment->rollouts.items, count * sizeof *sorted);
+        arena_copy(&builder->scratch, workload->rollouts.items, count * sizeof *sorted);
     while (numbered < count && sorted[numbered].revision)
         numbered++;
     for (size_t i = 0, j = numbered, out = 0; out < count; out++) {
         bool is_numbered_next =
             j == count || (i < numbered && earliest_known(&sorted[i]) <= sorted[j].started_at);
-        deployment->rollouts.items[out] = is_numbered_next ? sorted[i++] : sorted[j++];
+        workload->rollouts.items[out] = is_numbered_next ? sorted[i++] : sorted[j++];
         if (is_numbered_next)
-            LIST_PUSH(builder->arena, deployment->numbered, &deployment->rollouts.items[out]);
+            LIST_PUSH(builder->arena, workload->numbered, &workload->rollouts.items[out]);
     }
 }
 
@@ -216,10 +217,11 @@ static moment rollback_start(const struct builder *builder, const struct rollout
     if (!rollout->replica_set || !previous || previous->revision != rollout->revision - 1 ||
         !moment_known(previous->started_at))
         return MOMENT_UNKNOWN;
-    const struct draft *draft = draft_of(rollout->replica_set);
-    const struct draft *other = previous->replica_set ? draft_of(previous->replica_set) : NULL;
-    for (size_t i = 0; other && i < draft->resizes.count; i++) {
-        const struct resize *rise = &draft->resizes.items[i];
+    const struct working_state *working = working_of(rollout->replica_set);
+    const struct working_state *other =
+        previous->replica_set ? working_of(previous->replica_set) : NULL;
+    for (size_t i = 0; other && i < working->resizes.count; i++) {
+        const struct resize *rise = &working->resizes.items[i];
         if (!rise->is_up || rise->at <= previous->started_at + SECOND)
             continue;
         /* Scaling in mid-rollout raises both ReplicaSets at once. */
@@ -245,10 +247,10 @@ static void bound_starts(struct rollout *rollouts, size_t count)
 }
 
 /* The newest rollout had begun when the Deployment last reported progress on its ReplicaSet. */
-static void bound_newest(struct rollout *newest, const struct life *deployment)
+static void bound_newest(struct rollout *newest, const struct life *workload)
 {
-    const struct state *last = life_last_state(deployment);
-    const struct workload_status *status = state_workload_status(deployment, last);
+    const struct state *last = life_last_state(workload);
+    const struct workload_status *status = state_workload_status(workload, last);
     const struct condition *progress =
         status && last->revision == newest->revision ? status->progressing : NULL;
     if (progress && moment_known(progress->updated) && condition_is_about(progress, newest) &&
@@ -256,12 +258,12 @@ static void bound_newest(struct rollout *newest, const struct life *deployment)
         newest->begun_by = LESSER(newest->begun_by, progress->updated);
 }
 
-static void date_rollouts(const struct builder *builder, struct deployment *deployment)
+static void date_rollouts(const struct builder *builder, struct workload *workload)
 {
-    struct rollout *rollouts = deployment->rollouts.items;
-    size_t count = deployment->rollouts.count;
+    struct rollout *rollouts = workload->rollouts.items;
+    size_t count = workload->rollouts.count;
     if (count)
-        bound_newest(&rollouts[count - 1], deployment->life);
+        bound_newest(&rollouts[count - 1], workload->life);
     /* A creationTimestamp is cut to the second, and so may fall before the rollout that it
      * followed. */
     for (size_t i = 1; i < count; i++) {
@@ -278,7 +280,7 @@ static void date_rollouts(const struct builder *builder, struct deployment *depl
 }
 
 static void describe_change(struct builder *builder, struct rollout *rollout,
-                            const struct rollout *previous, const struct life *deployment)
+                            const struct rollout *previous, const struct life *workload)
 {
     bool follows = previous && previous->revision && previous->revision == rollout->revision - 1;
     const struct node *template = rollout->spec ? rollout->spec->template : NULL;
@@ -286,10 +288,10 @@ static void describe_change(struct builder *builder, struct rollout *rollout,
         rollout->changes = template_diff(builder->arena, previous->spec->template, template);
         rollout->are_changes_known = true;
     }
-    bool came_with_deployment = moment_known(deployment->created) &&
-                                moment_known(rollout->started_at) &&
-                                rollout->started_at <= deployment->created + CLOCK_SLACK;
-    if (!previous && (rollout->revision == 1 || came_with_deployment))
+    bool came_with_workload = moment_known(workload->created) &&
+                              moment_known(rollout->started_at) &&
+                              rollout->started_at <= workload->created + CLOCK_SLACK;
+    if (!previous && (rollout->revision == 1 || came_with_workload))
         rollout->trigger = TRIGGER_CREATE;
     else if (rollout->rollback_of || rollout->trigger == TRIGGER_ROLLBACK)
         rollout->trigger = TRIGGER_ROLLBACK;
@@ -303,45 +305,45 @@ static void describe_change(struct builder *builder, struct rollout *rollout,
 
 /* As `kubectl rollout history` has it: what the ReplicaSet said last under that number. The
  * Deployment speaks for a ReplicaSet that is missing. */
-static void read_change_causes(struct deployment *deployment, const struct life *life)
+static void read_change_causes(struct workload *workload, const struct life *life)
 {
     for (const struct state *state = life->states.items, *last = life_last_state(life);
          state <= last; state++) {
         if (state < last && state[1].revision == state->revision)
             continue;
-        struct rollout *rollout = (struct rollout *)deployment_rollout(deployment, state->revision);
-        if (rollout && life == (rollout->replica_set ? rollout->replica_set : deployment->life)) {
+        struct rollout *rollout = (struct rollout *)workload_rollout(workload, state->revision);
+        if (rollout && life == (rollout->replica_set ? rollout->replica_set : workload->life)) {
             rollout->change_cause = state_annotation(state, CHANGE_CAUSE_ANNOTATION);
             rollout->annotations = state->annotations;
         }
     }
 }
 
-static void take_annotations_at_start(struct rollout *rollout, const struct life *deployment)
+static void take_annotations_at_start(struct rollout *rollout, const struct life *workload)
 {
     const struct state *then =
-        moment_known(rollout->started_at) ? life_state_at(deployment, rollout->started_at) : NULL;
+        moment_known(rollout->started_at) ? life_state_at(workload, rollout->started_at) : NULL;
     if (then && then->annotations)
         rollout->annotations = then->annotations;
 }
 
-void find_rollouts(struct builder *builder, struct deployment *deployment)
+void find_rollouts(struct builder *builder, struct workload *workload)
 {
-    struct search search = {.builder = builder, .deployment = deployment};
+    struct search search = {.builder = builder, .workload = workload};
     /* Where two claim one number, the controller's write decides, and else the younger has it. */
-    for (size_t i = 0; i < deployment->replica_sets.count; i++)
-        add_revisions_of(&search, deployment->replica_sets.items[i], true);
-    for (size_t i = deployment->replica_sets.count; i-- > 0;)
-        add_revisions_of(&search, deployment->replica_sets.items[i], false);
+    for (size_t i = 0; i < workload->replica_sets.count; i++)
+        add_revisions_of(&search, workload->replica_sets.items[i], true);
+    for (size_t i = workload->replica_sets.count; i-- > 0;)
+        add_revisions_of(&search, workload->replica_sets.items[i], false);
     add_mirrored_revisions(&search);
-    put_in_order(builder, deployment);
-    date_rollouts(builder, deployment);
-    read_change_causes(deployment, deployment->life);
-    for (size_t i = 0; i < deployment->replica_sets.count; i++)
-        read_change_causes(deployment, deployment->replica_sets.items[i]);
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        struct rollout *rollout = &deployment->rollouts.items[i];
-        describe_change(builder, rollout, i ? rollout - 1 : NULL, deployment->life);
-        take_annotations_at_start(rollout, deployment->life);
+    put_in_order(builder, workload);
+    date_rollouts(builder, workload);
+    read_change_causes(workload, workload->life);
+    for (size_t i = 0; i < workload->replica_sets.count; i++)
+        read_change_causes(workload, workload->replica_sets.items[i]);
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        struct rollout *rollout = &workload->rollouts.items[i];
+        describe_change(builder, rollout, i ? rollout - 1 : NULL, workload->life);
+        take_annotations_at_start(rollout, workload->life);
     }
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* The pods that one distinct selector matches. */
-struct audience {
+struct selection {
     const struct node *selector;
     amount ready;
     amount doubts;  /* pods of unknown readiness, and owners whose pods are not all known */
@@ -14,21 +14,21 @@ struct audience {
     LIST(struct endpoint *) endpoints; /* those that have this selector now, in no order */
 };
 
-typedef LIST(struct audience *) audience_list;
+typedef LIST(struct selection *) selection_list;
 
 struct endpoint {
     struct service *service;
-    struct audience *audience; /* NULL while its selector is unknown, or once it is gone */
-    size_t place;              /* among the audience's endpoints */
+    struct selection *selection; /* NULL while its selector is unknown, or once it is gone */
+    size_t place;                /* among the selection's endpoints */
 };
 
 struct matcher {
     struct builder *builder;
-    struct table audiences;   /* by the selector's text */
+    struct table selections;  /* by the selector's text */
     struct table by_selector; /* the same, by its node: each distinct spec has its own */
     struct table label_uses;  /* how many selectors have each label */
-    struct table by_label;    /* audience lists */
-    struct table by_labels;   /* audience lists, by the labels' node */
+    struct table by_label;    /* selection lists */
+    struct table by_labels;   /* selection lists, by the labels' node */
     struct table endpoints;   /* by the Service's life */
     bool sees_all_pods;
 };
@@ -47,7 +47,7 @@ static const struct node *selector_of(const struct state *state)
     return node_is(selector, NODE_MAP) && node_count(selector) ? selector : NULL;
 }
 
-static void add_audience(struct matcher *matcher, const struct node *selector)
+static void add_selection(struct matcher *matcher, const struct node *selector)
 {
     struct arena *scratch = &matcher->builder->scratch;
     void **known = table_slot(scratch, &matcher->by_selector, TABLE_KEY(selector));
@@ -56,33 +56,33 @@ static void add_audience(struct matcher *matcher, const struct node *selector)
     struct buffer json = {0};
     node_to_json(&json, selector);
     const char *text = buffer_finish(&json, scratch);
-    void **slot = table_slot(scratch, &matcher->audiences, text, strlen(text));
-    struct audience *audience = *slot;
-    if (!audience) {
-        *slot = audience = ARENA_NEW(scratch, struct audience);
-        audience->selector = selector;
+    void **slot = table_slot(scratch, &matcher->selections, text, strlen(text));
+    struct selection *selection = *slot;
+    if (!selection) {
+        *slot = selection = ARENA_NEW(scratch, struct selection);
+        selection->selector = selector;
         NODE_EACH (label, selector) {
             void **uses = label_slot(matcher, &matcher->label_uses, label);
             *uses = *uses ? *uses : ARENA_NEW(scratch, size_t);
             ++*(size_t *)*uses;
         }
     }
-    *known = audience;
+    *known = selection;
 }
 
-static void index_audience(struct matcher *matcher, struct audience *audience)
+static void index_selection(struct matcher *matcher, struct selection *selection)
 {
-    const struct node *rarest = audience->selector->children;
+    const struct node *rarest = selection->selector->children;
     size_t fewest = SIZE_MAX;
-    NODE_EACH (label, audience->selector) {
+    NODE_EACH (label, selection->selector) {
         size_t uses = *(size_t *)*label_slot(matcher, &matcher->label_uses, label);
         rarest = uses < fewest ? label : rarest;
         fewest = LESSER(fewest, uses);
     }
     void **slot = label_slot(matcher, &matcher->by_label, rarest);
-    audience_list *list = *slot =
-        *slot ? *slot : ARENA_NEW(&matcher->builder->scratch, audience_list);
-    LIST_PUSH(&matcher->builder->scratch, *list, audience);
+    selection_list *list = *slot =
+        *slot ? *slot : ARENA_NEW(&matcher->builder->scratch, selection_list);
+    LIST_PUSH(&matcher->builder->scratch, *list, selection);
 }
 
 static bool selects(const struct node *selector, const struct node *labels)
@@ -94,16 +94,16 @@ static bool selects(const struct node *selector, const struct node *labels)
     return true;
 }
 
-static const audience_list *audiences_of(struct matcher *matcher, const struct node *labels)
+static const selection_list *selections_of(struct matcher *matcher, const struct node *labels)
 {
     struct arena *scratch = &matcher->builder->scratch;
-    audience_list *matched = table_get(&matcher->by_labels, TABLE_KEY(labels));
+    selection_list *matched = table_get(&matcher->by_labels, TABLE_KEY(labels));
     if (matched)
         return matched;
     *table_slot(scratch, &matcher->by_labels, TABLE_KEY(labels)) = matched =
-        ARENA_NEW(scratch, audience_list);
+        ARENA_NEW(scratch, selection_list);
     NODE_EACH (label, node_is(labels, NODE_MAP) ? labels : NULL) {
-        const audience_list *candidates = *label_slot(matcher, &matcher->by_label, label);
+        const selection_list *candidates = *label_slot(matcher, &matcher->by_label, label);
         for (size_t i = 0; candidates && i < candidates->count; i++) {
             if (selects(candidates->items[i]->selector, labels))
                 LIST_PUSH(scratch, *matched, candidates->items[i]);
@@ -112,7 +112,7 @@ static const audience_list *audiences_of(struct matcher *matcher, const struct n
     return matched;
 }
 
-/* What one state adds to the audiences of its pods' labels. */
+/* What one state adds to the selections of its pods' labels. */
 struct contribution {
     const struct node *labels;
     amount ready, doubts;
@@ -144,11 +144,11 @@ static struct contribution contribution_of(const struct life *life, const struct
 static void take_sample(const struct matcher *matcher, const struct endpoint *endpoint,
                         const struct turn *turn)
 {
-    const struct audience *audience = endpoint->audience;
+    const struct selection *selection = endpoint->selection;
     struct service *service = endpoint->service;
     bool is_known =
-        audience && !audience->doubts && (audience->has_owner || matcher->sees_all_pods);
-    amount ready = is_known ? audience->ready : AMOUNT_UNKNOWN;
+        selection && !selection->doubts && (selection->has_owner || matcher->sees_all_pods);
+    amount ready = is_known ? selection->ready : AMOUNT_UNKNOWN;
     if (service->samples.count && LIST_LAST(service->samples).at == turn->at &&
         !LIST_LAST(service->samples).state->write)
         service->samples.count--;
@@ -159,31 +159,31 @@ static void take_sample(const struct matcher *matcher, const struct endpoint *en
 
 static void apply(struct matcher *matcher, struct contribution contribution, amount sign)
 {
-    const audience_list *audiences = audiences_of(matcher, contribution.labels);
-    for (size_t i = 0; i < audiences->count; i++) {
-        audiences->items[i]->ready += sign * contribution.ready;
-        audiences->items[i]->doubts += sign * contribution.doubts;
+    const selection_list *selections = selections_of(matcher, contribution.labels);
+    for (size_t i = 0; i < selections->count; i++) {
+        selections->items[i]->ready += sign * contribution.ready;
+        selections->items[i]->doubts += sign * contribution.doubts;
     }
 }
 
 static void sample_all(struct matcher *matcher, const struct node *labels, const struct turn *turn)
 {
-    const audience_list *audiences = audiences_of(matcher, labels);
-    for (size_t i = 0; i < audiences->count; i++) {
-        for (size_t j = 0; j < audiences->items[i]->endpoints.count; j++)
-            take_sample(matcher, audiences->items[i]->endpoints.items[j], turn);
+    const selection_list *selections = selections_of(matcher, labels);
+    for (size_t i = 0; i < selections->count; i++) {
+        for (size_t j = 0; j < selections->items[i]->endpoints.count; j++)
+            take_sample(matcher, selections->items[i]->endpoints.items[j], turn);
     }
 }
 
-static void move_endpoint(struct matcher *matcher, struct endpoint *endpoint, struct audience *to)
+static void move_endpoint(struct matcher *matcher, struct endpoint *endpoint, struct selection *to)
 {
-    struct audience *from = endpoint->audience;
+    struct selection *from = endpoint->selection;
     if (from) {
         struct endpoint *last = from->endpoints.items[--from->endpoints.count];
         last->place = endpoint->place;
         from->endpoints.items[last->place] = last;
     }
-    endpoint->audience = to;
+    endpoint->selection = to;
     if (to) {
         endpoint->place = to->endpoints.count;
         LIST_PUSH(&matcher->builder->scratch, to->endpoints, endpoint);
@@ -222,7 +222,7 @@ static void add_service(struct matcher *matcher, const struct life *life)
     for (size_t i = 0; i < life->states.count; i++) {
         const struct node *selector = selector_of(&life->states.items[i]);
         if (selector)
-            add_audience(matcher, selector);
+            add_selection(matcher, selector);
     }
 }
 
@@ -233,7 +233,7 @@ static bool sees_all_pods(const struct builder *builder)
     bool is_all_logged = history->kinds & KIND_BIT(KIND_POD);
     for (size_t i = 0; i < history->lives.count; i++) {
         const struct life *life = history->lives.items[i];
-        if (life->kind == KIND_POD && draft_of(life)->sightings.count)
+        if (life->kind == KIND_POD && working_of(life)->sightings.count)
             return true;
         is_all_logged &= life->states.items[0].write && is_creation(life->states.items[0].write);
     }
@@ -248,10 +248,10 @@ void sweep_services(struct builder *builder)
         if (lives->items[i]->kind == KIND_SERVICE)
             add_service(&matcher, lives->items[i]);
     }
-    if (!matcher.audiences.entries.count)
+    if (!matcher.selections.entries.count)
         return;
-    for (size_t i = 0; i < matcher.audiences.entries.count; i++)
-        index_audience(&matcher, matcher.audiences.entries.items[i].value);
+    for (size_t i = 0; i < matcher.selections.entries.count; i++)
+        index_selection(&matcher, matcher.selections.entries.items[i].value);
     matcher.sees_all_pods = sees_all_pods(builder);
 
     turn_list turns = {0};
@@ -259,7 +259,7 @@ void sweep_services(struct builder *builder)
         const struct life *life = lives->items[i];
         if (kind_is_counted(life->kind))
             turns_add(&turns, life);
-        const audience_list *made = audiences_of(
+        const selection_list *made = selections_of(
             &matcher,
             life->kind == KIND_REPLICA_SET ? template_labels(life, life_last_state(life)) : NULL);
         for (size_t j = 0; j < made->count; j++)

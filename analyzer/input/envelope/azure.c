@@ -14,7 +14,7 @@ static symbol cluster_of(struct parcel *parcel, struct span id_value)
 {
     static const char *const keys[] = {"subscriptions", "resourcegroups", "managedclusters"};
     struct span id = scan_string(parcel->scanner, id_value);
-    struct buffer *lower = parcel_draft(parcel);
+    struct buffer *lower = parcel_rewrite(parcel);
     buffer_add(lower, id.data, id.length);
     for (size_t i = 0; i < id.length; i++)
         lower->data[i] =
@@ -82,7 +82,7 @@ bool open_azure_row(struct parcel *parcel, struct span object)
     parcel->cluster = cluster_of(parcel, id);
 
     bool has_lost_body = false;
-    struct buffer *out = parcel_draft(parcel);
+    struct buffer *out = parcel_rewrite(parcel);
     buffer_add_text(out, AUDIT_RECORD_START "v1\"");
     SCAN_MEMBERS (member, scanner, object) {
         for (size_t i = 0; i < COUNT_OF(columns); i++) {
@@ -91,21 +91,22 @@ bool open_azure_row(struct parcel *parcel, struct span object)
             struct span value = member.value;
             has_lost_body |=
                 value.length < 2 * strlen(SKIPPED_BODY) && span_contains(value, SKIPPED_BODY);
-            draft_member(out, columns[i].field,
-                         columns[i].is_nested ? nested_value(scanner, value) : value);
+            rewrite_member(out, columns[i].field,
+                           columns[i].is_nested ? nested_value(scanner, value) : value);
         }
     }
-    draft_member(out, "annotations",
-                 has_lost_body ? span_of("{\"audit.k8s.io/truncated\":\"true\"}")
-                               : nested_value(scanner, annotations));
+    rewrite_member(out, "annotations",
+                   has_lost_body ? span_of("{\"audit.k8s.io/truncated\":\"true\"}")
+                                 : nested_value(scanner, annotations));
     buffer_add_char(out, '}');
-    parcel_offer_draft(parcel, object);
+    parcel_offer_rewrite(parcel, object);
     return true;
 }
 
 typedef LIST(struct span) name_list;
 
-static void draft_row(struct buffer *out, struct scanner *scanner, name_list names, struct span row)
+static void rewrite_row(struct buffer *out, struct scanner *scanner, name_list names,
+                        struct span row)
 {
     struct scan_walk cell = scan_items(scanner, row);
     buffer_add_char(out, '{');
@@ -132,8 +133,8 @@ bool open_azure_table(struct parcel *parcel, struct span object)
     SCAN_ITEMS (heading, scanner, headings)
         LIST_PUSH(NULL, names, scan_member(scanner, heading.value, "name"));
     SCAN_ITEMS (row, scanner, rows) {
-        draft_row(parcel_draft(parcel), scanner, names, row.value);
-        parcel_offer_draft(parcel, row.value);
+        rewrite_row(parcel_rewrite(parcel), scanner, names, row.value);
+        parcel_offer_rewrite(parcel, row.value);
     }
     free(names.items);
     return true;

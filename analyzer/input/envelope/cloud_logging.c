@@ -40,7 +40,7 @@ static symbol cluster_of(struct parcel *parcel, struct span resource)
     if (!scan_is_string(parts[2]))
         return parcel->cluster;
 
-    struct buffer *name = parcel_draft(parcel);
+    struct buffer *name = parcel_rewrite(parcel);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         struct span part = scan_string(scanner, parts[i]);
         if (name->length)
@@ -59,7 +59,7 @@ static struct span verb_of(struct span method)
     return method.data ? span_after(method, start) : method;
 }
 
-static void draft_target(struct buffer *out, struct span resource_name, bool is_dry_run)
+static void rewrite_target(struct buffer *out, struct span resource_name, bool is_dry_run)
 {
     struct target target = parse_target(resource_name);
     bool is_resource = target.resource.length && span_starts_with(target.version, "v");
@@ -74,18 +74,18 @@ static void draft_target(struct buffer *out, struct span resource_name, bool is_
     }
     buffer_add(&uri, resource_name.data, resource_name.length);
     buffer_add_text(&uri, is_dry_run ? "?dryRun=All" : "");
-    draft_text(out, "requestURI", buffer_span(&uri));
+    rewrite_text(out, "requestURI", buffer_span(&uri));
     buffer_free(&uri);
     if (!is_resource)
         return;
 
     buffer_add_text(out, ",\"objectRef\":{");
-    draft_text(out, "resource", target.resource);
-    draft_text(out, "namespace", target.namespace_name);
-    draft_text(out, "name", target.name);
-    draft_text(out, "apiGroup", target.group);
-    draft_text(out, "apiVersion", target.version);
-    draft_text(out, "subresource", target.subresource);
+    rewrite_text(out, "resource", target.resource);
+    rewrite_text(out, "namespace", target.namespace_name);
+    rewrite_text(out, "name", target.name);
+    rewrite_text(out, "apiGroup", target.group);
+    rewrite_text(out, "apiVersion", target.version);
+    rewrite_text(out, "subresource", target.subresource);
     buffer_add_char(out, '}');
 }
 
@@ -100,8 +100,8 @@ static int64_t http_code(int64_t grpc_code, struct span verb)
 }
 
 /* A Status in the response says more than gRPC's code does. */
-static void draft_status(struct buffer *out, struct scanner *scanner, struct span status,
-                         struct span response, struct span verb)
+static void rewrite_status(struct buffer *out, struct scanner *scanner, struct span status,
+                           struct span response, struct span verb)
 {
     struct span grpc_code, grpc_message, kind, code, outcome, message, reason, details;
     SCAN_FIELDS(scanner, status, {"code", &grpc_code}, {"message", &grpc_message});
@@ -112,26 +112,26 @@ static void draft_status(struct buffer *out, struct scanner *scanner, struct spa
     buffer_add_text(out, ",\"responseStatus\":{");
     if (span_is(kind, "\"Status\"")) {
         number = scan_integer(code, number);
-        draft_member(out, "status", outcome);
-        draft_member(out, "message", message);
-        draft_member(out, "reason", reason);
-        draft_member(out, "details", details);
+        rewrite_member(out, "status", outcome);
+        rewrite_member(out, "message", message);
+        rewrite_member(out, "reason", reason);
+        rewrite_member(out, "details", details);
     } else if (number >= 400) {
-        draft_member(out, "message", grpc_message);
+        rewrite_member(out, "message", grpc_message);
     }
-    draft_key(out, "code");
+    rewrite_key(out, "code");
     buffer_format(out, "%" PRId64 "}", number);
 }
 
 /* Copies a body without the "@type" that was added to it. */
-static void draft_body(struct buffer *out, struct scanner *scanner, const char *key,
-                       struct span body)
+static void rewrite_body(struct buffer *out, struct scanner *scanner, const char *key,
+                         struct span body)
 {
     if (!scan_is_object(body)) {
-        draft_member(out, key, body);
+        rewrite_member(out, key, body);
         return;
     }
-    draft_key(out, key);
+    rewrite_key(out, key);
     buffer_add_char(out, '{');
     const char *after_previous = body.data + 1;
     SCAN_MEMBERS (member, scanner, body) {
@@ -146,21 +146,21 @@ static void draft_body(struct buffer *out, struct scanner *scanner, const char *
     buffer_add_char(out, '}');
 }
 
-static void draft_caller(struct buffer *out, struct scanner *scanner, struct span authentication,
-                         struct span metadata)
+static void rewrite_caller(struct buffer *out, struct scanner *scanner, struct span authentication,
+                           struct span metadata)
 {
     struct span address, agent;
     SCAN_FIELDS(scanner, metadata, {"callerIp", &address}, {"callerSuppliedUserAgent", &agent});
     buffer_add_text(out, ",\"user\":{");
-    draft_member(out, "username", scan_member(scanner, authentication, "principalEmail"));
+    rewrite_member(out, "username", scan_member(scanner, authentication, "principalEmail"));
     buffer_add_char(out, '}');
     if (scan_is_string(address))
         buffer_format(out, ",\"sourceIPs\":[%.*s]", (int)address.length, address.data);
-    draft_member(out, "userAgent", agent);
+    rewrite_member(out, "userAgent", agent);
 }
 
-static void draft_payload(struct buffer *out, struct scanner *scanner, struct span payload,
-                          bool is_dry_run)
+static void rewrite_payload(struct buffer *out, struct scanner *scanner, struct span payload,
+                            bool is_dry_run)
 {
     struct span authentication, metadata, method, resource_name, status, request, response;
     SCAN_FIELDS(scanner, payload, {"authenticationInfo", &authentication},
@@ -168,16 +168,16 @@ static void draft_payload(struct buffer *out, struct scanner *scanner, struct sp
                 {"resourceName", &resource_name}, {"status", &status}, {"request", &request},
                 {"response", &response});
     struct span verb = verb_of(scan_string(scanner, method));
-    draft_text(out, "level",
-               span_of(scan_is_set(response)  ? "RequestResponse"
-                       : scan_is_set(request) ? "Request"
-                                              : "Metadata"));
-    draft_text(out, "verb", verb);
-    draft_caller(out, scanner, authentication, metadata);
-    draft_target(out, scan_string(scanner, resource_name), is_dry_run);
-    draft_status(out, scanner, status, response, verb);
-    draft_body(out, scanner, "requestObject", request);
-    draft_body(out, scanner, "responseObject", response);
+    rewrite_text(out, "level",
+                 span_of(scan_is_set(response)  ? "RequestResponse"
+                         : scan_is_set(request) ? "Request"
+                                                : "Metadata"));
+    rewrite_text(out, "verb", verb);
+    rewrite_caller(out, scanner, authentication, metadata);
+    rewrite_target(out, scan_string(scanner, resource_name), is_dry_run);
+    rewrite_status(out, scanner, status, response, verb);
+    rewrite_body(out, scanner, "requestObject", request);
+    rewrite_body(out, scanner, "responseObject", response);
 }
 
 bool open_cloud_logging_audit(struct parcel *parcel, struct span object)
@@ -193,17 +193,17 @@ bool open_cloud_logging_audit(struct parcel *parcel, struct span object)
     bool has_only_begun = scan_is_true(first) && !scan_is_true(last);
     parcel->cluster = cluster_of(parcel, resource);
 
-    struct buffer *out = parcel_draft(parcel);
+    struct buffer *out = parcel_rewrite(parcel);
     buffer_add_text(out, AUDIT_RECORD_START "v1\"");
-    draft_member(out, "auditID", scan_is_set(id) ? id : insert_id);
-    draft_text(out, "stage", span_of(has_only_begun ? "ResponseStarted" : "ResponseComplete"));
-    draft_payload(out, scanner, payload,
-                  scan_member(scanner, labels, "command.gke.io/dryRun").data);
-    draft_member(out, "requestReceivedTimestamp", time);
-    draft_member(out, "stageTimestamp", time);
-    draft_member(out, "annotations", labels);
+    rewrite_member(out, "auditID", scan_is_set(id) ? id : insert_id);
+    rewrite_text(out, "stage", span_of(has_only_begun ? "ResponseStarted" : "ResponseComplete"));
+    rewrite_payload(out, scanner, payload,
+                    scan_member(scanner, labels, "command.gke.io/dryRun").data);
+    rewrite_member(out, "requestReceivedTimestamp", time);
+    rewrite_member(out, "stageTimestamp", time);
+    rewrite_member(out, "annotations", labels);
     buffer_add_char(out, '}');
-    parcel_offer_draft(parcel, object);
+    parcel_offer_rewrite(parcel, object);
     return true;
 }
 

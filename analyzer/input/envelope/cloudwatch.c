@@ -72,8 +72,8 @@ bool open_cloudwatch_for_lambda(struct parcel *parcel, struct span object)
     struct buffer packed = {0};
     add_base64(&packed, scan_string(scanner, data));
     delivery->is_in_compressed = true;
-    if (add_inflated(parcel_draft(parcel), buffer_span(&packed)))
-        parcel_offer_draft(parcel, data);
+    if (add_inflated(parcel_rewrite(parcel), buffer_span(&packed)))
+        parcel_offer_rewrite(parcel, data);
     else
         delivery_note(delivery, TROUBLE_CONTENT, parcel->outer->source.line,
                       "awslogs.data is not sound gzip in base64, or expands over 200 times");

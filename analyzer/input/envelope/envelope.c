@@ -69,38 +69,38 @@ void parcel_offer(struct parcel *parcel, struct span value)
     offer(parcel, value, value);
 }
 
-struct buffer *parcel_draft(struct parcel *parcel)
+struct buffer *parcel_rewrite(struct parcel *parcel)
 {
-    struct buffer *draft = &parcel->delivery->worker->texts[parcel->depth];
-    buffer_truncate(draft, 0);
-    return draft;
+    struct buffer *rewrite = &parcel->delivery->worker->texts[parcel->depth];
+    buffer_truncate(rewrite, 0);
+    return rewrite;
 }
 
-void parcel_offer_draft(struct parcel *parcel, struct span value)
+void parcel_offer_rewrite(struct parcel *parcel, struct span value)
 {
     offer(parcel, value, buffer_span(&parcel->delivery->worker->texts[parcel->depth]));
 }
 
-void draft_key(struct buffer *out, const char *key)
+void rewrite_key(struct buffer *out, const char *key)
 {
     buffer_add_text(out, span_ends_in(buffer_span(out), '{') ? "\"" : ",\"");
     buffer_add_text(out, key);
     buffer_add_text(out, "\":");
 }
 
-void draft_member(struct buffer *out, const char *key, struct span json)
+void rewrite_member(struct buffer *out, const char *key, struct span json)
 {
     if (!scan_is_set(json))
         return;
-    draft_key(out, key);
+    rewrite_key(out, key);
     buffer_add(out, json.data, json.length);
 }
 
-void draft_text(struct buffer *out, const char *key, struct span text)
+void rewrite_text(struct buffer *out, const char *key, struct span text)
 {
     if (!text.length)
         return;
-    draft_key(out, key);
+    rewrite_key(out, key);
     json_text_quote(out, text);
 }
 
@@ -117,9 +117,10 @@ static void search_string(struct parcel *parcel, struct span value)
     if (!mentions_record(escaped))
         return;
 
-    struct buffer *draft = parcel_draft(parcel);
-    buffer_reserve(draft, escaped.length);
-    struct span json = {draft->data, scan_unescape(parcel->scanner->path, escaped, draft->data)};
+    struct buffer *rewrite = parcel_rewrite(parcel);
+    buffer_reserve(rewrite, escaped.length);
+    struct span json = {rewrite->data,
+                        scan_unescape(parcel->scanner->path, escaped, rewrite->data)};
     /* A message that quotes some JSON, and goes on, is no damaged record. */
     if (!is_prefixed || span_ends_in(trim_end(json), '}'))
         offer(parcel, value, json);

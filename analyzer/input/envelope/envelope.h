@@ -38,13 +38,13 @@ void parcel_search(struct parcel *parcel, struct span value);
 void parcel_search_members(struct parcel *parcel, struct span object);
 
 /* An empty buffer in which to write a record, and the call that offers it in place of `value`. */
-struct buffer *parcel_draft(struct parcel *parcel);
-void parcel_offer_draft(struct parcel *parcel, struct span value);
+struct buffer *parcel_rewrite(struct parcel *parcel);
+void parcel_offer_rewrite(struct parcel *parcel, struct span value);
 
 /* Adds a member to the object that `out` ends in, unless its value is absent or null. */
-void draft_member(struct buffer *out, const char *key, struct span json);
-void draft_text(struct buffer *out, const char *key, struct span text);
-void draft_key(struct buffer *out, const char *key);
+void rewrite_member(struct buffer *out, const char *key, struct span json);
+void rewrite_text(struct buffer *out, const char *key, struct span text);
+void rewrite_key(struct buffer *out, const char *key);
 
 /* The envelopes. False if the object is not one after all; else all that it holds was offered. */
 bool open_list(struct parcel *parcel, struct span object);

@@ -94,7 +94,7 @@ static void add_csv_row(struct buffer *line, const struct row *row)
     add_cell(line, subject->kind);
     add_cell(line, subject->namespace);
     add_cell(line, subject->name);
-    add_cell(line, subject->deployment);
+    add_cell(line, subject->workload);
     add_cell(line, finding->message);
     add_time(line, finding->at);
     add_time(line, finding->until);

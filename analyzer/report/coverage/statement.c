@@ -83,9 +83,9 @@ static const char *log_text(const struct cluster_coverage *coverage)
 
 static bool lacks_writes(const struct timeline *timeline, const struct cluster_coverage *coverage)
 {
-    for (size_t i = 0; has_log(coverage) && i < timeline->deployments.count; i++) {
-        const struct deployment *deployment = timeline->deployments.items[i];
-        if (deployment->history->coverage == coverage && deployment->has_lost_records)
+    for (size_t i = 0; has_log(coverage) && i < timeline->workloads.count; i++) {
+        const struct workload *workload = timeline->workloads.items[i];
+        if (workload->history->coverage == coverage && workload->has_lost_records)
             return true;
     }
     return false;
@@ -93,7 +93,7 @@ static bool lacks_writes(const struct timeline *timeline, const struct cluster_c
 
 static int64_t longest_silence(const struct view *view, const struct cluster_coverage *coverage)
 {
-    const struct evidence *evidence = &view->audit->evidence;
+    const struct evidence *evidence = &view->analysis->evidence;
     int64_t longest = 0;
     for (size_t i = 1; i < evidence->stretches.count; i++) {
         const struct log_stretch *stretch = &evidence->stretches.items[i];
@@ -178,7 +178,7 @@ static void add_details(const struct view *view, struct statement *statement)
                   arena_format(arena, "It has %s.",
                                prose_count(arena, coverage->gaps.count - listed, "more gap")));
 
-    uint64_t truncated = view->audit->evidence.truncated_records;
+    uint64_t truncated = view->analysis->evidence.truncated_records;
     if (has_log(coverage) && truncated > 0)
         LIST_PUSH(arena, statement->details,
                   arena_format(arena, "The API server cut the bodies from %s of the input.",
@@ -244,7 +244,7 @@ static void add_blind_spots(struct arena *arena, struct statement *statement)
 statement_list coverage_statements(const struct view *view)
 {
     statement_list statements = {0};
-    const struct timeline *timeline = view->audit ? view->audit->timeline : NULL;
+    const struct timeline *timeline = view->analysis ? view->analysis->timeline : NULL;
     for (size_t i = 0; timeline && i < timeline->coverage.clusters.count; i++) {
         const struct cluster_coverage *coverage = timeline->coverage.clusters.items[i];
         if (!filter_names_cluster(view->filter->cluster, coverage->cluster))

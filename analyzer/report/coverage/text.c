@@ -26,7 +26,7 @@ text_list statement_lines(struct arena *arena, const struct statement *statement
 
 bool coverage_is_stated(const struct view *view)
 {
-    const struct timeline *timeline = view->audit ? view->audit->timeline : NULL;
+    const struct timeline *timeline = view->analysis ? view->analysis->timeline : NULL;
     return timeline && timeline->coverage.clusters.count > 0;
 }
 
@@ -34,7 +34,7 @@ const char *coverage_absence(const struct view *view)
 {
     if (!coverage_is_stated(view))
         return NULL;
-    const struct coverage *coverage = &view->audit->timeline->coverage;
+    const struct coverage *coverage = &view->analysis->timeline->coverage;
     text_list names = {0};
     for (size_t i = 0; i < coverage->clusters.count; i++) {
         symbol name = coverage->clusters.items[i]->cluster;

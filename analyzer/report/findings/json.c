@@ -4,8 +4,8 @@
 
 void findings_write_json(const struct view *view)
 {
-    struct json_writer writer = json_document_open(view, &view->audit->evidence);
-    if (audit_ran(view->audit, GROUP_HISTORY))
+    struct json_writer writer = json_document_open(view, &view->analysis->evidence);
+    if (analysis_ran(view->analysis, GROUP_HISTORY))
         json_writer_put(&writer, "coverage", coverage_json(view));
     json_document_put_ruling(&writer, view);
     json_writer_close(&writer);

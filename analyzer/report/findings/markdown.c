@@ -1,5 +1,5 @@
 /* A comment for a pull request. */
-#include "audit/quote.h"
+#include "analysis/quote.h"
 #include "report/coverage.h"
 #include "report/finding_formats.h"
 #include "report/phrase.h"
@@ -75,9 +75,9 @@ static void write_caveats(const struct view *view)
 void findings_write_markdown_after(const struct view *view, size_t used)
 {
     const struct ruling *ruling = view->ruling;
-    quote_findings(view->arena, view->privacy, &view->audit->objects, &ruling->findings);
+    quote_findings(view->arena, view->privacy, &view->analysis->objects, &ruling->findings);
     fprintf(view->out, "### rollaudit: %s\n", phrase_verdict(view));
-    if (audit_ran(view->audit, GROUP_HISTORY) && coverage_is_stated(view)) {
+    if (analysis_ran(view->analysis, GROUP_HISTORY) && coverage_is_stated(view)) {
         fputc('\n', view->out);
         coverage_write_markdown(view);
     }

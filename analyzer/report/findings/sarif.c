@@ -1,6 +1,6 @@
 /* SARIF 2.1.0, within the subset that GitHub's code scanning reads. Suppressed findings are left
  * out, since GitHub would show them as alerts. */
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "doc/json_writer.h"
 #include "report/finding_formats.h"
 #include "report/phrase.h"

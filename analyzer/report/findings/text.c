@@ -1,4 +1,4 @@
-#include "audit/quote.h"
+#include "analysis/quote.h"
 #include "base/table.h"
 #include "report/coverage.h"
 #include "report/finding_formats.h"
@@ -185,7 +185,7 @@ static void write_left_out(const struct view *view)
                     phrase_subject(view, &silenced->finding->subject), silenced->reason);
         fputc('\n', view->out);
     }
-    const struct inputs *inputs = &view->audit->evidence.inputs;
+    const struct inputs *inputs = &view->analysis->evidence.inputs;
     for (size_t i = 0; view->verbose && i < inputs->skipped.count; i++) {
         const struct skipped *skipped = &inputs->skipped.items[i];
         style_print(view, STYLE_PLAIN, "  %s: %s", skipped->path, skipped->reason);
@@ -197,7 +197,7 @@ static void write_left_out(const struct view *view)
 static size_t write_ruling(const struct view *view)
 {
     struct selection selection = select_findings(view);
-    quote_findings(view->arena, view->privacy, &view->audit->objects, &selection.shown);
+    quote_findings(view->arena, view->privacy, &view->analysis->objects, &selection.shown);
     for (size_t i = 0; i < selection.shown.count; i++) {
         fputc('\n', view->out);
         finding_write_text(view, selection.shown.items[i]);
@@ -221,7 +221,7 @@ static void write_verdict(const struct view *view)
 
 void findings_write_text(const struct view *view)
 {
-    if (audit_ran(view->audit, GROUP_HISTORY))
+    if (analysis_ran(view->analysis, GROUP_HISTORY))
         coverage_write_text(view);
     write_verdict(view);
     if (write_ruling(view) > SCREENFUL) {

@@ -148,7 +148,7 @@ static void write_timeline(const struct view *view, const struct chapter *chapte
 static void write_body(const struct review *review, const struct chapter *chapter)
 {
     const struct view *view = review->view;
-    write_deployment_chart(review, chapter);
+    write_workload_chart(review, chapter);
     if (chapter->findings.count) {
         open_part(view, chapter, "findings", "Findings");
         for (size_t i = 0; i < chapter->findings.count; i++)

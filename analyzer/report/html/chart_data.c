@@ -1,7 +1,7 @@
 /* A chart's place in the page, and its data. */
 #include "chart_data.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "report/escape.h"
 #include "report/json_document.h"
 
@@ -35,14 +35,14 @@ static bool look_alike(const struct sample *a, const struct sample *b)
 }
 
 /* They cover all the time in which the Deployment may have had bounds, so no gap is left blank. */
-static json_t *json_from_samples(const struct review *review, const struct deployment *deployment,
+static json_t *json_from_samples(const struct review *review, const struct workload *workload,
                                  moment end)
 {
     json_t *samples = json_array();
-    moment gone = LESSER(life_gone_at(deployment->life), deployment->doomed_at);
-    size_t count = deployment->samples.count;
-    const struct sample *items = deployment->samples.items;
-    push_unknown(review, samples, life_born_at(deployment->life), count ? items[0].at : end);
+    moment gone = LESSER(life_gone_at(workload->life), workload->deleting_since);
+    size_t count = workload->samples.count;
+    const struct sample *items = workload->samples.items;
+    push_unknown(review, samples, life_born_at(workload->life), count ? items[0].at : end);
     for (size_t i = 0, next; i < count; i = next) {
         for (next = i + 1; next < count && look_alike(&items[i], &items[next]);)
             next++;
@@ -154,15 +154,15 @@ static void write_chart(const struct view *view, const struct extent *extent, co
     html_data(view, id, chart);
 }
 
-void write_deployment_chart(const struct review *review, const struct chapter *chapter)
+void write_workload_chart(const struct review *review, const struct chapter *chapter)
 {
     const struct view *view = review->view;
-    const struct deployment *deployment = chapter->deployment;
+    const struct workload *workload = chapter->workload;
     struct extent extent = chapter_extent(review, chapter);
-    json_t *chart = new_chart(&extent, table_get(&review->service_ids, TABLE_KEY(deployment)));
-    json_put(chart, "samples", json_from_samples(review, deployment, extent.end));
+    json_t *chart = new_chart(&extent, table_get(&review->service_ids, TABLE_KEY(workload)));
+    json_put(chart, "samples", json_from_samples(review, workload, extent.end));
     json_put(chart, "dips", json_from_dips(review, chapter));
-    json_put(chart, "replicaSets", json_from_lanes(review, deployment, extent.end));
+    json_put(chart, "replicaSets", json_from_lanes(review, workload, extent.end));
     json_put(chart, "writes", json_from_writes(view, chapter));
     json_put(chart, "alarms", json_from_alarms(view, chapter));
     json_put(chart, "silences", json_from_silences(review, chapter));

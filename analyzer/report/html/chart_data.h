@@ -33,15 +33,14 @@ json_t *json_from_span(struct interval span);
 json_t *push_span(const struct review *review, json_t *list, moment from, moment until);
 
 /* chart_lanes.c. A new reference to the ReplicaSets, each with its pods. */
-json_t *json_from_lanes(const struct review *review, const struct deployment *deployment,
-                        moment end);
+json_t *json_from_lanes(const struct review *review, const struct workload *workload, moment end);
 
 /* chart_data.c */
 
 /* A new reference to text from the input, masked, with its control characters spelt out. */
 json_t *json_from_input(const struct view *view, const char *text);
 
-void write_deployment_chart(const struct review *review, const struct chapter *chapter);
+void write_workload_chart(const struct review *review, const struct chapter *chapter);
 void write_service_chart(const struct review *review, const struct service *service, const char *id,
                          const char *data_id);
 

@@ -88,10 +88,10 @@ static json_t *new_set(const struct view *view, const struct life *set)
     return map;
 }
 
-static void add_revisions(const struct deployment *deployment, const struct table *sets)
+static void add_revisions(const struct workload *workload, const struct table *sets)
 {
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct rollout *rollout = &deployment->rollouts.items[i];
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollout = &workload->rollouts.items[i];
         json_t *set = table_get(sets, TABLE_KEY(rollout->replica_set));
         if (!set || !rollout->revision)
             continue;
@@ -102,24 +102,23 @@ static void add_revisions(const struct deployment *deployment, const struct tabl
     }
 }
 
-json_t *json_from_lanes(const struct review *review, const struct deployment *deployment,
-                        moment end)
+json_t *json_from_lanes(const struct review *review, const struct workload *workload, moment end)
 {
     struct arena *arena = review->view->arena;
     json_t *list = json_array();
     struct table sets = {0};
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        const struct life *set = deployment->replica_sets.items[i];
+    for (size_t i = 0; i < workload->replica_sets.count; i++) {
+        const struct life *set = workload->replica_sets.items[i];
         json_t *map = new_set(review->view, set);
         *table_slot(arena, &sets, TABLE_KEY(set)) = map;
         json_push(list, map);
     }
-    add_revisions(deployment, &sets);
+    add_revisions(workload, &sets);
 
     json_t *strays = new_set(review->view, NULL);
     json_push(list, strays);
-    for (size_t i = 0; i < deployment->pods.count; i++) {
-        const struct life *pod = deployment->pods.items[i];
+    for (size_t i = 0; i < workload->pods.count; i++) {
+        const struct life *pod = workload->pods.items[i];
         const struct life *set = set_of(pod, &sets);
         json_t *map = set ? table_get(&sets, TABLE_KEY(set)) : strays;
         push_pod(review, json_object_get(map, "pods"), pod, set, end);

@@ -33,7 +33,7 @@ static int64_t length_of(struct interval interval)
 /* A window that was clamped to the evidence cuts nothing off at that end. */
 static struct interval cut_to_window(const struct review *review, struct interval interval)
 {
-    struct interval evidence = review->view->audit->timeline->coverage.span;
+    struct interval evidence = review->view->analysis->timeline->coverage.span;
     if (review->story->span.from != evidence.from)
         interval.from = GREATER(interval.from, review->story->span.from);
     if (review->story->span.until < evidence.until)
@@ -102,12 +102,12 @@ static moment life_end(const struct life *life)
 
 struct extent chapter_extent(const struct review *review, const struct chapter *chapter)
 {
-    const struct deployment *deployment = chapter->deployment;
-    moment end = LESSER(life_end(deployment->life), deployment->doomed_at);
+    const struct workload *workload = chapter->workload;
+    moment end = LESSER(life_end(workload->life), workload->deleting_since);
     struct interval seen = no_interval;
-    if (deployment->samples.count) {
-        widen(&seen, deployment->samples.items[0].at);
-        widen(&seen, LESSER(LIST_LAST(deployment->samples).at, end));
+    if (workload->samples.count) {
+        widen(&seen, workload->samples.items[0].at);
+        widen(&seen, LESSER(LIST_LAST(workload->samples).at, end));
     }
     for (size_t i = 0; i < chapter->entries.count; i++)
         widen(&seen, chapter->entries.items[i]->at);

@@ -10,7 +10,7 @@ struct review {
     const struct view *view;
     const struct story *story;
     struct table *finding_ids; /* how often each has been written */
-    struct table service_ids;  /* by `struct deployment *`: a text_list of its Services' data */
+    struct table service_ids;  /* by `struct workload *`: a text_list of its Services' data */
     LIST(const struct service *) other_services; /* that select the pods of no chapter */
 };
 

@@ -3,7 +3,7 @@
 
 #include "parts.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "base/zone.h"
 #include "report/coverage.h"
 #include "report/phrase.h"
@@ -87,7 +87,7 @@ static void write_opening(const struct review *review, const char *title)
         html_print(view,
                    "<p class=\"detail\">The floor is the fewest ready pods that a Deployment's "
                    "rollout strategy allows.</p>\n");
-    if (view->audit->evidence.inputs.problems.count)
+    if (view->analysis->evidence.inputs.problems.count)
         html_print(view, "<p class=\"detail\"><a href=\"#evidence\">Part of the input could not be "
                          "read.</a></p>\n");
     html_print(view, "</section>\n<noscript><p class=\"faint small\">The charts need JavaScript. "

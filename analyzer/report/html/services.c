@@ -48,8 +48,8 @@ static bool give_to_chapters(struct review *review, const struct service *servic
     bool is_taken = false;
     for (size_t i = 0; i < service->samples.count; i++) {
         const struct life *life = service->samples.items[i].life;
-        const struct deployment *deployment = life ? history_deployment_of(life) : NULL;
-        text_list *ids = table_get(&review->service_ids, TABLE_KEY(deployment));
+        const struct workload *workload = life ? history_workload_of(life) : NULL;
+        text_list *ids = table_get(&review->service_ids, TABLE_KEY(workload));
         if (ids && (ids->count == 0 || LIST_LAST(*ids) != id)) {
             LIST_PUSH(review->view->arena, *ids, id);
             is_taken = true;
@@ -77,11 +77,10 @@ void services_assign(struct review *review)
 {
     struct arena *arena = review->view->arena;
     for (size_t i = 0; i < review->story->chapters.count; i++) {
-        const struct deployment *deployment = review->story->chapters.items[i]->deployment;
-        *table_slot(arena, &review->service_ids, TABLE_KEY(deployment)) =
-            ARENA_NEW(arena, text_list);
+        const struct workload *workload = review->story->chapters.items[i]->workload;
+        *table_slot(arena, &review->service_ids, TABLE_KEY(workload)) = ARENA_NEW(arena, text_list);
     }
-    const struct timeline *timeline = review->view->audit->timeline;
+    const struct timeline *timeline = review->view->analysis->timeline;
     for (size_t h = 0; h < timeline->histories.count; h++) {
         const struct history *history = timeline->histories.items[h];
         for (size_t i = 0; i < history->services.count; i++)

@@ -68,7 +68,7 @@ static void write_head(const struct view *view, const struct html_page *page)
 
 static void write_controls(const struct view *view, const struct html_page *page)
 {
-    moment end = view->audit ? view->audit->timeline->coverage.span.until : MOMENT_UNKNOWN;
+    moment end = view->analysis ? view->analysis->timeline->coverage.span.until : MOMENT_UNKNOWN;
     int64_t offset = zone_offset(view->zone, moment_known(end) ? end : 0);
     html_print(view,
                "<div class=\"controls needs-script\">\n"

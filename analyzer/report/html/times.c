@@ -78,7 +78,7 @@ static struct mention read_mention(const struct view *view, const char *text, mo
 void html_prose(const struct view *view, const char *text)
 {
     const char *written = text;
-    moment previous = view->audit->timeline->coverage.span.from;
+    moment previous = view->analysis->timeline->coverage.span.from;
     for (const char *at = text; at && *at; at++) {
         if (at < written || !is_digit(*at) || (at > text && at[-1] != ' ' && at[-1] != '('))
             continue;

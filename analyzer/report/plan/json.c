@@ -77,7 +77,7 @@ static json_t *json_from_plan(const struct plan *plan)
 void plan_write_json(const struct view *view)
 {
     plan_list plans = plans_to_show(view);
-    struct json_writer writer = json_document_open(view, &view->audit->evidence);
+    struct json_writer writer = json_document_open(view, &view->analysis->evidence);
     json_document_put_ruling(&writer, view);
     json_writer_open_list(&writer, "plans");
     for (size_t i = 0; i < plans.count; i++)

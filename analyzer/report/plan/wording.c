@@ -1,6 +1,6 @@
 #include "report/plan_formats.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "kube/quantity.h"
 #include "report/prose.h"
 #include "report/revision.h"
@@ -28,7 +28,7 @@ static struct subject subject_of_plan(const struct plan *plan)
 
 plan_list plans_to_show(const struct view *view)
 {
-    plan_list all = plans_make(view->arena, view->audit), kept = {0};
+    plan_list all = plans_make(view->arena, view->analysis), kept = {0};
     for (size_t i = 0; i < all.count; i++) {
         struct plan plan = all.items[i];
         struct subject subject = subject_of_plan(&plan);
@@ -47,7 +47,7 @@ const char *plans_summary(const struct view *view, const plan_list *plans)
 {
     if (plans->count == 0)
         return "no Deployment to plan";
-    if (!audit_ran(view->audit, GROUP_CHANGE))
+    if (!analysis_ran(view->analysis, GROUP_CHANGE))
         return arena_format(view->arena,
                             "%s. Give --against to learn whether applying restarts pods",
                             prose_count(view->arena, plans->count, "Deployment"));
@@ -72,7 +72,7 @@ const char *plan_headline(const struct view *view, const struct plan *plan)
 {
     struct subject subject = subject_of_plan(plan);
     const char *title = phrase_subject(view, &subject);
-    if (plan->action == PLAN_UNKNOWN && !audit_ran(view->audit, GROUP_CHANGE))
+    if (plan->action == PLAN_UNKNOWN && !analysis_ran(view->analysis, GROUP_CHANGE))
         return arena_format(view->arena, "%s, when its template next changes", title);
     return arena_format(view->arena, "%s %s", title, outcomes[plan->action].one);
 }

@@ -1,5 +1,5 @@
 /* `history`: each Deployment's revisions, or the difference between two of them. */
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "base/zone.h"
 #include "report/coverage.h"
 #include "report/json_document.h"
@@ -77,13 +77,13 @@ static void write_revision(const struct view *view, const struct revision *revis
                                   revision->is_pruned ? ", since deleted" : ""));
 }
 
-static void write_deployment(const struct view *view, const struct deployment *deployment)
+static void write_workload(const struct view *view, const struct workload *workload)
 {
-    revision_list revisions = revisions_describe(view, deployment);
+    revision_list revisions = revisions_describe(view, workload);
     const char *started = arena_format(
         view->arena, "STARTED%s", text_equal(zone_name(view->zone), "UTC") ? " (UTC)" : " (--tz)");
     fputc('\n', view->out);
-    style_print(view, STYLE_STRONG, "%s", deployment_title(view, deployment));
+    style_print(view, STYLE_STRONG, "%s", workload_title(view, workload));
     fprintf(view->out, "   %s\n",
             revisions.count ? prose_count(view->arena, revisions.count, "revision")
                             : "no revision is seen");
@@ -114,7 +114,7 @@ static void write_comparison(const struct view *view)
 {
     const struct revision_pair *comparison = view->comparison;
     change_list changes = compare_templates(view);
-    style_print(view, STYLE_STRONG, "%s", deployment_title(view, comparison->deployment));
+    style_print(view, STYLE_STRONG, "%s", workload_title(view, comparison->workload));
     fprintf(view->out, "   revision %d → %d: %s\n", comparison->from->revision,
             comparison->to->revision,
             changes.count ? prose_count(view->arena, changes.count, "difference")
@@ -133,13 +133,13 @@ void history_write_text(const struct view *view)
         write_comparison(view);
         return;
     }
-    const struct timeline *timeline = view->audit->timeline;
+    const struct timeline *timeline = view->analysis->timeline;
     size_t shown = 0;
     coverage_write_text(view);
-    for (size_t i = 0; i < timeline->deployments.count; i++) {
-        if (!filter_keeps_deployment(view->filter, timeline->deployments.items[i]))
+    for (size_t i = 0; i < timeline->workloads.count; i++) {
+        if (!filter_keeps_workload(view->filter, timeline->workloads.items[i]))
             continue;
-        write_deployment(view, timeline->deployments.items[i]);
+        write_workload(view, timeline->workloads.items[i]);
         shown++;
     }
     if (shown == 0)
@@ -158,17 +158,17 @@ static json_t *json_from_comparison(const struct view *view)
 
 void history_write_json(const struct view *view)
 {
-    const struct timeline *timeline = view->audit->timeline;
-    struct json_writer writer = json_document_open(view, &view->audit->evidence);
+    const struct timeline *timeline = view->analysis->timeline;
+    struct json_writer writer = json_document_open(view, &view->analysis->evidence);
     json_writer_put(&writer, "coverage", coverage_json(view));
     json_writer_open_list(&writer, "deployments");
-    for (size_t i = 0; i < timeline->deployments.count; i++) {
-        const struct deployment *deployment = timeline->deployments.items[i];
-        if (view->comparison ? deployment != view->comparison->deployment
-                             : !filter_keeps_deployment(view->filter, deployment))
+    for (size_t i = 0; i < timeline->workloads.count; i++) {
+        const struct workload *workload = timeline->workloads.items[i];
+        if (view->comparison ? workload != view->comparison->workload
+                             : !filter_keeps_workload(view->filter, workload))
             continue;
-        json_open_life(&writer, deployment->life);
-        json_put_rollouts(&writer, view, deployment);
+        json_open_life(&writer, workload->life);
+        json_put_rollouts(&writer, view, workload);
         if (view->comparison)
             json_writer_put(&writer, "diff", json_from_comparison(view));
         json_writer_close(&writer);

@@ -30,12 +30,12 @@ static branch_list owned_at(const struct view *view, const struct life *owner)
 }
 
 /* One that was created before the moment exists, even if the evidence shows it only later. */
-static bool is_shown(const struct view *view, const struct deployment *deployment)
+static bool is_shown(const struct view *view, const struct workload *workload)
 {
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     const struct state *state = life_state_at(life, view->at);
     return (state ? !state->is_gone : life->created <= view->at) &&
-           filter_keeps_deployment(view->filter, deployment);
+           filter_keeps_workload(view->filter, workload);
 }
 
 static const char *node_at_moment(struct branch pod)
@@ -79,22 +79,22 @@ static void write_replica_set(const struct view *view, struct branch set, const 
         write_pod(view, pods->items[i], width);
 }
 
-static void write_deployment(const struct view *view, const struct deployment *deployment)
+static void write_workload(const struct view *view, const struct workload *workload)
 {
     struct arena *arena = view->arena;
-    struct sample sample = sample_shown_at(deployment, view->at);
-    const struct state *state = life_state_at(deployment->life, view->at);
+    struct sample sample = sample_shown_at(workload, view->at);
+    const struct state *state = life_state_at(workload->life, view->at);
     fputc('\n', view->out);
-    style_print(view, STYLE_STRONG, "%s", deployment_title(view, deployment));
+    style_print(view, STYLE_STRONG, "%s", workload_title(view, workload));
     fprintf(view->out, "   ready %s/%s, floor %s; requested %s, ceiling %s%s%s%s\n",
             amount_text(arena, sample.counts.ready), amount_text(arena, sample.counts.desired),
             amount_text(arena, sample.counts.floor), amount_text(arena, sample.counts.requested),
             amount_text(arena, sample.counts.ceiling),
             state && state->spec && state->spec->strategy.paused ? "; paused" : "",
-            view->at >= deployment->doomed_at ? "; being deleted" : "",
+            view->at >= workload->deleting_since ? "; being deleted" : "",
             sample.is_inferred ? " (inferred)" : "");
 
-    branch_list sets = owned_at(view, deployment->life);
+    branch_list sets = owned_at(view, workload->life);
     size_t idle = 0;
     for (size_t i = sets.count; i-- > 0;) {
         branch_list pods = owned_at(view, sets.items[i].life);
@@ -111,16 +111,16 @@ static void write_deployment(const struct view *view, const struct deployment *d
 
 void state_write_text(const struct view *view)
 {
-    const struct timeline *timeline = view->audit->timeline;
+    const struct timeline *timeline = view->analysis->timeline;
     size_t shown = 0;
     coverage_write_text(view);
     fputc('\n', view->out);
     prose_write(view, STYLE_STRONG, 0, 0,
                 arena_format(view->arena, "State at %s", zone_stamp(view->zone, view->at).text));
-    for (size_t i = 0; i < timeline->deployments.count; i++) {
-        if (!is_shown(view, timeline->deployments.items[i]))
+    for (size_t i = 0; i < timeline->workloads.count; i++) {
+        if (!is_shown(view, timeline->workloads.items[i]))
             continue;
-        write_deployment(view, timeline->deployments.items[i]);
+        write_workload(view, timeline->workloads.items[i]);
         shown++;
     }
     if (shown == 0)
@@ -159,16 +159,16 @@ static void put_replica_set(struct json_writer *writer, const struct view *view,
     json_writer_close(writer);
 }
 
-static void put_deployment(struct json_writer *writer, const struct view *view,
-                           const struct deployment *deployment)
+static void put_workload(struct json_writer *writer, const struct view *view,
+                         const struct workload *workload)
 {
-    struct sample sample = sample_shown_at(deployment, view->at);
+    struct sample sample = sample_shown_at(workload, view->at);
     json_t *counts = json_object();
     json_put_counts(counts, &sample);
-    json_open_life(writer, deployment->life);
+    json_open_life(writer, workload->life);
     json_writer_put(writer, "counts", counts);
     json_writer_open_list(writer, "replicaSets");
-    branch_list sets = owned_at(view, deployment->life);
+    branch_list sets = owned_at(view, workload->life);
     for (size_t i = 0; i < sets.count; i++)
         put_replica_set(writer, view, sets.items[i]);
     json_writer_close(writer);
@@ -177,14 +177,14 @@ static void put_deployment(struct json_writer *writer, const struct view *view,
 
 void state_write_json(const struct view *view)
 {
-    const struct timeline *timeline = view->audit->timeline;
-    struct json_writer writer = json_document_open(view, &view->audit->evidence);
+    const struct timeline *timeline = view->analysis->timeline;
+    struct json_writer writer = json_document_open(view, &view->analysis->evidence);
     json_writer_put(&writer, "coverage", coverage_json(view));
     json_writer_put(&writer, "at", json_from_moment(view->at));
     json_writer_open_list(&writer, "deployments");
-    for (size_t i = 0; i < timeline->deployments.count; i++) {
-        if (is_shown(view, timeline->deployments.items[i]))
-            put_deployment(&writer, view, timeline->deployments.items[i]);
+    for (size_t i = 0; i < timeline->workloads.count; i++) {
+        if (is_shown(view, timeline->workloads.items[i]))
+            put_workload(&writer, view, timeline->workloads.items[i]);
     }
     json_writer_close(&writer);
     json_writer_close(&writer);

@@ -77,15 +77,15 @@ void json_put_chapter(struct json_writer *writer, const struct chapter *chapter)
 
 static json_t *json_from_incident(const struct incident *incident)
 {
-    json_t *deployments = json_array();
+    json_t *workloads = json_array();
     for (size_t i = 0; i < incident->chapters.count; i++) {
-        const struct life *life = incident->chapters.items[i]->deployment->life;
-        json_t *deployment = json_object();
-        json_put(deployment, "cluster", json_from_text(life->history->cluster));
-        json_put(deployment, "namespace", json_from_text(life->history->namespace));
-        json_put(deployment, "name", json_from_text(life->name));
-        json_put(deployment, "uid", json_from_text(life->uid));
-        json_push(deployments, deployment);
+        const struct life *life = incident->chapters.items[i]->workload->life;
+        json_t *workload = json_object();
+        json_put(workload, "cluster", json_from_text(life->history->cluster));
+        json_put(workload, "namespace", json_from_text(life->history->namespace));
+        json_put(workload, "name", json_from_text(life->name));
+        json_put(workload, "uid", json_from_text(life->uid));
+        json_push(workloads, workload);
     }
     json_t *map = json_object();
     json_put(map, "at", json_from_moment(incident->at));
@@ -94,7 +94,7 @@ static json_t *json_from_incident(const struct incident *incident)
     json_put(map, "cause", json_from_text(cause_name(incident->cause)));
     json_put(map, "actor", json_from_text(incident->actor));
     json_put(map, "node", json_from_text(incident->node));
-    json_put(map, "deployments", deployments);
+    json_put(map, "deployments", workloads);
     return map;
 }
 

@@ -112,13 +112,13 @@ static void put_lives(struct json_writer *writer, const struct view *view, const
 }
 
 static void put_samples(struct json_writer *writer, const struct view *view,
-                        const struct deployment *deployment)
+                        const struct workload *workload)
 {
     json_writer_open_list(writer, "samples");
-    for (size_t i = 0; i < deployment->samples.count; i++) {
-        const struct sample *sample = &deployment->samples.items[i];
+    for (size_t i = 0; i < workload->samples.count; i++) {
+        const struct sample *sample = &workload->samples.items[i];
         if (!is_in_window(view, sample->at,
-                          i + 1 < deployment->samples.count ? sample[1].at : MOMENT_NEVER))
+                          i + 1 < workload->samples.count ? sample[1].at : MOMENT_NEVER))
             continue;
         json_t *map = json_object();
         json_put(map, "at", json_from_moment(sample->at));
@@ -128,18 +128,18 @@ static void put_samples(struct json_writer *writer, const struct view *view,
     json_writer_close(writer);
 }
 
-static void put_deployment(struct json_writer *writer, const struct view *view,
-                           const struct chapter *chapter)
+static void put_workload(struct json_writer *writer, const struct view *view,
+                         const struct chapter *chapter)
 {
-    const struct deployment *deployment = chapter->deployment;
-    json_open_life(writer, deployment->life);
-    json_writer_put(writer, "createdAt", json_from_moment(deployment->life->created));
-    json_writer_put(writer, "goneAt", json_from_moment(life_gone_at(deployment->life)));
+    const struct workload *workload = chapter->workload;
+    json_open_life(writer, workload->life);
+    json_writer_put(writer, "createdAt", json_from_moment(workload->life->created));
+    json_writer_put(writer, "goneAt", json_from_moment(life_gone_at(workload->life)));
     json_put_chapter(writer, chapter);
-    json_put_rollouts(writer, view, deployment);
-    put_lives(writer, view, "replicaSets", &deployment->replica_sets, json_from_replica_set);
-    put_lives(writer, view, "pods", &deployment->pods, json_from_pod);
-    put_samples(writer, view, deployment);
+    json_put_rollouts(writer, view, workload);
+    put_lives(writer, view, "replicaSets", &workload->replica_sets, json_from_replica_set);
+    put_lives(writer, view, "pods", &workload->pods, json_from_pod);
+    put_samples(writer, view, workload);
     json_writer_close(writer);
 }
 
@@ -164,7 +164,7 @@ static void put_service(struct json_writer *writer, const struct view *view,
 
 static void put_services(struct json_writer *writer, const struct view *view)
 {
-    const struct timeline *timeline = view->audit->timeline;
+    const struct timeline *timeline = view->analysis->timeline;
     json_writer_open_list(writer, "services");
     for (size_t h = 0; h < timeline->histories.count; h++) {
         const struct history *history = timeline->histories.items[h];
@@ -183,12 +183,12 @@ void timeline_write_json(const struct view *view)
     in_utc.zone = NULL;
     const struct story *story = story_tell(&in_utc, true);
 
-    struct json_writer writer = json_document_open(view, &view->audit->evidence);
+    struct json_writer writer = json_document_open(view, &view->analysis->evidence);
     json_writer_put(&writer, "coverage", coverage_json(view));
     json_put_story(&writer, story);
     json_writer_open_list(&writer, "deployments");
     for (size_t i = 0; i < story->by_name.count; i++)
-        put_deployment(&writer, view, story->by_name.items[i]);
+        put_workload(&writer, view, story->by_name.items[i]);
     json_writer_close(&writer);
     put_services(&writer, view);
     json_writer_close(&writer);

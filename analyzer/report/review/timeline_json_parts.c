@@ -73,9 +73,9 @@ static json_t *json_from_revision(const struct revision *revision)
 }
 
 void json_put_rollouts(struct json_writer *writer, const struct view *view,
-                       const struct deployment *deployment)
+                       const struct workload *workload)
 {
-    revision_list revisions = revisions_describe(view, deployment);
+    revision_list revisions = revisions_describe(view, workload);
     json_writer_open_list(writer, "rollouts");
     for (size_t i = 0; i < revisions.count; i++)
         json_writer_put(writer, NULL, json_from_revision(&revisions.items[i]));

@@ -68,7 +68,7 @@ static void write_entry(const struct view *view, const struct entry *entry)
 static void write_entries(const struct view *view, const struct chapter *chapter)
 {
     struct entry_range range = chapter_excerpt(chapter, view->verbose ? SIZE_MAX : MOST_ENTRIES);
-    struct interval span = view->audit->timeline->coverage.span;
+    struct interval span = view->analysis->timeline->coverage.span;
     struct moment_text day = zone_date(view->zone, span.from);
     if (!text_equal(day.text, zone_date(view->zone, span.until).text))
         day.text[0] = '\0';

@@ -1,4 +1,4 @@
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "report/json_document.h"
 #include "report/rule_formats.h"
 

@@ -1,4 +1,4 @@
-#include "audit/config.h"
+#include "analysis/config.h"
 #include "report/escape.h"
 #include "report/rule_formats.h"
 #include "report/style.h"

@@ -8,58 +8,58 @@
 #define LONGEST_HEADLINE 56
 #define UUID_START 8
 
-static bool has_namesake(const struct deployment *deployment)
+static bool has_namesake(const struct workload *workload)
 {
     const struct life *newest =
-        history_find(deployment->history, KIND_DEPLOYMENT, deployment->life->name);
-    return newest && newest != deployment->life;
+        history_find(workload->history, KIND_DEPLOYMENT, workload->life->name);
+    return newest && newest != workload->life;
 }
 
 /* Its place among those that had its name, from 1. */
-static size_t namesake_number(const struct deployment *deployment)
+static size_t namesake_number(const struct workload *workload)
 {
-    struct deployment *const *all = deployment->history->deployments.items;
-    size_t count = deployment->history->deployments.count;
+    struct workload *const *all = workload->history->workloads.items;
+    size_t count = workload->history->workloads.count;
     size_t first;
-    BISECT(first, count, text_compare(all[first]->life->name, deployment->life->name) < 0);
+    BISECT(first, count, text_compare(all[first]->life->name, workload->life->name) < 0);
     size_t own;
     BISECT(own, count,
            own < first ||
-               (text_equal(all[own]->life->name, deployment->life->name) &&
-                all[own]->life->states.items[0].at < deployment->life->states.items[0].at));
-    while (own < count && all[own] != deployment)
+               (text_equal(all[own]->life->name, workload->life->name) &&
+                all[own]->life->states.items[0].at < workload->life->states.items[0].at));
+    while (own < count && all[own] != workload)
         own++;
     return own - first + 1;
 }
 
 /* What tells it from its namesakes: the start of a UUID, any other UID whole, or else its place. */
-static const char *namesake_mark(struct arena *arena, const struct deployment *deployment)
+static const char *namesake_mark(struct arena *arena, const struct workload *workload)
 {
-    const char *uid = deployment->life->uid;
+    const char *uid = workload->life->uid;
     if (uid)
         return strcspn(uid, "-") == UUID_START ? arena_text(arena, uid, UUID_START) : uid;
-    size_t number = namesake_number(deployment);
+    size_t number = namesake_number(workload);
     return number == 1 ? "earlier" : arena_format(arena, "earlier, no. %zu", number);
 }
 
 /* Of those that had one name, the last goes by it alone. The page makes its ids from titles, so no
  * two may be the same. */
-const char *deployment_title(const struct view *view, const struct deployment *deployment)
+const char *workload_title(const struct view *view, const struct workload *workload)
 {
-    const struct life *life = deployment->life;
+    const struct life *life = workload->life;
     struct buffer title = {0};
     buffer_format(&title, "%s/%s", text_or(life->history->namespace, "?"), life->name);
-    if (has_namesake(deployment))
-        buffer_format(&title, " (%s)", namesake_mark(view->arena, deployment));
-    if (life->history->cluster && view->audit->timeline->coverage.clusters.count > 1)
+    if (has_namesake(workload))
+        buffer_format(&title, " (%s)", namesake_mark(view->arena, workload));
+    if (life->history->cluster && view->analysis->timeline->coverage.clusters.count > 1)
         buffer_format(&title, " in %s", life->history->cluster);
     return buffer_finish(&title, view->arena);
 }
 
-static bool was_ever_other_size(const struct life *deployment, amount replicas)
+static bool was_ever_other_size(const struct life *workload, amount replicas)
 {
-    for (size_t i = 0; i < deployment->states.count; i++) {
-        amount then = deployment->states.items[i].replicas;
+    for (size_t i = 0; i < workload->states.count; i++) {
+        amount then = workload->states.items[i].replicas;
         if (amount_known(then) && then != replicas)
             return true;
     }
@@ -69,7 +69,7 @@ static bool was_ever_other_size(const struct life *deployment, amount replicas)
 /* As it stood when harm began, or else last in the window. */
 static const char *promise_text(const struct telling *telling)
 {
-    const struct life *life = telling->deployment->life;
+    const struct life *life = telling->workload->life;
     const struct impact *impact = telling->chapter->impact;
     const struct state *state =
         life_state_at(life, impact ? impact->started_at : telling->view->filter->window.until);
@@ -214,7 +214,7 @@ static bool is_in_window(const struct entry *entry, struct interval window)
 static moment last_change(const struct telling *telling)
 {
     const entry_list *entries = &telling->chapter->entries;
-    moment earliest = telling->deployment->history->coverage->span.from;
+    moment earliest = telling->workload->history->coverage->span.from;
     for (size_t i = entries->count; i-- > 0 && entries->items[i]->placed_at >= earliest;) {
         const struct entry *entry = entries->items[i];
         if (moment_known(entry->at) && (entry->is_remedy || entry->kind == ENTRY_CHANGE))
@@ -226,8 +226,8 @@ static moment last_change(const struct telling *telling)
 void chapter_tell(struct telling *telling)
 {
     struct chapter *chapter = telling->chapter;
-    chapter->title = deployment_title(telling->view, telling->deployment);
-    chapter->revisions = revisions_describe(telling->view, telling->deployment);
+    chapter->title = workload_title(telling->view, telling->workload);
+    chapter->revisions = revisions_describe(telling->view, telling->workload);
 
     find_dips(telling);
     measure_impacts(telling);
@@ -249,7 +249,7 @@ void chapter_tell(struct telling *telling)
     chapter->entries.count = kept;
     chapter->is_doubtful =
         chapter->unknown_time >= SECOND ||
-        !channel_is_logged(telling->deployment->history->coverage, CHANNEL_POD_STATUS);
+        !channel_is_logged(telling->workload->history->coverage, CHANNEL_POD_STATUS);
     chapter->changed_at = last_change(telling);
     chapter->promise = promise_text(telling);
     chapter->gravity = weigh(chapter);

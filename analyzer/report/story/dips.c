@@ -14,11 +14,10 @@ enum truth counts_are_short(const struct counts *counts)
     return amount_known(counts->floor) ? truth_of(counts->ready < counts->floor) : TRUTH_UNKNOWN;
 }
 
-moment sample_end(const struct deployment *deployment, const struct sample *sample)
+moment sample_end(const struct workload *workload, const struct sample *sample)
 {
-    moment next =
-        sample < &LIST_LAST(deployment->samples) ? sample[1].at : deployment->history->end;
-    return GREATER(sample->at, LESSER(next, deployment->doomed_at));
+    moment next = sample < &LIST_LAST(workload->samples) ? sample[1].at : workload->history->end;
+    return GREATER(sample->at, LESSER(next, workload->deleting_since));
 }
 
 /* 0 for a finding of any other kind. */
@@ -90,11 +89,11 @@ static void take_findings(struct sweep *sweep, moment before, bool may_be_short)
 
 static void close_last_dip(struct sweep *sweep, moment short_until)
 {
-    const struct deployment *deployment = sweep->telling->deployment;
+    const struct workload *workload = sweep->telling->workload;
     bool is_said_to_last = sweep->dip.finding && sweep->dip.finding->is_ongoing;
-    if (moment_known(deployment->doomed_at) && short_until >= deployment->doomed_at)
-        close_dip(sweep, deployment->doomed_at, DIP_END_REMOVED);
-    else if (is_said_to_last || short_until >= deployment->history->end)
+    if (moment_known(workload->deleting_since) && short_until >= workload->deleting_since)
+        close_dip(sweep, workload->deleting_since, DIP_END_REMOVED);
+    else if (is_said_to_last || short_until >= workload->history->end)
         close_dip(sweep, MOMENT_UNKNOWN, DIP_END_ONGOING);
     else
         close_dip(sweep, MOMENT_UNKNOWN, DIP_END_UNKNOWN);
@@ -102,26 +101,26 @@ static void close_last_dip(struct sweep *sweep, moment short_until)
 
 void find_dips(struct telling *telling)
 {
-    const struct deployment *deployment = telling->deployment;
+    const struct workload *workload = telling->workload;
     struct sweep sweep = {.telling = telling, .dip.from = MOMENT_UNKNOWN};
     amount last_ready = AMOUNT_UNKNOWN;
     moment short_until = MOMENT_UNKNOWN;
     LIST_SORT(telling->harms, compare_starts);
 
-    for (size_t i = 0; i < deployment->samples.count; i++) {
-        const struct sample *sample = &deployment->samples.items[i];
-        if (sample->at >= deployment->doomed_at)
+    for (size_t i = 0; i < workload->samples.count; i++) {
+        const struct sample *sample = &workload->samples.items[i];
+        if (sample->at >= workload->deleting_since)
             break;
         enum truth is_short = counts_are_short(&sample->counts);
         if (is_short == TRUTH_NO)
             close_dip(&sweep, sample->at,
                       sample->counts.desired == 0 ? DIP_END_REMOVED : DIP_END_RECOVERED);
         if (is_short == TRUTH_YES) {
-            short_until = sample_end(deployment, sample);
+            short_until = sample_end(workload, sample);
             if (!moment_known(sweep.dip.from) && sample->counts.ready < last_ready)
                 sweep.dip.from = sample->at;
         }
-        take_findings(&sweep, i + 1 < deployment->samples.count ? sample[1].at : MOMENT_NEVER,
+        take_findings(&sweep, i + 1 < workload->samples.count ? sample[1].at : MOMENT_NEVER,
                       is_short != TRUTH_NO);
 
         /* One finding may cover several dips. */
@@ -142,11 +141,11 @@ const struct dip *chapter_dip_at(const struct chapter *chapter, moment at)
     return dip && (!moment_known(dip->until) || at < dip->until) ? dip : NULL;
 }
 
-struct sample_range dip_samples(const struct deployment *deployment, const struct dip *dip)
+struct sample_range dip_samples(const struct workload *workload, const struct dip *dip)
 {
-    const struct sample *first = deployment_sample_at(deployment, dip->from);
-    struct sample_range range = {first ? first : deployment->samples.items, NULL};
-    const struct sample *last = deployment->samples.items + deployment->samples.count;
+    const struct sample *first = workload_sample_at(workload, dip->from);
+    struct sample_range range = {first ? first : workload->samples.items, NULL};
+    const struct sample *last = workload->samples.items + workload->samples.count;
     range.end = range.first;
     while (range.end < last && (!moment_known(dip->until) || range.end->at < dip->until))
         range.end++;

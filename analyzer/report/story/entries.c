@@ -1,14 +1,14 @@
 #include "telling.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "base/bisect.h"
 #include "history/actor.h"
 
-struct sample sample_shown_at(const struct deployment *deployment, moment at)
+struct sample sample_shown_at(const struct workload *workload, moment at)
 {
-    const struct sample *sample = deployment_sample_at(deployment, at);
-    if (sample && sample->at == at && at >= deployment->history->end &&
-        sample > deployment->samples.items && !amount_known(sample->counts.ready) &&
+    const struct sample *sample = workload_sample_at(workload, at);
+    if (sample && sample->at == at && at >= workload->history->end &&
+        sample > workload->samples.items && !amount_known(sample->counts.ready) &&
         !amount_known(sample->counts.desired))
         sample--;
     return sample ? *sample : (struct sample){at, counts_unknown, false};
@@ -16,18 +16,18 @@ struct sample sample_shown_at(const struct deployment *deployment, moment at)
 
 void entry_count_at(const struct telling *telling, struct entry *entry, moment at)
 {
-    struct sample sample = sample_shown_at(telling->deployment, at);
+    struct sample sample = sample_shown_at(telling->workload, at);
     entry->ready = sample.counts.ready;
     entry->desired = sample.counts.desired;
     entry->is_inferred = sample.is_inferred;
 }
 
 /* The record of the last step at that very moment, if there is one. */
-static const struct source *source_at(const struct deployment *deployment, moment at)
+static const struct source *source_at(const struct workload *workload, moment at)
 {
     size_t leading;
-    BISECT(leading, deployment->steps.count, deployment->steps.items[leading].at <= at);
-    const struct step *step = leading > 0 ? &deployment->steps.items[leading - 1] : NULL;
+    BISECT(leading, workload->steps.count, workload->steps.items[leading].at <= at);
+    const struct step *step = leading > 0 ? &workload->steps.items[leading - 1] : NULL;
     return step && step->at == at && step->after ? &step->after->proof->source : NULL;
 }
 
@@ -38,7 +38,7 @@ struct entry *tell(struct telling *telling, enum entry_kind kind, moment at, con
     *entry = (struct entry){.kind = kind,
                             .at = at,
                             .placed_at = at,
-                            .source = source_at(telling->deployment, at),
+                            .source = source_at(telling->workload, at),
                             .until = MOMENT_UNKNOWN};
     entry_count_at(telling, entry, at);
     va_list arguments;
@@ -84,7 +84,7 @@ static const struct life *first_owner(const struct life *life)
     return NULL;
 }
 
-int32_t revision_of(const struct deployment *deployment, const struct life *life, moment at)
+int32_t revision_of(const struct workload *workload, const struct life *life, moment at)
 {
     if (life && life->kind == KIND_POD)
         life = first_owner(life);
@@ -95,11 +95,10 @@ int32_t revision_of(const struct deployment *deployment, const struct life *life
         return state->revision;
 
     /* Its rollout is one of the last two, unless one with no date may have come between. */
-    const struct rollout *rollout = deployment_rollout_at(deployment, at);
-    if (rollout && rollout < &LIST_LAST(deployment->rollouts) &&
-        !moment_known(rollout[1].started_at))
+    const struct rollout *rollout = workload_rollout_at(workload, at);
+    if (rollout && rollout < &LIST_LAST(workload->rollouts) && !moment_known(rollout[1].started_at))
         return 0;
-    if (rollout && rollout->replica_set != life && rollout > deployment->rollouts.items)
+    if (rollout && rollout->replica_set != life && rollout > workload->rollouts.items)
         rollout--;
     return rollout && rollout->replica_set == life ? rollout->revision : 0;
 }

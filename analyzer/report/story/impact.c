@@ -1,14 +1,14 @@
 /* How long harm lasted, and how soon someone answered it. */
 #include "telling.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 
-static void measure_sample(const struct deployment *deployment, const struct dip *dip,
+static void measure_sample(const struct workload *workload, const struct dip *dip,
                            const struct sample *sample, struct impact *impact)
 {
     const struct counts *counts = &sample->counts;
     moment from = GREATER(sample->at, dip->from);
-    int64_t length = GREATER(sample_end(deployment, sample) - from, 0);
+    int64_t length = GREATER(sample_end(workload, sample) - from, 0);
     if (counts_are_short(counts) != TRUTH_YES) {
         impact->under_floor.is_exact &= length == 0;
         impact->at_zero.is_exact &= length == 0 || counts->ready > 0;
@@ -30,24 +30,24 @@ static void measure_sample(const struct deployment *deployment, const struct dip
         impact->zero_at = from;
 }
 
-static void measure_dip(const struct deployment *deployment, const struct dip *dip,
+static void measure_dip(const struct workload *workload, const struct dip *dip,
                         struct impact *impact)
 {
-    struct sample_range range = dip_samples(deployment, dip);
+    struct sample_range range = dip_samples(workload, dip);
     for (const struct sample *sample = range.first; sample < range.end; sample++)
-        measure_sample(deployment, dip, sample, impact);
+        measure_sample(workload, dip, sample, impact);
 
     /* What was first seen under the floor may have been there for some time. */
-    const struct sample *before = deployment_sample_at(deployment, dip->from - 1);
+    const struct sample *before = workload_sample_at(workload, dip->from - 1);
     if (!before || !amount_known(before->counts.ready)) {
         impact->under_floor.is_exact = false;
         impact->at_zero.is_exact &= range.first->counts.ready > 0;
     }
     if (!moment_known(dip->until)) {
-        const struct sample *last = deployment_sample_at(deployment, deployment->history->end - 1);
+        const struct sample *last = workload_sample_at(workload, workload->history->end - 1);
         impact->under_floor.is_exact = false;
         impact->at_zero.is_exact &=
-            last && last->counts.ready > 0 && LIST_LAST(deployment->samples).counts.ready != 0;
+            last && last->counts.ready > 0 && LIST_LAST(workload->samples).counts.ready != 0;
     }
     impact->is_end_exact =
         range.end > range.first && counts_are_short(&range.end[-1].counts) == TRUTH_YES;
@@ -88,7 +88,7 @@ void measure_impacts(struct telling *telling)
             .is_planned = first->is_planned,
         };
         do
-            measure_dip(telling->deployment, &chapter->dips.items[i++], &impact);
+            measure_dip(telling->workload, &chapter->dips.items[i++], &impact);
         while (i < chapter->dips.count && continues(&impact, &chapter->dips.items[i]));
 
         impact.finding = privacy_finding(telling->view->privacy, impact.finding);
@@ -141,7 +141,7 @@ void find_actions(struct telling *telling)
                 answers(chapter, entries->items[next], impact))
                 impact->action = entries->items[next];
         }
-        const struct history *history = telling->deployment->history;
+        const struct history *history = telling->workload->history;
         impact->is_action_known =
             impact->action || coverage_is_logged(history->coverage, impact->started_at,
                                                  has_end ? impact->ended_at : history->end);

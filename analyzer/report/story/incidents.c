@@ -3,19 +3,19 @@
 
 #include "history/actor.h"
 
-/* Blows further apart than this are different incidents. */
+/* Hits further apart than this are different incidents. */
 #define INCIDENT_GAP (2 * MINUTE)
 #define MOST_NODES_NAMED 3
 
 /* What one cause did to one Deployment. */
-struct blow {
+struct hit {
     size_t rank; /* of the chapter */
     symbol cluster;
     const struct entry *entry;
     enum entry_mark mark;
 };
 
-typedef LIST(struct blow) blow_list;
+typedef LIST(struct hit) hit_list;
 
 static bool is_from_outside(const struct entry *entry)
 {
@@ -31,24 +31,24 @@ static enum entry_mark mark_of(enum gravity gravity)
     return gravity == GRAVITY_UNDER_FLOOR ? MARK_UNDER_FLOOR : MARK_STALLED;
 }
 
-static void collect_blows(struct arena *arena, const struct chapter *chapter, size_t rank,
-                          blow_list *blows)
+static void collect_hits(struct arena *arena, const struct chapter *chapter, size_t rank,
+                         hit_list *hits)
 {
     const struct revision *culprit = chapter_culprit(chapter);
     for (size_t i = 0; i < chapter->entries.count; i++) {
         const struct entry *entry = chapter->entries.items[i];
-        struct blow blow = {rank, chapter->deployment->history->cluster, entry, entry->mark};
+        struct hit hit = {rank, chapter->workload->history->cluster, entry, entry->mark};
         if (culprit && entry->kind == ENTRY_REVISION && entry->actor && moment_known(entry->at) &&
             entry->revision == culprit->rollout->revision)
-            blow.mark = mark_of(chapter->gravity);
+            hit.mark = mark_of(chapter->gravity);
         else if (!is_from_outside(entry))
             continue;
-        LIST_PUSH(arena, *blows, blow);
+        LIST_PUSH(arena, *hits, hit);
     }
 }
 
 /* With no actor to link them, evictions are one incident only on one node. */
-static int compare_origins(const struct blow *a, const struct blow *b)
+static int compare_origins(const struct hit *a, const struct hit *b)
 {
     int order = text_compare(a->cluster, b->cluster);
     order = order ? order : COMPARE(a->entry->cause, b->entry->cause);
@@ -58,10 +58,10 @@ static int compare_origins(const struct blow *a, const struct blow *b)
     return text_compare(a->entry->node, b->entry->node);
 }
 
-static int compare_blows(const void *left, const void *right)
+static int compare_hits(const void *left, const void *right)
 {
-    const struct blow *a = left;
-    const struct blow *b = right;
+    const struct hit *a = left;
+    const struct hit *b = right;
     int order = compare_origins(a, b);
     order = order ? order : COMPARE(a->entry->at, b->entry->at);
     order = order ? order : COMPARE(a->rank, b->rank);
@@ -70,30 +70,30 @@ static int compare_blows(const void *left, const void *right)
 
 static int compare_ranks(const void *left, const void *right)
 {
-    const struct blow *a = left;
-    const struct blow *b = right;
+    const struct hit *a = left;
+    const struct hit *b = right;
     int order = COMPARE(a->rank, b->rank);
     order = order ? order : COMPARE(b->mark, a->mark);
-    return order ? order : compare_blows(a, b);
+    return order ? order : compare_hits(a, b);
 }
 
-struct toll {
+struct totals {
     size_t pods;
-    size_t deployments[MARK_OUTAGE + 1]; /* by the worst that each came to */
+    size_t workloads[MARK_OUTAGE + 1]; /* by the worst that each came to */
     text_list nodes;
 };
 
 static const char *deed_text(struct arena *arena, const struct incident *incident,
-                             const struct toll *toll)
+                             const struct totals *totals)
 {
     const char *actor = incident->actor ? actor_short_name(incident->actor) : NULL;
-    const char *deployments = prose_count(arena, incident->chapters.count, "Deployment");
-    const char *pods = arena_format(arena, "%zu pods of %s", toll->pods, deployments);
+    const char *workloads = prose_count(arena, incident->chapters.count, "Deployment");
+    const char *pods = arena_format(arena, "%zu pods of %s", totals->pods, workloads);
     const char *nodes =
-        toll->nodes.count ? prose_list(arena, &toll->nodes, MOST_NODES_NAMED) : NULL;
+        totals->nodes.count ? prose_list(arena, &totals->nodes, MOST_NODES_NAMED) : NULL;
     const char *from = text_or(prose_prefixed(arena, " from ", nodes), "");
     if (incident->cause == CAUSE_UNKNOWN)
-        return arena_format(arena, "%s began rollouts of %s that went wrong", actor, deployments);
+        return arena_format(arena, "%s began rollouts of %s that went wrong", actor, workloads);
     if (incident->cause == CAUSE_NODE_LOST)
         return arena_format(arena, "the loss of %s took %s", text_or(nodes, "a node"), pods);
     return actor ? arena_format(arena, "%s %s %s%s", actor, cause_name(incident->cause), pods, from)
@@ -101,50 +101,50 @@ static const char *deed_text(struct arena *arena, const struct incident *inciden
 }
 
 static const char *incident_text(const struct view *view, const struct incident *incident,
-                                 const struct toll *toll)
+                                 const struct totals *totals)
 {
     struct arena *arena = view->arena;
     const char *harm =
-        harm_tally(arena, toll->deployments[MARK_OUTAGE], toll->deployments[MARK_UNDER_FLOOR],
-                   toll->deployments[MARK_STALLED], 0);
+        harm_tally(arena, totals->workloads[MARK_OUTAGE], totals->workloads[MARK_UNDER_FLOOR],
+                   totals->workloads[MARK_STALLED], 0);
     const char *when = incident->until - incident->at > BURST
                            ? arena_format(arena, "In %s from",
                                           duration_format(incident->until - incident->at).text)
                            : "At";
     return arena_format(arena, "%s %s, %s: %s.", when, prose_time(view, incident->at),
-                        deed_text(arena, incident, toll),
+                        deed_text(arena, incident, totals),
                         text_or(harm, "none was seen under its floor"));
 }
 
 /* The blows have one origin and are sorted by time. They are left in another order. */
-static void add_incident(const struct view *view, struct story *story, struct blow *blows,
+static void add_incident(const struct view *view, struct story *story, struct hit *hits,
                          size_t count)
 {
     struct arena *arena = view->arena;
-    const struct entry *first = blows->entry;
+    const struct entry *first = hits->entry;
     struct incident incident = {
         .at = first->at, .until = first->at, .cause = first->cause, .actor = first->actor};
-    struct toll toll = {0};
+    struct totals totals = {0};
     struct table nodes = {0};
-    list_sort(blows, count, sizeof *blows, compare_ranks);
+    list_sort(hits, count, sizeof *hits, compare_ranks);
     for (size_t i = 0; i < count; i++) {
-        const struct entry *entry = blows[i].entry;
+        const struct entry *entry = hits[i].entry;
         incident.until = GREATER(incident.until, GREATER(entry->at, entry->until));
-        toll.pods += entry->pod_count;
+        totals.pods += entry->pod_count;
         if (entry->node)
             table_slot(arena, &nodes, entry->node, strlen(entry->node));
-        if (nodes.entries.count > toll.nodes.count)
-            LIST_PUSH(arena, toll.nodes, entry->node);
-        if (i > 0 && blows[i].rank == blows[i - 1].rank)
+        if (nodes.entries.count > totals.nodes.count)
+            LIST_PUSH(arena, totals.nodes, entry->node);
+        if (i > 0 && hits[i].rank == hits[i - 1].rank)
             continue;
-        toll.deployments[blows[i].mark]++;
-        LIST_PUSH(arena, incident.chapters, story->chapters.items[blows[i].rank]);
+        totals.workloads[hits[i].mark]++;
+        LIST_PUSH(arena, incident.chapters, story->chapters.items[hits[i].rank]);
     }
     if (incident.chapters.count < 2)
         return;
-    incident.node = toll.nodes.count == 1 ? toll.nodes.items[0] : NULL;
-    incident.outage_count = toll.deployments[MARK_OUTAGE];
-    incident.text = incident_text(view, &incident, &toll);
+    incident.node = totals.nodes.count == 1 ? totals.nodes.items[0] : NULL;
+    incident.outage_count = totals.workloads[MARK_OUTAGE];
+    incident.text = incident_text(view, &incident, &totals);
     LIST_PUSH(arena, story->incidents, incident);
 }
 
@@ -161,18 +161,18 @@ static int compare_incidents(const void *left, const void *right)
 
 void find_incidents(const struct view *view, struct story *story)
 {
-    blow_list blows = {0};
+    hit_list hits = {0};
     for (size_t i = 0; i < story->chapters.count; i++)
-        collect_blows(view->arena, story->chapters.items[i], i, &blows);
-    LIST_SORT(blows, compare_blows);
+        collect_hits(view->arena, story->chapters.items[i], i, &hits);
+    LIST_SORT(hits, compare_hits);
 
-    for (size_t first = 0, end = 0; first < blows.count; first = end) {
-        for (end = first + 1; end < blows.count; end++) {
-            if (compare_origins(&blows.items[first], &blows.items[end]) != 0 ||
-                blows.items[end].entry->at - blows.items[end - 1].entry->at > INCIDENT_GAP)
+    for (size_t first = 0, end = 0; first < hits.count; first = end) {
+        for (end = first + 1; end < hits.count; end++) {
+            if (compare_origins(&hits.items[first], &hits.items[end]) != 0 ||
+                hits.items[end].entry->at - hits.items[end - 1].entry->at > INCIDENT_GAP)
                 break;
         }
-        add_incident(view, story, &blows.items[first], end - first);
+        add_incident(view, story, &hits.items[first], end - first);
     }
     LIST_SORT(story->incidents, compare_incidents);
 }

@@ -1,5 +1,5 @@
 /* What Argo CD, Flux, Helm and pipelines write on a Deployment about where it came from. */
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "report/prose.h"
 #include "report/revision.h"
 
@@ -69,16 +69,16 @@ static const struct tool_mark *find_tool(const struct node *const *places, const
 }
 
 /* A dump shows the labels of today, which say nothing about an earlier revision. */
-static const struct node *labels_at_start(const struct deployment *deployment,
+static const struct node *labels_at_start(const struct workload *workload,
                                           const struct rollout *rollout)
 {
     const struct state *state = moment_known(rollout->started_at)
-                                    ? life_state_at(deployment->life, rollout->started_at)
+                                    ? life_state_at(workload->life, rollout->started_at)
                                     : NULL;
     if (state && !state->is_inferred && observation_is_logged(state->proof))
         return state->labels;
-    return rollout == &LIST_LAST(deployment->rollouts) ? life_last_state(deployment->life)->labels
-                                                       : NULL;
+    return rollout == &LIST_LAST(workload->rollouts) ? life_last_state(workload->life)->labels
+                                                     : NULL;
 }
 
 static bool is_by_hand(const char *manager)
@@ -87,14 +87,14 @@ static bool is_by_hand(const char *manager)
            text_equal(manager, "kubectl-patch") || text_equal(manager, "kubectl-rollout");
 }
 
-struct release release_describe(const struct view *view, const struct deployment *deployment,
+struct release release_describe(const struct view *view, const struct workload *workload,
                                 const struct rollout *rollout)
 {
     const struct actor *actor = rollout->write ? rollout->write->actor : NULL;
     const struct node *template = rollout->spec ? rollout->spec->template : NULL;
     const struct node *places[PLACE_COUNT] = {
         rollout->annotations, node_at(template, "metadata.annotations"),
-        node_at(template, "metadata.labels"), labels_at_start(deployment, rollout)};
+        node_at(template, "metadata.labels"), labels_at_start(workload, rollout)};
 
     struct release release = {
         .may_be_stale = actor && is_by_hand(actor->manager),

@@ -1,6 +1,6 @@
 #include "report/revision.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "history/actor.h"
 #include "report/prose.h"
 
@@ -50,15 +50,14 @@ change_list changes_mask(const struct view *view, const change_list *changes)
     return masked;
 }
 
-static struct revision revision_describe(const struct view *view,
-                                         const struct deployment *deployment,
+static struct revision revision_describe(const struct view *view, const struct workload *workload,
                                          const struct rollout *rollout)
 {
-    const struct rollout *previous = rollout > deployment->rollouts.items ? rollout - 1 : NULL;
+    const struct rollout *previous = rollout > workload->rollouts.items ? rollout - 1 : NULL;
     return (struct revision){
         .rollout = rollout,
         .author = author_describe(view, rollout->write ? rollout->write->actor : NULL),
-        .release = release_describe(view, deployment, rollout),
+        .release = release_describe(view, workload, rollout),
         .change_cause = privacy_text(view->privacy, rollout->change_cause),
         .is_cause_inherited = rollout->change_cause && previous &&
                               text_equal(rollout->change_cause, previous->change_cause),
@@ -67,13 +66,13 @@ static struct revision revision_describe(const struct view *view,
     };
 }
 
-revision_list revisions_describe(const struct view *view, const struct deployment *deployment)
+revision_list revisions_describe(const struct view *view, const struct workload *workload)
 {
     revision_list revisions = {0};
-    for (size_t i = 0; i < deployment->rollouts.count; i++) {
-        const struct rollout *rollout = &deployment->rollouts.items[i];
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollout = &workload->rollouts.items[i];
         if (filter_keeps_rollout(view->filter, rollout))
-            LIST_PUSH(view->arena, revisions, revision_describe(view, deployment, rollout));
+            LIST_PUSH(view->arena, revisions, revision_describe(view, workload, rollout));
     }
     return revisions;
 }

@@ -20,7 +20,7 @@ struct cast {
 
 static void add_to_cast(struct arena *arena, struct cast *cast, struct telling *telling)
 {
-    const struct life *life = telling->deployment->life;
+    const struct life *life = telling->workload->life;
     symbol uid[] = {life->history->cluster, life->uid};
     if (life->uid)
         *table_slot(arena, &cast->by_uid, TABLE_KEY(uid)) = telling;
@@ -32,9 +32,9 @@ static void add_to_cast(struct arena *arena, struct cast *cast, struct telling *
     ((struct namesakes *)*slot)->count++;
 }
 
-static moment first_seen(const struct deployment *deployment)
+static moment first_seen(const struct workload *workload)
 {
-    return deployment->life->states.items[0].at;
+    return workload->life->states.items[0].at;
 }
 
 static struct telling *find_telling(const struct cast *cast, const struct finding *finding)
@@ -42,7 +42,7 @@ static struct telling *find_telling(const struct cast *cast, const struct findin
     const struct subject *subject = &finding->subject;
     symbol uid[] = {subject->cluster, subject->uid};
     struct telling *telling = table_get(&cast->by_uid, TABLE_KEY(uid));
-    symbol name[] = {subject->cluster, subject->namespace, subject->deployment};
+    symbol name[] = {subject->cluster, subject->namespace, subject->workload};
     const struct namesakes *namesakes = table_get(&cast->by_name, TABLE_KEY(name));
     if (telling || !namesakes)
         return telling;
@@ -50,13 +50,13 @@ static struct telling *find_telling(const struct cast *cast, const struct findin
     /* The last that existed when the finding began. */
     moment at = moment_known(finding->at) ? finding->at : MOMENT_NEVER;
     size_t born;
-    BISECT(born, namesakes->count, first_seen(namesakes->first[born].deployment) <= at);
+    BISECT(born, namesakes->count, first_seen(namesakes->first[born].workload) <= at);
     return &namesakes->first[born > 0 ? born - 1 : 0];
 }
 
 static void hand_out_findings(const struct view *view, const struct cast *cast, struct story *story)
 {
-    const finding_list *all = &view->audit->findings;
+    const finding_list *all = &view->analysis->findings;
     for (size_t i = 0; i < all->count; i++) {
         struct telling *telling =
             finding_is_harm(all->items[i]) ? find_telling(cast, all->items[i]) : NULL;
@@ -101,7 +101,7 @@ static int compare_quiet(const void *left, const void *right)
     const struct chapter *a = *(const struct chapter *const *)left;
     const struct chapter *b = *(const struct chapter *const *)right;
     int order = COMPARE(b->impact != NULL, a->impact != NULL);
-    order = order ? order : COMPARE(first_seen(a->deployment), first_seen(b->deployment));
+    order = order ? order : COMPARE(first_seen(a->workload), first_seen(b->workload));
     return order ? order : COMPARE(a, b);
 }
 
@@ -121,24 +121,24 @@ static size_t count_told(const struct story *story)
 static struct interval span_told(const struct view *view)
 {
     struct interval window = view->filter->window;
-    return moment_known(window.from) ? window : view->audit->timeline->coverage.span;
+    return moment_known(window.from) ? window : view->analysis->timeline->coverage.span;
 }
 
 const struct story *story_tell(const struct view *view, bool with_routine)
 {
     struct arena *arena = view->arena;
-    const struct timeline *timeline = view->audit->timeline;
-    size_t count = timeline->deployments.count;
+    const struct timeline *timeline = view->analysis->timeline;
+    size_t count = timeline->workloads.count;
     struct story *story = ARENA_NEW(arena, struct story);
     struct chapter *chapters = ARENA_ARRAY(arena, struct chapter, count);
     struct telling *tellings = ARENA_ARRAY(arena, struct telling, count);
     struct cast cast = {0};
     story->span = span_told(view);
     for (size_t i = 0; i < count; i++) {
-        chapters[i].deployment = timeline->deployments.items[i];
+        chapters[i].workload = timeline->workloads.items[i];
         tellings[i] = (struct telling){.view = view,
                                        .arena = arena,
-                                       .deployment = chapters[i].deployment,
+                                       .workload = chapters[i].workload,
                                        .chapter = &chapters[i],
                                        .with_routine = with_routine};
         add_to_cast(arena, &cast, &tellings[i]);
@@ -146,7 +146,7 @@ const struct story *story_tell(const struct view *view, bool with_routine)
     hand_out_findings(view, &cast, story);
 
     for (size_t i = 0; i < count; i++) {
-        if (!filter_keeps_deployment(view->filter, chapters[i].deployment))
+        if (!filter_keeps_workload(view->filter, chapters[i].workload))
             continue;
         chapter_tell(&tellings[i]);
         story->hit_count += chapters[i].gravity > GRAVITY_QUIET;

@@ -17,13 +17,13 @@ static bool is_at_zero(const struct sample *sample)
 static void tell_outage(struct telling *telling, const struct dip *dip, const struct sample *first,
                         const struct sample *end)
 {
-    const struct deployment *deployment = telling->deployment;
+    const struct workload *workload = telling->workload;
     moment from = GREATER(first->at, dip->from);
-    moment until = GREATER(sample_end(deployment, end - 1), from);
-    bool has_start = first > deployment->samples.items && amount_known(first[-1].counts.ready);
-    bool has_end = until >= deployment->doomed_at ||
-                   (end <= &LIST_LAST(deployment->samples) && amount_known(end->counts.ready));
-    bool is_ongoing = !has_end && until >= deployment->history->end;
+    moment until = GREATER(sample_end(workload, end - 1), from);
+    bool has_start = first > workload->samples.items && amount_known(first[-1].counts.ready);
+    bool has_end = until >= workload->deleting_since ||
+                   (end <= &LIST_LAST(workload->samples) && amount_known(end->counts.ready));
+    bool is_ongoing = !has_end && until >= workload->history->end;
 
     struct length length = {until - from, has_start && has_end};
     const char *how_long =
@@ -39,7 +39,7 @@ static void tell_outages(struct telling *telling, const struct impact *impact)
 {
     size_t count = 0;
     for (const struct dip *dip = impact->dips; dip < impact->dips + impact->dip_count; dip++) {
-        struct sample_range range = dip_samples(telling->deployment, dip);
+        struct sample_range range = dip_samples(telling->workload, dip);
         for (const struct sample *sample = range.first; sample < range.end; sample++) {
             if (!is_at_zero(sample))
                 continue;
@@ -79,7 +79,7 @@ static void tell_recovery(struct telling *telling, const struct impact *impact,
 {
     if (dip->end != DIP_END_RECOVERED)
         return;
-    const struct sample *before = deployment_sample_at(telling->deployment, dip->until - 1);
+    const struct sample *before = workload_sample_at(telling->workload, dip->until - 1);
     if (!before || counts_are_short(&before->counts) == TRUTH_UNKNOWN)
         tell(telling, ENTRY_RECOVERY, dip->until, "recovered by now; when is not known");
     else if (sums_up)
@@ -110,31 +110,31 @@ static void tell_dips(struct telling *telling, const struct impact *impact, size
 }
 
 /* That a dump has no past is no news. */
-static bool is_watched(const struct deployment *deployment, moment at)
+static bool is_watched(const struct workload *workload, moment at)
 {
-    const struct cluster_coverage *coverage = deployment->history->coverage;
+    const struct cluster_coverage *coverage = workload->history->coverage;
     return moment_known(coverage->log.from) ||
            (moment_known(coverage->events.from) && at >= coverage->events.from);
 }
 
 static void tell_gaps(struct telling *telling)
 {
-    const struct deployment *deployment = telling->deployment;
+    const struct workload *workload = telling->workload;
     struct interval window = telling->view->filter->window;
-    for (size_t i = 0; i < deployment->samples.count; i++) {
-        const struct sample *sample = &deployment->samples.items[i];
+    for (size_t i = 0; i < workload->samples.count; i++) {
+        const struct sample *sample = &workload->samples.items[i];
         if (amount_known(sample->counts.ready))
             continue;
         moment from = sample->at;
-        while (i + 1 < deployment->samples.count && !amount_known(sample[1].counts.ready))
-            sample = &deployment->samples.items[++i];
-        moment until = LESSER(sample_end(deployment, sample), deployment->doomed_at);
+        while (i + 1 < workload->samples.count && !amount_known(sample[1].counts.ready))
+            sample = &workload->samples.items[++i];
+        moment until = LESSER(sample_end(workload, sample), workload->deleting_since);
         if (!moment_known(from) || until <= from)
             continue;
 
         int64_t shown = LESSER(until, window.until) - GREATER(from, window.from);
         telling->chapter->unknown_time += GREATER(shown, 0);
-        if ((until - from >= SHORTEST_GAP_TOLD && is_watched(deployment, from)) ||
+        if ((until - from >= SHORTEST_GAP_TOLD && is_watched(workload, from)) ||
             telling->with_routine)
             tell(telling, ENTRY_GAP, from, "ready pods cannot be counted for %s",
                  duration_format(until - from).text)

@@ -1,7 +1,7 @@
 /* Entries for pods that are taken away or fail. Those that share a cause make one entry. */
 #include "telling.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "history/actor.h"
 #include "history/chain.h"
 #include "report/stage.h"
@@ -53,11 +53,11 @@ typedef LIST(struct mishap) mishap_list;
 static void add_mishap(struct telling *telling, mishap_list *mishaps, struct explanation why,
                        const struct step *step)
 {
-    if (!moment_known(why.at) || why.at >= telling->deployment->doomed_at)
+    if (!moment_known(why.at) || why.at >= telling->workload->deleting_since)
         return;
     struct mishap mishap = {.why = why, .step = step};
     if (wordings[why.cause].is_trouble) {
-        mishap.revision = revision_of(telling->deployment, why.pod, why.at);
+        mishap.revision = revision_of(telling->workload, why.pod, why.at);
     } else if (why.cause != CAUSE_ROLLOUT) {
         mishap.user = write_is_by_client(why.write) ? actor_user(why.write->actor) : NULL;
         if (why.cause == CAUSE_NODE_LOST || why.cause == CAUSE_EVICTED)
@@ -78,15 +78,15 @@ static enum cause removal_by_client(const struct step *step)
 
 static void collect_losses(struct telling *telling, mishap_list *mishaps)
 {
-    const struct deployment *deployment = telling->deployment;
-    for (size_t i = 0; i < deployment->steps.count; i++) {
-        const struct step *step = &deployment->steps.items[i];
-        if (!step->life || step->life->kind != KIND_POD || step->at >= deployment->doomed_at)
+    const struct workload *workload = telling->workload;
+    for (size_t i = 0; i < workload->steps.count; i++) {
+        const struct step *step = &workload->steps.items[i];
+        if (!step->life || step->life->kind != KIND_POD || step->at >= workload->deleting_since)
             continue;
         struct explanation why = {.node_last_heard = MOMENT_UNKNOWN};
-        bool is_loss = step_loses_ready_pod(deployment, step);
+        bool is_loss = step_loses_ready_pod(workload, step);
         if (is_loss) {
-            why = explain_loss(telling->arena, deployment, step);
+            why = explain_loss(telling->arena, workload, step);
         } else {
             why.cause = removal_by_client(step);
             why.write = why.proof = step->after->write;
@@ -113,7 +113,7 @@ static bool is_soon_over(const struct explanation *why)
 
 static void collect_troubles(struct telling *telling, mishap_list *mishaps)
 {
-    const life_list *pods = &telling->deployment->pods;
+    const life_list *pods = &telling->workload->pods;
     for (size_t p = 0; p < pods->count; p++) {
         explanation_list troubles = explain_pod(telling->arena, pods->items[p]);
         for (size_t i = 0; i < troubles.count; i++) {
@@ -177,7 +177,7 @@ static void count_group(const struct telling *telling, const struct group *group
     for (const struct mishap *mishap = group->first; mishap < group->end; mishap++) {
         if (entry->kind == ENTRY_TROUBLE && mishap->why.at > entry->at + BURST)
             break;
-        const struct sample *sample = deployment_sample_at(telling->deployment, mishap->why.at);
+        const struct sample *sample = workload_sample_at(telling->workload, mishap->why.at);
         if (!sample || !amount_known(sample->counts.ready) ||
             (amount_known(entry->ready) && sample->counts.ready >= entry->ready))
             continue;

@@ -54,13 +54,13 @@ static void tell_refusal(struct telling *telling, const struct observation *firs
 
 void tell_refusals(struct telling *telling)
 {
-    const struct deployment *deployment = telling->deployment;
+    const struct workload *workload = telling->workload;
     observation_list all = {0};
-    collect_refusals(telling->arena, deployment->life, &all);
-    for (size_t i = 0; i < deployment->replica_sets.count; i++)
-        collect_refusals(telling->arena, deployment->replica_sets.items[i], &all);
-    for (size_t i = 0; i < deployment->pods.count; i++)
-        collect_refusals(telling->arena, deployment->pods.items[i], &all);
+    collect_refusals(telling->arena, workload->life, &all);
+    for (size_t i = 0; i < workload->replica_sets.count; i++)
+        collect_refusals(telling->arena, workload->replica_sets.items[i], &all);
+    for (size_t i = 0; i < workload->pods.count; i++)
+        collect_refusals(telling->arena, workload->pods.items[i], &all);
     LIST_SORT(all, compare_refusals);
 
     for (size_t first = 0, end = 0; first < all.count; first = end) {

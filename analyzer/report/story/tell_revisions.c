@@ -29,7 +29,7 @@ void tell_changes(struct telling *telling, struct entry *entry, const change_lis
 /* The Deployment is there a moment before its first ReplicaSet, and may adopt others meanwhile. */
 static bool is_creation(const struct telling *telling, const struct rollout *rollout)
 {
-    moment born = telling->deployment->life->states.items[0].at;
+    moment born = telling->workload->life->states.items[0].at;
     return rollout->trigger == TRIGGER_CREATE && moment_known(born) &&
            moment_known(rollout->started_at) && rollout->started_at >= born &&
            rollout->started_at - born <= CREATION_DELAY;
@@ -45,7 +45,7 @@ static struct entry *tell_start(struct telling *telling, const struct revision *
         rollout->trigger == TRIGGER_ROLLBACK || rollout->trigger == TRIGGER_RESTART;
     struct entry *entry =
         is_creation(telling, rollout)
-            ? tell(telling, ENTRY_REVISION, telling->deployment->life->states.items[0].at,
+            ? tell(telling, ENTRY_REVISION, telling->workload->life->states.items[0].at,
                    "created%s: %s", by, name)
             : tell(telling, ENTRY_REVISION, rollout->started_at, "%s%s%s%s", name, by,
                    names_trigger ? ": " : "",
@@ -75,7 +75,7 @@ static const char *after(struct arena *arena, const struct rollout *rollout, mom
 static void tell_stall(struct telling *telling, const struct rollout *rollout)
 {
     struct arena *arena = telling->arena;
-    struct explanation why = explain_rollout(arena, telling->deployment, rollout);
+    struct explanation why = explain_rollout(arena, telling->workload, rollout);
     struct entry *entry =
         tell(telling, ENTRY_OUTCOME, rollout->stalled_at, "%s stalls%s%s",
              revision_name(arena, rollout), after(arena, rollout, rollout->stalled_at),
@@ -99,7 +99,7 @@ static void tell_completion(struct telling *telling, const struct rollout *rollo
     entry->revision = rollout->revision;
 
     /* A time from an object is cut to the second, so the last pod may seem to get ready later. */
-    struct sample later = sample_shown_at(telling->deployment, rollout->ended_at + SECOND);
+    struct sample later = sample_shown_at(telling->workload, rollout->ended_at + SECOND);
     if (entry->ready < entry->desired && later.counts.ready == entry->desired) {
         entry->ready = later.counts.ready;
         entry->is_inferred = true;
@@ -109,15 +109,15 @@ static void tell_completion(struct telling *telling, const struct rollout *rollo
 static void tell_outcome(struct telling *telling, const struct rollout *rollout)
 {
     struct arena *arena = telling->arena;
-    const struct deployment *deployment = telling->deployment;
+    const struct workload *workload = telling->workload;
     if (moment_known(rollout->stalled_at))
         tell_stall(telling, rollout);
     if (rollout->outcome == OUTCOME_COMPLETE && moment_known(rollout->ended_at))
         tell_completion(telling, rollout);
-    if (rollout->outcome == OUTCOME_IN_PROGRESS && !moment_known(deployment->doomed_at) &&
-        moment_known(deployment->history->end)) {
+    if (rollout->outcome == OUTCOME_IN_PROGRESS && !moment_known(workload->deleting_since) &&
+        moment_known(workload->history->end)) {
         struct entry *entry =
-            tell(telling, ENTRY_OUTCOME, deployment->history->end,
+            tell(telling, ENTRY_OUTCOME, workload->history->end,
                  "the evidence ends with %s in progress", revision_name(arena, rollout));
         entry->revision = rollout->revision;
         entry->placed_at++; /* after all else of that moment */
@@ -134,7 +134,7 @@ void tell_revisions(struct telling *telling)
     }
 
     /* One whose start is unknown goes as late as it can have been, and before the next. */
-    moment next = telling->deployment->history->end;
+    moment next = telling->workload->history->end;
     for (size_t i = revisions->count; i-- > 0;) {
         moment begun_by = revisions->items[i].rollout->begun_by;
         if (!moment_known(starts[i]->at))

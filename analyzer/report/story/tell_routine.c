@@ -51,7 +51,7 @@ static void tell_step(struct telling *telling, const struct step *step)
     entry->ready = step->counts->ready;
     entry->desired = step->counts->desired;
     entry->is_inferred = step->is_inferred;
-    entry->revision = revision_of(telling->deployment, step->life, step->at);
+    entry->revision = revision_of(telling->workload, step->life, step->at);
     entry->source = &step->after->proof->source;
     entry->node = is_pod ? pod_node(step->life) : NULL;
     entry->pod_count = is_pod;
@@ -87,15 +87,15 @@ static void tell_warnings(struct telling *telling, const struct life *life)
 
 void tell_routine(struct telling *telling)
 {
-    const struct deployment *deployment = telling->deployment;
-    for (size_t i = 0; i < deployment->steps.count; i++) {
-        const struct step *step = &deployment->steps.items[i];
-        if (step->life && step->life != deployment->life)
+    const struct workload *workload = telling->workload;
+    for (size_t i = 0; i < workload->steps.count; i++) {
+        const struct step *step = &workload->steps.items[i];
+        if (step->life && step->life != workload->life)
             tell_step(telling, step);
     }
-    tell_warnings(telling, deployment->life);
-    for (size_t i = 0; i < deployment->replica_sets.count; i++)
-        tell_warnings(telling, deployment->replica_sets.items[i]);
-    for (size_t i = 0; i < deployment->pods.count; i++)
-        tell_warnings(telling, deployment->pods.items[i]);
+    tell_warnings(telling, workload->life);
+    for (size_t i = 0; i < workload->replica_sets.count; i++)
+        tell_warnings(telling, workload->replica_sets.items[i]);
+    for (size_t i = 0; i < workload->pods.count; i++)
+        tell_warnings(telling, workload->pods.items[i]);
 }

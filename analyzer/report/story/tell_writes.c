@@ -106,14 +106,15 @@ static void tell_spec(struct telling *telling, const struct state *before,
 
 static void tell_deletion(struct telling *telling, const struct state *leaving)
 {
-    const struct history *history = telling->deployment->history;
-    moment doomed_at = telling->deployment->doomed_at;
+    const struct history *history = telling->workload->history;
+    moment deleting_since = telling->workload->deleting_since;
     size_t past;
-    BISECT(past, history->teardowns.count, history->teardowns.items[past].at < doomed_at);
-    if (past < history->teardowns.count && history->teardowns.items[past].at == doomed_at) {
+    BISECT(past, history->teardowns.count, history->teardowns.items[past].at < deleting_since);
+    if (past < history->teardowns.count && history->teardowns.items[past].at == deleting_since) {
         const struct teardown *teardown = &history->teardowns.items[past];
-        struct entry *entry = tell(telling, ENTRY_CHANGE, doomed_at, "its namespace is deleted%s",
-                                   telling_by(telling, teardown->write));
+        struct entry *entry =
+            tell(telling, ENTRY_CHANGE, deleting_since, "its namespace is deleted%s",
+                 telling_by(telling, teardown->write));
         tell_source(telling, entry, teardown->write);
         return;
     }
@@ -126,16 +127,16 @@ static void tell_deletion(struct telling *telling, const struct state *leaving)
     }
 }
 
-static void tell_deployment(struct telling *telling)
+static void tell_workload(struct telling *telling)
 {
-    const struct life *life = telling->deployment->life;
+    const struct life *life = telling->workload->life;
     struct scaling scaling = {.replicas = AMOUNT_UNKNOWN};
     const struct state *shown = NULL; /* the last with a whole spec */
     const struct state *leaving = NULL;
     for (size_t i = 0; i < life->states.count && !leaving; i++) {
         const struct state *state = &life->states.items[i];
         if (i == 0 && state->write && state->write->verb == VERB_CREATE &&
-            telling->deployment->rollouts.count == 0)
+            telling->workload->rollouts.count == 0)
             tell_change(telling, state, "created");
         tell_scale(telling, &scaling, state);
         if (state->spec && state->spec->root) {
@@ -152,8 +153,8 @@ static const char *replica_set_change(struct telling *telling, const struct step
 {
     const struct state *before = step->before;
     const struct state *after = step->after;
-    const struct life *deployment = telling->deployment->life;
-    if (after->owner == deployment && !before->owner && before->facts->known & FACT_OWNER &&
+    const struct life *workload = telling->workload->life;
+    if (after->owner == workload && !before->owner && before->facts->known & FACT_OWNER &&
         !before->is_inferred)
         return "adopted";
     if (!write_is_by_client(after->write))
@@ -211,11 +212,11 @@ const char *request_name(const struct observation *record)
 /* Where a log has no bodies, who wrote and when is all that it tells. */
 static void tell_bare_writes(struct telling *telling)
 {
-    const observation_list *records = &telling->deployment->life->records;
+    const observation_list *records = &telling->workload->life->records;
     for (size_t i = 0; i < records->count; i++) {
         const struct observation *record = records->items[i];
         if (record->body != BODY_NONE || !observation_took_effect(record) ||
-            !write_is_by_client(record) || record->at >= telling->deployment->doomed_at ||
+            !write_is_by_client(record) || record->at >= telling->workload->deleting_since ||
             table_get(&telling->told, TABLE_KEY(record)))
             continue;
         tell_source(telling,
@@ -227,11 +228,12 @@ static void tell_bare_writes(struct telling *telling)
 
 void tell_writes(struct telling *telling)
 {
-    const struct deployment *deployment = telling->deployment;
-    tell_deployment(telling);
-    for (size_t i = 0; i < deployment->steps.count; i++) {
-        const struct step *step = &deployment->steps.items[i];
-        if (step->life && step->life->kind == KIND_REPLICA_SET && step->at < deployment->doomed_at)
+    const struct workload *workload = telling->workload;
+    tell_workload(telling);
+    for (size_t i = 0; i < workload->steps.count; i++) {
+        const struct step *step = &workload->steps.items[i];
+        if (step->life && step->life->kind == KIND_REPLICA_SET &&
+            step->at < workload->deleting_since)
             tell_replica_set(telling, step);
     }
     tell_bare_writes(telling);

@@ -17,7 +17,7 @@
 struct telling {
     const struct view *view;
     struct arena *arena;
-    const struct deployment *deployment;
+    const struct workload *workload;
     struct chapter *chapter;
     bool with_routine;
     story_findings harms; /* findings of lost capacity, whatever the policy; not masked */
@@ -47,7 +47,7 @@ const char *telling_by(const struct telling *telling, const struct observation *
 const char *request_name(const struct observation *record);
 
 /* The revision that a ReplicaSet had at that time, or a pod's ReplicaSet; 0 if unknown. */
-int32_t revision_of(const struct deployment *deployment, const struct life *life, moment at);
+int32_t revision_of(const struct workload *workload, const struct life *life, moment at);
 
 void entries_sort(struct arena *arena, entry_list *entries);
 
@@ -55,7 +55,7 @@ void entries_sort(struct arena *arena, entry_list *entries);
 enum truth counts_are_short(const struct counts *counts);
 
 /* Until when a sample holds, within the evidence and the Deployment's life. */
-moment sample_end(const struct deployment *deployment, const struct sample *sample);
+moment sample_end(const struct workload *workload, const struct sample *sample);
 
 /* The dip that holds the moment, or NULL. */
 const struct dip *chapter_dip_at(const struct chapter *chapter, moment at);
@@ -74,7 +74,7 @@ struct sample_range {
 };
 
 /* Those in force during the dip; the first may have begun before it. */
-struct sample_range dip_samples(const struct deployment *deployment, const struct dip *dip);
+struct sample_range dip_samples(const struct workload *workload, const struct dip *dip);
 
 /* The stages of a chapter, in the order in which they must run. */
 void find_dips(struct telling *telling);

@@ -144,7 +144,7 @@ static void say_ending(struct speech *speech, const struct chapter *chapter)
             is_unaided ? ", with no change to the Deployment" : "");
     else if (impact->end == DIP_END_REMOVED)
         say(speech, "It had not recovered when it was %s at %s",
-            impact->ended_at >= chapter->deployment->doomed_at ? "deleted" : "scaled to 0", end);
+            impact->ended_at >= chapter->workload->deleting_since ? "deleted" : "scaled to 0", end);
     else if (impact->end == DIP_END_ONGOING)
         say(speech, "It has not recovered when the evidence ends");
     else
@@ -251,10 +251,10 @@ static void say_unready(struct speech *speech)
     const chapter_list *chapters = &speech->story->chapters;
     text_list unready = {0};
     for (size_t i = speech->story->hit_count; i < chapters->count; i++) {
-        const struct deployment *deployment = chapters->items[i]->deployment;
-        moment end = LESSER(deployment->history->end, speech->view->filter->window.until);
-        struct counts counts = sample_shown_at(deployment, end).counts;
-        if (end < deployment->doomed_at && counts_are_short(&counts) == TRUTH_YES)
+        const struct workload *workload = chapters->items[i]->workload;
+        moment end = LESSER(workload->history->end, speech->view->filter->window.until);
+        struct counts counts = sample_shown_at(workload, end).counts;
+        if (end < workload->deleting_since && counts_are_short(&counts) == TRUTH_YES)
             LIST_PUSH(speech->arena, unready,
                       arena_format(speech->arena, "%s (%lld of %s ready)",
                                    chapters->items[i]->title, (long long)counts.ready,
@@ -262,7 +262,8 @@ static void say_unready(struct speech *speech)
     }
     if (unready.count > 0)
         say(speech, "Still waiting for pods when the %s ends: %s",
-            speech->view->filter->window.until < speech->view->audit->timeline->coverage.span.until
+            speech->view->filter->window.until <
+                    speech->view->analysis->timeline->coverage.span.until
                 ? "window"
                 : "evidence",
             prose_list(speech->arena, &unready, MOST_UNREADY_NAMED));
@@ -294,7 +295,7 @@ void give_verdict(const struct view *view, struct story *story)
     struct speech speech = {view, view->arena, story};
     const chapter_list *chapters = &story->chapters;
     if (chapters->count == 0) {
-        say(&speech, view->audit->timeline->deployments.count > 0
+        say(&speech, view->analysis->timeline->workloads.count > 0
                          ? "No Deployment matches the filters, so nothing was judged"
                          : "The evidence shows no Deployment in a cluster, so nothing was judged");
         say_findings(&speech, &story->other_findings, SEVERITY_NOTE);

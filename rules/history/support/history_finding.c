@@ -5,7 +5,7 @@
 struct subject subject_of_life(const struct life *life)
 {
     const struct state *state = life_last_with_spec(life);
-    const struct deployment *deployment = history_deployment_of(life);
+    const struct workload *workload = history_workload_of(life);
     if (!state)
         state = life_last_state(life);
     return (struct subject){
@@ -14,7 +14,7 @@ struct subject subject_of_life(const struct life *life)
         .name = life->name,
         .uid = life->uid,
         .kind = kind_name(life->kind),
-        .deployment = deployment ? deployment->life->name : NULL,
+        .workload = workload ? workload->life->name : NULL,
         .labels = state->labels,
         .annotations = state->annotations,
         .template_annotations =

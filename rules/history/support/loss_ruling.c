@@ -18,15 +18,15 @@ static bool cuts_only_unavailable(const struct life *replica_set, const struct s
 
 /* What the ReplicaSets' own counters said would stay available. Where that differs from the pods,
  * the controller was misinformed or the log lacks a pod's write; it broke no promise. */
-static amount available_to_controller(const struct deployment *deployment,
-                                      struct roster *sized_sets, moment at)
+static amount available_to_controller(const struct workload *workload,
+                                      struct time_index *sized_sets, moment at)
 {
     amount sum = 0;
-    life_list sets = roster_at(sized_sets, at);
+    life_list sets = time_index_at(sized_sets, at);
     for (size_t i = 0; i < sets.count; i++) {
         const struct life *replica_set = sets.items[i];
         const struct state *state = life_state_at(replica_set, at);
-        if (state->owner != deployment->life)
+        if (state->owner != workload->life)
             continue;
         const struct workload_status *status = state_workload_status(replica_set, state);
         sum =
@@ -47,17 +47,17 @@ static bool are_surprises(explanation_list mishaps, size_t count, moment cut)
     return true;
 }
 
-static amount requested_at(const struct deployment *deployment, moment at)
+static amount requested_at(const struct workload *workload, moment at)
 {
-    const struct sample *sample = deployment_sample_at(deployment, at);
+    const struct sample *sample = workload_sample_at(workload, at);
     return sample ? sample->counts.requested : AMOUNT_UNKNOWN;
 }
 
 /* Inferred times can put a pod's end on either side of the cut that caused it. Unknown is least. */
-static amount least_requested_around(const struct deployment *deployment, const struct step *step)
+static amount least_requested_around(const struct workload *workload, const struct step *step)
 {
-    const struct sample *last = deployment_sample_at(deployment, step->at + INFERENCE_SLACK);
-    const struct sample *first = deployment->samples.items;
+    const struct sample *last = workload_sample_at(workload, step->at + INFERENCE_SLACK);
+    const struct sample *first = workload->samples.items;
     amount least = step->counts->requested;
     for (const struct sample *sample = last; sample && sample->at >= step->at - INFERENCE_SLACK;
          sample = sample > first ? sample - 1 : NULL)
@@ -66,25 +66,25 @@ static amount least_requested_around(const struct deployment *deployment, const 
 }
 
 /* For a loss that the controller caused, or may have. It can lower the floor or shift the blame. */
-static enum loss_ruling judge_scale_down(const struct deployment *deployment,
-                                         struct roster *sized_sets, const struct step *step,
+static enum loss_ruling judge_scale_down(const struct workload *workload,
+                                         struct time_index *sized_sets, const struct step *step,
                                          explanation_list mishaps, struct shortfall *shortfall)
 {
     const struct life *owner = step->life->kind == KIND_POD ? step->before->owner : step->life;
     const struct state *resize = chain_resize(owner, step->at, DIRECTION_DOWN);
     if (resize && resize->is_inferred)
         resize = NULL;
-    struct leeway leeway = chain_leeway(deployment, resize ? resize->at : step->at, resize);
+    struct leeway leeway = chain_leeway(workload, resize ? resize->at : step->at, resize);
     shortfall->resize = resize ? resize->proof : NULL;
 
     if (!amount_known(leeway.floor) || leeway.least_desired == 0)
         return RULING_EXCUSED;
     if (leeway.may_recreate &&
-        (resize ? resize->replicas == 0 : least_requested_around(deployment, step) <= 0))
+        (resize ? resize->replicas == 0 : least_requested_around(workload, step) <= 0))
         return RULING_PLANNED;
     if (counts_are_down(step->counts) && leeway.floor == 0)
         return RULING_HARM;
-    if (!step_is_exact(deployment, step) || !resize || shortfall->loss.cause != CAUSE_ROLLOUT)
+    if (!step_is_exact(workload, step) || !resize || shortfall->loss.cause != CAUSE_ROLLOUT)
         return RULING_EXCUSED;
 
     shortfall->floor = LESSER(shortfall->floor, leeway.floor);
@@ -95,22 +95,22 @@ static enum loss_ruling judge_scale_down(const struct deployment *deployment,
         shortfall->loss = LIST_LAST(mishaps);
         return RULING_HARM;
     }
-    amount available = available_to_controller(deployment, sized_sets, resize->at);
-    if (deployment->has_lost_records || !amount_known(available) || available >= shortfall->floor)
+    amount available = available_to_controller(workload, sized_sets, resize->at);
+    if (workload->has_lost_records || !amount_known(available) || available >= shortfall->floor)
         return RULING_EXCUSED;
     return counts_are_down(step->counts) || !cuts_only_unavailable(owner, resize) ? RULING_HARM
                                                                                   : RULING_EXCUSED;
 }
 
-static bool may_be_scale_down(const struct deployment *deployment, const struct step *step,
+static bool may_be_scale_down(const struct workload *workload, const struct step *step,
                               enum cause cause)
 {
     if (cause != CAUSE_UNKNOWN)
         return cause == CAUSE_ROLLOUT;
     if (step->life->kind == KIND_POD && step->after->standing.active == TRUTH_YES)
         return false;
-    amount before = requested_at(deployment, step->at - INFERENCE_SLACK);
-    amount least = least_requested_around(deployment, step);
+    amount before = requested_at(workload, step->at - INFERENCE_SLACK);
+    amount least = least_requested_around(workload, step);
     return !amount_known(before) || least < before;
 }
 
@@ -142,17 +142,17 @@ static bool lacks_its_start(const struct step *step, const struct explanation *l
     if (loss->cause != CAUSE_UNKNOWN && loss->cause != CAUSE_NOT_READY)
         return false;
     bool is_removal = was_stopped(step->life, step->after);
-    return history_deployment_of(step->life)->has_lost_records ||
+    return history_workload_of(step->life)->has_lost_records ||
            (is_removal && actor_role(state_actor(step->after)) == ROLE_KUBELET);
 }
 
-enum loss_ruling rule_on_loss(const struct deployment *deployment, struct roster *sized_sets,
+enum loss_ruling rule_on_loss(const struct workload *workload, struct time_index *sized_sets,
                               const struct step *step, explanation_list mishaps,
                               struct shortfall *shortfall)
 {
     if (!shows_loss_itself(step, &shortfall->loss) || lacks_its_start(step, &shortfall->loss))
         return RULING_EXCUSED;
-    if (may_be_scale_down(deployment, step, shortfall->loss.cause))
-        return judge_scale_down(deployment, sized_sets, step, mishaps, shortfall);
+    if (may_be_scale_down(workload, step, shortfall->loss.cause))
+        return judge_scale_down(workload, sized_sets, step, mishaps, shortfall);
     return RULING_HARM;
 }

@@ -27,7 +27,7 @@ struct inquiry {
 
 static bool follows_unguarded_rollout(const struct harm *harm)
 {
-    return unguarded_rollout_at(harm->deployment, harm->finding->at) != NULL;
+    return unguarded_rollout_at(harm->workload, harm->finding->at) != NULL;
 }
 
 /* A budget restrains neither the kubelet nor a taint. */
@@ -160,9 +160,9 @@ static const struct state *described_at(struct inquiry *inquiry, const struct li
 /* The Deployment while it had the template of the revision at fault. */
 static const struct state *state_at_fault(struct inquiry *inquiry, const struct harm *harm)
 {
-    const struct life *life = harm->deployment->life;
+    const struct life *life = harm->workload->life;
     const struct state *state = described_at(inquiry, life, harm->finding->at);
-    const struct rollout *rollout = deployment_rollout(harm->deployment, harm->finding->revision);
+    const struct rollout *rollout = workload_rollout(harm->workload, harm->finding->revision);
     bool is_about_bounds = text_equal(harm->finding->cause, cause_name(CAUSE_ROLLOUT)) ||
                            text_equal(harm->finding->rule->id, "recreate-downtime");
     if (!rollout || !rollout->spec || is_about_bounds)
@@ -175,7 +175,7 @@ static const struct state *state_at_fault(struct inquiry *inquiry, const struct 
 static void try_manifest_rules(struct inquiry *inquiry, const struct harm *harm,
                                struct verdicts *out)
 {
-    const struct life *life = harm->deployment->life;
+    const struct life *life = harm->workload->life;
     const struct state *state = state_at_fault(inquiry, harm);
     if (!is_described(state))
         return;
@@ -212,8 +212,8 @@ static struct replay replay_of(struct inquiry *inquiry, const struct harm *harm)
 {
     const struct finding *finding = harm->finding;
     struct replay replay = {0};
-    if (harm->deployment) {
-        replay.life = harm->deployment->life;
+    if (harm->workload) {
+        replay.life = harm->workload->life;
         replay.state = finding->is_ongoing ? last_template_change(replay.life)
                                            : life_state_at(replay.life, finding->at);
         if (replay.state)

@@ -17,8 +17,8 @@ struct losses {
 
 struct scan {
     struct arena *arena;
-    const struct deployment *deployment;
-    struct roster sized_sets;
+    const struct workload *workload;
+    struct time_index sized_sets;
     shortfall_list found;
 
     LIST(const struct step *) prelude; /* losses that stayed within the floor */
@@ -66,14 +66,14 @@ static void explain_prelude(struct scan *scan, moment now)
     for (size_t i = 0; i < scan->prelude.count; i++) {
         const struct step *step = scan->prelude.items[i];
         if (step->at >= now - PRELUDE_TIME)
-            add_loss(scan, explain_loss(scan->arena, scan->deployment, step));
+            add_loss(scan, explain_loss(scan->arena, scan->workload, step));
     }
     scan->prelude.count = 0;
 }
 
-static bool is_in_rollout(const struct deployment *deployment, moment at)
+static bool is_in_rollout(const struct workload *workload, moment at)
 {
-    const struct rollout *rollout = deployment_rollout_at(deployment, at);
+    const struct rollout *rollout = workload_rollout_at(workload, at);
     return rollout && rollout->outcome != OUTCOME_UNKNOWN && rollout_is_under_way(rollout, at);
 }
 
@@ -94,18 +94,18 @@ static bool take_loss(struct scan *scan, const struct step *step)
     struct shortfall shortfall = {
         .stretch.at = step->at,
         .short_since = step->at,
-        .loss = explain_loss(scan->arena, scan->deployment, step),
+        .loss = explain_loss(scan->arena, scan->workload, step),
         .least_ready = counts->ready,
         .floor = counts->floor,
         .desired = counts->desired,
-        .is_in_rollout = is_in_rollout(scan->deployment, step->at),
+        .is_in_rollout = is_in_rollout(scan->workload, step->at),
         .is_inferred =
             !step->after->write || step->after->is_inferred || step->life->kind != KIND_POD,
     };
     shortfall.is_inferred &= !shortfall.loss.write;
     add_loss(scan, shortfall.loss);
     enum loss_ruling ruling =
-        rule_on_loss(scan->deployment, &scan->sized_sets, step, scan->losses.mishaps, &shortfall);
+        rule_on_loss(scan->workload, &scan->sized_sets, step, scan->losses.mishaps, &shortfall);
     if (ruling == RULING_EXCUSED || (ruling == RULING_PLANNED && !counts_are_down(counts)))
         return false;
 
@@ -130,7 +130,7 @@ static bool take_loss(struct scan *scan, const struct step *step)
 /* A brief one that rests on inferred times may be no more than their disorder. */
 static bool is_credible(const struct scan *scan, const struct shortfall *shortfall)
 {
-    if (shortfall->stretch.at > scan->deployment->doomed_at - DOOM_LEAD)
+    if (shortfall->stretch.at > scan->workload->deleting_since - DOOM_LEAD)
         return false;
     return !shortfall->is_inferred || shortfall->stretch.is_ongoing ||
            stretch_length(shortfall->stretch) >= INFERENCE_SLACK;
@@ -168,7 +168,7 @@ static void close_dip(struct scan *scan, struct stretch end)
 
 static void take_counted_step(struct scan *scan, const struct step *step)
 {
-    const struct counts *before = step_counts_before(scan->deployment, step), *now = step->counts;
+    const struct counts *before = step_counts_before(scan->workload, step), *now = step->counts;
     bool is_loss = step->life && now->ready < before->ready;
 
     if (now->ready > before->ready)
@@ -188,22 +188,22 @@ static void take_counted_step(struct scan *scan, const struct step *step)
         close_zero(scan, stretch_ended(step->at, step->at));
     bool is_harm = is_loss && take_loss(scan, step);
     bool is_scale_up = amount_known(before->desired) && now->desired > before->desired;
-    if (!is_harm && (is_scale_up || (step_is_exact(scan->deployment, step) && !is_short(before) &&
+    if (!is_harm && (is_scale_up || (step_is_exact(scan->workload, step) && !is_short(before) &&
                                      (amount_known(before->ready) || !step->before)))) {
         scan->blameless_at = step->at;
         scan->is_followed =
-            step_is_exact(scan->deployment, step) &&
+            step_is_exact(scan->workload, step) &&
             (amount_known(before->ready) || step->after->write->verb == VERB_CREATE);
     }
 }
 
 /* The last step whose counts still hold when the evidence ends, or NULL. */
-static const struct step *final_step(const struct deployment *deployment)
+static const struct step *final_step(const struct workload *workload)
 {
-    if (!deployment->steps.count || deployment->doomed_at != MOMENT_NEVER)
+    if (!workload->steps.count || workload->deleting_since != MOMENT_NEVER)
         return NULL;
-    const struct step *last = &LIST_LAST(deployment->steps);
-    if (!last->life && !amount_known(last->counts->ready) && deployment->steps.count > 1)
+    const struct step *last = &LIST_LAST(workload->steps);
+    if (!last->life && !amount_known(last->counts->ready) && workload->steps.count > 1)
         last--;
     return amount_known(last->counts->ready) ? last : NULL;
 }
@@ -212,7 +212,7 @@ static void add_standing(struct scan *scan, const struct step *last)
 {
     struct shortfall standing;
     if (scan->is_followed || !is_short(last->counts) ||
-        !shortfall_standing(scan->arena, scan->deployment, last, &standing))
+        !shortfall_standing(scan->arena, scan->workload, last, &standing))
         return;
     moment since = standing.stretch.at;
     if (moment_known(since) && scan->blameless_at >= since - INFERENCE_SLACK &&
@@ -223,19 +223,18 @@ static void add_standing(struct scan *scan, const struct step *last)
     struct shortfall *earlier = scan->found.count ? &LIST_LAST(scan->found) : NULL;
     if (earlier && !earlier->stretch.has_ended && earlier->kind == standing.kind &&
         since <= earlier->stretch.at + INFERENCE_SLACK)
-        earlier->stretch =
-            stretch_from(scan->deployment->history, earlier->stretch.at, MOMENT_NEVER);
+        earlier->stretch = stretch_from(scan->workload->history, earlier->stretch.at, MOMENT_NEVER);
     else
         LIST_PUSH(scan->arena, scan->found, standing);
 }
 
 /* The rollout that ends a gap begins in it, or just before it where it reuses a ReplicaSet. */
-static void unplan_if_stalled(const struct deployment *deployment, struct shortfall *gap)
+static void unplan_if_stalled(const struct workload *workload, struct shortfall *gap)
 {
-    const struct rollout *first = deployment_rollout_at(deployment, gap->stretch.at);
-    const struct rollout *last = deployment_rollout_at(deployment, gap->stretch.seen_until);
+    const struct rollout *first = workload_rollout_at(workload, gap->stretch.at);
+    const struct rollout *last = workload_rollout_at(workload, gap->stretch.seen_until);
     if (!first)
-        first = deployment->rollouts.items;
+        first = workload->rollouts.items;
     for (const struct rollout *rollout = first; last && rollout <= last; rollout++) {
         if (rollout->stall && rollout->stalled_at >= gap->stretch.at) {
             gap->kind = SHORTFALL_OUTAGE;
@@ -245,16 +244,16 @@ static void unplan_if_stalled(const struct deployment *deployment, struct shortf
     }
 }
 
-shortfall_list shortfalls_find(struct arena *arena, const struct deployment *deployment)
+shortfall_list shortfalls_find(struct arena *arena, const struct workload *workload)
 {
     struct scan scan = {.arena = arena,
-                        .deployment = deployment,
-                        .sized_sets = roster_of_sized_sets(arena, deployment),
+                        .workload = workload,
+                        .sized_sets = time_index_of_sized_sets(arena, workload),
                         .blameless_at = MOMENT_UNKNOWN};
-    const struct step *last = final_step(deployment);
-    for (size_t i = 0; i < deployment->steps.count; i++) {
-        const struct step *step = &deployment->steps.items[i];
-        if (step->at >= deployment->doomed_at || (last && step > last))
+    const struct step *last = final_step(workload);
+    for (size_t i = 0; i < workload->steps.count; i++) {
+        const struct step *step = &workload->steps.items[i];
+        if (step->at >= workload->deleting_since || (last && step > last))
             break;
         if (amount_known(step->counts->ready) && moment_known(step->at)) {
             take_counted_step(&scan, step);
@@ -265,12 +264,12 @@ shortfall_list shortfalls_find(struct arena *arena, const struct deployment *dep
         }
     }
     bool was_open = scan.is_open;
-    close_dip(&scan, stretch_from(deployment->history, MOMENT_UNKNOWN, deployment->doomed_at));
+    close_dip(&scan, stretch_from(workload->history, MOMENT_UNKNOWN, workload->deleting_since));
     if (last && !was_open)
         add_standing(&scan, last);
 
     for (size_t i = 0; i < scan.found.count; i++)
         if (scan.found.items[i].kind == SHORTFALL_PLANNED)
-            unplan_if_stalled(deployment, &scan.found.items[i]);
+            unplan_if_stalled(workload, &scan.found.items[i]);
     return scan.found;
 }

@@ -21,17 +21,16 @@ static moment unavailable_since(const struct workload_status *status)
     return availability && availability->status == TRUTH_NO ? availability->since : MOMENT_UNKNOWN;
 }
 
-static bool had_been_available(const struct deployment *deployment,
+static bool had_been_available(const struct workload *workload,
                                const struct workload_status *status)
 {
     if (is_complete(status))
         return true;
-    if (!deployment->replica_sets.count)
+    if (!workload->replica_sets.count)
         return false;
-    moment first = deployment->replica_sets.items[0]->created;
-    return moment_known(first) && moment_known(deployment->life->created) &&
-           unavailable_since(status) >
-               GREATER(first, deployment->life->created) + FIRST_STATUS_TIME;
+    moment first = workload->replica_sets.items[0]->created;
+    return moment_known(first) && moment_known(workload->life->created) &&
+           unavailable_since(status) > GREATER(first, workload->life->created) + FIRST_STATUS_TIME;
 }
 
 /* Each change of spec raises the generation; if all were revisions, none was a scale-up. */
@@ -41,69 +40,68 @@ static bool may_have_scaled(const struct state *state)
 }
 
 /* What its pods show of the time since it became unavailable. */
-struct inquest {
+struct pod_survey {
     explanation_list losses;   /* of pods that served and do not now */
     explanation_list troubles; /* of those that should replace them */
     bool has_pods;
 };
 
-static struct inquest examine_pods(struct arena *arena, const struct deployment *deployment,
-                                   moment since)
+static struct pod_survey examine_pods(struct arena *arena, const struct workload *workload,
+                                      moment since)
 {
-    struct inquest inquest = {0};
-    for (size_t i = 0; i < deployment->pods.count; i++) {
-        const struct life *pod = deployment->pods.items[i];
+    struct pod_survey pod_survey = {0};
+    for (size_t i = 0; i < workload->pods.count; i++) {
+        const struct life *pod = workload->pods.items[i];
         const struct state *last = life_last_state(pod);
         if (last->is_gone || last->is_inferred || !last->owner || last->standing.ready == TRUTH_YES)
             continue;
-        inquest.has_pods = true;
+        pod_survey.has_pods = true;
         struct explanation loss = explain_absence(arena, pod);
         bool is_active = last->standing.active == TRUTH_YES;
         if (moment_known(loss.at) &&
             (is_active || (moment_known(since) && loss.at >= since - INFERENCE_SLACK))) {
-            LIST_PUSH(arena, inquest.losses, loss);
+            LIST_PUSH(arena, pod_survey.losses, loss);
         } else if (is_active) {
             explanation_list troubles = explain_pod(arena, pod);
             if (troubles.count && !LIST_LAST(troubles).is_overcome)
-                LIST_PUSH(arena, inquest.troubles, LIST_LAST(troubles));
+                LIST_PUSH(arena, pod_survey.troubles, LIST_LAST(troubles));
         }
     }
-    explanations_sort(&inquest.losses);
-    explanations_sort(&inquest.troubles);
-    return inquest;
+    explanations_sort(&pod_survey.losses);
+    explanations_sort(&pod_survey.troubles);
+    return pod_survey;
 }
 
-static bool is_recreate_gap(const struct deployment *deployment, const struct step *last,
+static bool is_recreate_gap(const struct workload *workload, const struct step *last,
                             const struct workload_status *status)
 {
-    const struct spec *spec = last->deployment->spec;
+    const struct spec *spec = last->workload->spec;
     moment since = unavailable_since(status);
     if (!spec || spec->strategy.type != STRATEGY_RECREATE || !moment_known(since))
         return false;
     bool waits_for_old_pods = amount_known(last->counts->requested)
                                   ? last->counts->requested == 0
                                   : status->replicas == 0 && !status->replica_failure;
-    const struct rollout *rollout = deployment_rollout_at(deployment, MOMENT_NEVER);
+    const struct rollout *rollout = workload_rollout_at(workload, MOMENT_NEVER);
     if (waits_for_old_pods || !rollout || rollout->outcome == OUTCOME_COMPLETE)
         return waits_for_old_pods;
     return !moment_known(rollout->started_at) || (rollout->started_at >= since - INFERENCE_SLACK &&
                                                   rollout->started_at <= since + RECREATE_WAIT);
 }
 
-static bool began_in_rollout(const struct deployment *deployment,
-                             const struct workload_status *status)
+static bool began_in_rollout(const struct workload *workload, const struct workload_status *status)
 {
-    const struct rollout *rollout = deployment_rollout_at(deployment, MOMENT_NEVER);
+    const struct rollout *rollout = workload_rollout_at(workload, MOMENT_NEVER);
     return !is_complete(status) && rollout && moment_known(rollout->started_at) &&
            moment_whole_second(rollout->started_at) <= unavailable_since(status);
 }
 
 /* Whether it has ReplicaSets that ask for pods, and each still has the size that it began with. */
-static bool was_never_resized(const struct deployment *deployment)
+static bool was_never_resized(const struct workload *workload)
 {
     bool has_any = false;
-    for (size_t i = 0; i < deployment->replica_sets.count; i++) {
-        const struct state *set = life_last_state(deployment->replica_sets.items[i]);
+    for (size_t i = 0; i < workload->replica_sets.count; i++) {
+        const struct state *set = life_last_state(workload->replica_sets.items[i]);
         if (set->is_gone || set->replicas == 0)
             continue;
         if (set->facts->generation != 1)
@@ -114,37 +112,38 @@ static bool was_never_resized(const struct deployment *deployment)
 }
 
 /* With no pod to look at, only a refusal or a wait past the deadline tells trouble from a start. */
-static bool may_be_starting(const struct deployment *deployment, const struct state *state,
+static bool may_be_starting(const struct workload *workload, const struct state *state,
                             const struct workload_status *status)
 {
     moment since = unavailable_since(status);
     amount deadline = state->spec ? state->spec->strategy.deadline_seconds : AMOUNT_UNKNOWN;
     bool is_overdue = moment_known(since) && amount_known(deadline) &&
-                      deployment->history->end - since > deadline * SECOND;
-    return !is_overdue && !status->replica_failure && !was_never_resized(deployment);
+                      workload->history->end - since > deadline * SECOND;
+    return !is_overdue && !status->replica_failure && !was_never_resized(workload);
 }
 
 /* A scale-up makes a Deployment unavailable too, and leaves only pods that are starting. Releases
  * often come with one, so in a rollout it takes more to rule it out. A Deployment that serves
  * nothing is reported even with no pod to look at: a long outage looks just so in such a dump. */
-static bool may_be_scale_up(const struct deployment *deployment, const struct state *state,
-                            const struct workload_status *status, const struct inquest *inquest)
+static bool may_be_scale_up(const struct workload *workload, const struct state *state,
+                            const struct workload_status *status,
+                            const struct pod_survey *pod_survey)
 {
-    if (inquest->losses.count || !may_have_scaled(state))
+    if (pod_survey->losses.count || !may_have_scaled(state))
         return false;
-    if (!inquest->has_pods)
+    if (!pod_survey->has_pods)
         return !is_complete(status) ||
-               (status->ready > 0 && may_be_starting(deployment, state, status));
-    return !inquest->troubles.count || (!is_complete(status) && status->ready > 0);
+               (status->ready > 0 && may_be_starting(workload, state, status));
+    return !pod_survey->troubles.count || (!is_complete(status) && status->ready > 0);
 }
 
-bool shortfall_standing(struct arena *arena, const struct deployment *deployment,
+bool shortfall_standing(struct arena *arena, const struct workload *workload,
                         const struct step *last, struct shortfall *shortfall)
 {
-    const struct state *state = last->deployment;
+    const struct state *state = last->workload;
     const struct workload_status *status =
-        state ? state_workload_status(deployment->life, state) : NULL;
-    if (!status || state->is_inferred || !had_been_available(deployment, status))
+        state ? state_workload_status(workload->life, state) : NULL;
+    if (!status || state->is_inferred || !had_been_available(workload, status))
         return false;
 
     const struct counts *counts = last->counts;
@@ -153,35 +152,35 @@ bool shortfall_standing(struct arena *arena, const struct deployment *deployment
         return false;
     *shortfall = (struct shortfall){
         .kind = counts->ready == 0 ? SHORTFALL_OUTAGE : SHORTFALL_UNDER_FLOOR,
-        .stretch = stretch_from(deployment->history, since, MOMENT_NEVER),
+        .stretch = stretch_from(workload->history, since, MOMENT_NEVER),
         .short_since = since,
         .loss = explanation_of(CAUSE_UNKNOWN, since, state->proof),
         .least_ready = counts->ready,
         .floor = counts->floor,
         .desired = counts->desired,
-        .is_in_rollout = began_in_rollout(deployment, status),
+        .is_in_rollout = began_in_rollout(workload, status),
         .is_inferred = true,
     };
-    if (is_recreate_gap(deployment, last, status)) {
+    if (is_recreate_gap(workload, last, status)) {
         shortfall->kind = SHORTFALL_PLANNED;
         shortfall->loss.cause = CAUSE_ROLLOUT;
         return counts->ready == 0;
     }
 
-    struct inquest inquest = examine_pods(arena, deployment, since);
-    if (may_be_scale_up(deployment, state, status, &inquest))
+    struct pod_survey pod_survey = examine_pods(arena, workload, since);
+    if (may_be_scale_up(workload, state, status, &pod_survey))
         return false;
     shortfall->may_be_start =
-        !inquest.has_pods && may_have_scaled(state) && may_be_starting(deployment, state, status);
-    if (inquest.losses.count) {
-        shortfall->losses = inquest.losses;
-        shortfall->loss = explanations_commonest(arena, inquest.losses);
-        moment latest = LIST_LAST(inquest.losses).at;
+        !pod_survey.has_pods && may_have_scaled(state) && may_be_starting(workload, state, status);
+    if (pod_survey.losses.count) {
+        shortfall->losses = pod_survey.losses;
+        shortfall->loss = explanations_commonest(arena, pod_survey.losses);
+        moment latest = LIST_LAST(pod_survey.losses).at;
         if (counts->ready == 0 && latest > since)
             shortfall->stretch.at = latest;
-    } else if (inquest.troubles.count) {
-        struct explanation trouble = explanations_commonest(arena, inquest.troubles);
-        shortfall->loss.detail = explanation_text(arena, &trouble, inquest.troubles);
+    } else if (pod_survey.troubles.count) {
+        struct explanation trouble = explanations_commonest(arena, pod_survey.troubles);
+        shortfall->loss.detail = explanation_text(arena, &trouble, pod_survey.troubles);
     }
     if (!moment_known(shortfall->stretch.at))
         shortfall->stretch.at = last->at;

@@ -1,16 +1,16 @@
 #include "rules/steps.h"
 
-const struct step *steps_end(const struct deployment *deployment)
+const struct step *steps_end(const struct workload *workload)
 {
-    size_t count = deployment->steps.count;
-    while (count && deployment->steps.items[count - 1].at >= deployment->doomed_at)
+    size_t count = workload->steps.count;
+    while (count && workload->steps.items[count - 1].at >= workload->deleting_since)
         count--;
-    return count ? deployment->steps.items + count : deployment->steps.items;
+    return count ? workload->steps.items + count : workload->steps.items;
 }
 
-bool step_is_exact(const struct deployment *deployment, const struct step *step)
+bool step_is_exact(const struct workload *workload, const struct step *step)
 {
-    bool follows_inference = step > deployment->steps.items && step[-1].is_inferred;
+    bool follows_inference = step > workload->steps.items && step[-1].is_inferred;
     return step->after && step->after->write && !step->is_inferred && !follows_inference;
 }
 
@@ -20,16 +20,16 @@ static bool is_fully_counted(const struct counts *counts)
            amount_known(counts->active) && amount_known(counts->terminating);
 }
 
-struct step_run steps_while(const struct deployment *deployment, const struct step *first,
+struct step_run steps_while(const struct workload *workload, const struct step *first,
                             bool (*holds)(const struct counts *counts))
 {
-    const struct step *last = first, *final = &LIST_LAST(deployment->steps);
-    while (last < final && last[1].at < deployment->doomed_at && holds(last[1].counts))
+    const struct step *last = first, *final = &LIST_LAST(workload->steps);
+    while (last < final && last[1].at < workload->deleting_since && holds(last[1].counts))
         last++;
 
     struct step_run run = {last,
-                           stretch_from(deployment->history, first->at, deployment->doomed_at)};
-    if (last == final || last[1].at >= deployment->doomed_at)
+                           stretch_from(workload->history, first->at, workload->deleting_since)};
+    if (last == final || last[1].at >= workload->deleting_since)
         return run;
     const struct step *next = last + 1;
     bool is_known = is_fully_counted(next->counts);
@@ -40,11 +40,11 @@ struct step_run steps_while(const struct deployment *deployment, const struct st
     return run;
 }
 
-bool deployment_may_recreate(const struct deployment *deployment)
+bool workload_may_recreate(const struct workload *workload)
 {
     bool is_known = false;
-    for (size_t i = 0; i < deployment->life->states.count; i++) {
-        const struct spec *spec = deployment->life->states.items[i].spec;
+    for (size_t i = 0; i < workload->life->states.count; i++) {
+        const struct spec *spec = workload->life->states.items[i].spec;
         if (spec && spec->strategy.type != STRATEGY_ROLLING)
             return true;
         is_known |= spec != NULL;

@@ -1,7 +1,7 @@
 #include "rules/surroundings.h"
 
 #include "kube/object_set.h"
-#include "rules/roster.h"
+#include "rules/time_index.h"
 
 /* The key of what bears on every Deployment. The others have a prefix. */
 #define KEY_OF_ALL "*"
@@ -16,53 +16,54 @@ static const char *target_key(struct arena *arena, const char *name)
     return arena_format(arena, "target %s", text_or(name, ""));
 }
 
-struct shelf {
-    struct roster roster;
+struct bucket {
+    struct time_index time_index;
     const struct life *last_added;
 };
 
-static struct shelf *shelf_at(struct surroundings *index, const char *key)
+static struct bucket *bucket_at(struct surroundings *index, const char *key)
 {
     void **slot = table_slot(index->arena, &index->by_key, key, strlen(key));
     if (!*slot)
-        *slot = arena_copy(index->arena, &(struct shelf){.roster.arena = index->arena},
-                           sizeof(struct shelf));
+        *slot = arena_copy(index->arena, &(struct bucket){.time_index.arena = index->arena},
+                           sizeof(struct bucket));
     return *slot;
 }
 
 /* A selector matches only pods that have all its labels, so any one of them finds it. Taking the
- * one with the emptiest shelf keeps a label that all share from gathering them all. */
-static struct shelf *emptiest_shelf(struct surroundings *index, const struct node *labels)
+ * one with the emptiest bucket keeps a label that all share from gathering them all. */
+static struct bucket *emptiest_bucket(struct surroundings *index, const struct node *labels)
 {
-    struct shelf *emptiest = NULL;
+    struct bucket *emptiest = NULL;
     NODE_EACH (label, node_is(labels, NODE_MAP) ? labels : NULL) {
-        struct shelf *shelf = shelf_at(index, label_key(index->arena, label));
-        if (!emptiest || shelf->roster.spells.count < emptiest->roster.spells.count)
-            emptiest = shelf;
+        struct bucket *bucket = bucket_at(index, label_key(index->arena, label));
+        if (!emptiest || bucket->time_index.spells.count < emptiest->time_index.spells.count)
+            emptiest = bucket;
     }
     return emptiest;
 }
 
 /* NULL for a Service that selects nothing. */
-static struct shelf *shelf_for(struct surroundings *index, enum kind kind, const struct node *spec)
+static struct bucket *bucket_for(struct surroundings *index, enum kind kind,
+                                 const struct node *spec)
 {
     if (kind == KIND_SERVICE)
-        return emptiest_shelf(index, node_get(spec, "selector"));
+        return emptiest_bucket(index, node_get(spec, "selector"));
     if (KIND_BIT(kind) & AUTOSCALER_KINDS)
-        return shelf_at(
+        return bucket_at(
             index, target_key(index->arena, node_string(node_at(spec, "scaleTargetRef.name"))));
-    struct shelf *shelf =
-        kind == KIND_BUDGET ? emptiest_shelf(index, node_at(spec, "selector.matchLabels")) : NULL;
-    return shelf ? shelf : shelf_at(index, KEY_OF_ALL);
+    struct bucket *bucket =
+        kind == KIND_BUDGET ? emptiest_bucket(index, node_at(spec, "selector.matchLabels")) : NULL;
+    return bucket ? bucket : bucket_at(index, KEY_OF_ALL);
 }
 
-static void shelve(struct shelf *shelf, struct life *life)
+static void shelve(struct bucket *bucket, struct life *life)
 {
-    if (!shelf || shelf->last_added == life)
+    if (!bucket || bucket->last_added == life)
         return;
     moment born = LESSER(life->created, life->states.items[0].at);
-    roster_add(&shelf->roster, life, (struct interval){born, life_gone_at(life)});
-    shelf->last_added = life;
+    time_index_add(&bucket->time_index, life, (struct interval){born, life_gone_at(life)});
+    bucket->last_added = life;
 }
 
 struct surroundings surroundings_index(struct arena *arena, const struct history *history)
@@ -75,7 +76,7 @@ struct surroundings surroundings_index(struct arena *arena, const struct history
         for (size_t s = 0; (kinds & KIND_BIT(life->kind)) && s < life->states.count; s++) {
             const struct state *state = &life->states.items[s];
             if (state->spec && (s == 0 || state[-1].spec != state->spec))
-                shelve(shelf_for(&index, life->kind, state->spec->root), life);
+                shelve(bucket_for(&index, life->kind, state->spec->root), life);
         }
     }
     return index;
@@ -99,8 +100,8 @@ static void gather(struct gathering *gathering, const struct life *life)
 
 static void gather_key(struct gathering *gathering, struct surroundings *index, const char *key)
 {
-    struct shelf *shelf = table_get(&index->by_key, key, strlen(key));
-    life_list lives = shelf ? roster_at(&shelf->roster, gathering->at) : (life_list){0};
+    struct bucket *bucket = table_get(&index->by_key, key, strlen(key));
+    life_list lives = bucket ? time_index_at(&bucket->time_index, gathering->at) : (life_list){0};
     for (size_t i = 0; i < lives.count; i++)
         gather(gathering, lives.items[i]);
 }

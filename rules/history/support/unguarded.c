@@ -22,18 +22,18 @@ bool rollout_was_unguarded(const struct rollout *rollout)
            !node_count(node_get(pod, "readinessGates"));
 }
 
-const struct rollout *unguarded_rollout_at(const struct deployment *deployment, moment at)
+const struct rollout *unguarded_rollout_at(const struct workload *workload, moment at)
 {
-    const struct rollout *rollout = deployment_rollout_at(deployment, at);
+    const struct rollout *rollout = workload_rollout_at(workload, at);
     bool is_to_blame =
         rollout && rollout_was_unguarded(rollout) && at <= rollout->ended_at + UNGUARDED_SPAN;
     return is_to_blame ? rollout : NULL;
 }
 
-const char *unguarded_text(struct arena *arena, const struct deployment *deployment,
+const char *unguarded_text(struct arena *arena, const struct workload *workload,
                            const struct rollout *rollout)
 {
-    const struct rollout *previous = deployment_rollout(deployment, rollout->revision - 1);
+    const struct rollout *previous = workload_rollout(workload, rollout->revision - 1);
     const char *time = "";
     if (moment_known(rollout->started_at) && rollout->ended_at >= rollout->started_at)
         time = arena_format(arena, " in %s",

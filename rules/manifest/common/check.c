@@ -108,5 +108,5 @@ void report_if_selects_nothing(struct verdicts *out, const struct object_set *se
                      meant->object->name, selector_format(out->arena, &labels));
     cite_member(out, finding, meant, "template.metadata.labels", "those labels");
     if (meant->object->kind == KIND_DEPLOYMENT)
-        finding->subject.deployment = meant->object->name;
+        finding->subject.workload = meant->object->name;
 }

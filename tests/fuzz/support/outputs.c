@@ -1,6 +1,6 @@
 #include "fuzz/support/outputs.h"
 
-#include "audit/privacy.h"
+#include "analysis/privacy.h"
 #include "base/utf8.h"
 #include "fuzz/support/fuzz.h"
 #include "report/finding_formats.h"
@@ -45,23 +45,23 @@ static struct fuzz_output pick_output(bool with_history, size_t choice)
                                       : of_any[choice / 3 % COUNT_OF(of_any)];
 }
 
-static void show(struct audit *audit, bool with_history, size_t choice)
+static void show(struct analysis *analysis, bool with_history, size_t choice)
 {
     struct arena arena = {0};
     struct filter filter = filter_none();
     struct ruling ruling = policy_apply(&arena, &(struct policy){.filter = &filter},
-                                        &audit->findings, &audit->unknowns);
-    struct privacy *privacy = privacy_new(audit, choice & 1);
+                                        &analysis->findings, &analysis->unknowns);
+    struct privacy *privacy = privacy_new(analysis, choice & 1);
     ruling_mask(&ruling, privacy);
-    struct interval span = audit->timeline->coverage.span;
+    struct interval span = analysis->timeline->coverage.span;
     fuzz_write(pick_output(with_history, choice / 4),
                (struct view){.arena = &arena,
-                             .audit = audit,
+                             .analysis = analysis,
                              .ruling = &ruling,
                              .filter = &filter,
                              .privacy = privacy,
                              .repository = repository_find(&arena),
-                             .checked = audit->checked,
+                             .checked = analysis->checked,
                              .at = span.from / 2 + span.until / 2,
                              .verbose = choice & 2});
     privacy_free(privacy);
@@ -79,15 +79,15 @@ static void require_order(const struct timeline *timeline)
     }
 }
 
-void fuzz_audit(const struct audit_request *request, size_t choice)
+void fuzz_audit(const struct analysis_request *request, size_t choice)
 {
-    struct audit audit = {0};
+    struct analysis analysis = {0};
     struct error error = {0};
-    if (audit_read(&audit, request, &error)) {
-        require_order(audit.timeline);
-        audit_judge(&audit, request);
-        show(&audit, request->with_history, choice);
+    if (analysis_read(&analysis, request, &error)) {
+        require_order(analysis.timeline);
+        analysis_judge(&analysis, request);
+        show(&analysis, request->with_history, choice);
     }
     error_clear(&error);
-    audit_end(&audit);
+    analysis_end(&analysis);
 }

@@ -1,4 +1,4 @@
-/* Runs what follows an audit, and checks what must hold of any output. */
+/* Runs what follows an analysis, and checks what must hold of any output. */
 #ifndef ROLLAUDIT_TESTS_FUZZ_OUTPUTS_H
 #define ROLLAUDIT_TESTS_FUZZ_OUTPUTS_H
 
@@ -13,6 +13,6 @@ struct fuzz_output {
 void fuzz_write(struct fuzz_output output, struct view view);
 
 /* Reads and judges. One output for each input keeps the search quick, and `choice` picks it. */
-void fuzz_audit(const struct audit_request *request, size_t choice);
+void fuzz_audit(const struct analysis_request *request, size_t choice);
 
 #endif

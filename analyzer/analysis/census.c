@@ -1,0 +1,80 @@
+/* What an analysis's evidence holds, by count and by name. */
+#include "analysis/analysis.h"
+
+#include "analysis/config.h"
+
+static bool is_judged(const struct object *object, kind_set judged_kinds,
+                      const struct config *config)
+{
+    for (size_t i = 0; config && i < config->house_rules.count; i++)
+        if (house_rule_covers(config->house_rules.items[i], object))
+            return true;
+    return !object_is_copy(object) && (judged_kinds & KIND_BIT(object->kind));
+}
+
+static bool keeps_object(const struct filter *filter, const struct object *object)
+{
+    if (!filter_picks_subjects(filter))
+        return true;
+    struct subject subject = subject_of_object(object);
+    return filter_keeps_subject(filter, &subject);
+}
+
+size_t analysis_count_checked(const struct analysis *analysis,
+                              const struct analysis_request *request, const struct filter *filter)
+{
+    kind_set judged_kinds = 0;
+    for (size_t i = 0; i < rule_count(); i++)
+        judged_kinds |= rule_at(i)->on;
+
+    size_t count = 0;
+    for (size_t i = 0; i < analysis->objects.count; i++) {
+        const struct object *object = &analysis->objects.items[i];
+        bool is_in_timeline = object->kind == KIND_DEPLOYMENT && object->origin != ORIGIN_MANIFEST;
+        if (!is_in_timeline || !request->with_history)
+            count +=
+                is_judged(object, judged_kinds, request->config) && keeps_object(filter, object);
+    }
+    for (size_t i = 0; request->with_history && i < analysis->timeline->workloads.count; i++)
+        count += filter_keeps_workload(filter, analysis->timeline->workloads.items[i]);
+    return count;
+}
+
+static void add_name(struct arena *arena, text_list *names, symbol name)
+{
+    if (name && (!names->count || LIST_LAST(*names) != name))
+        LIST_PUSH(arena, *names, name);
+}
+
+static text_list names_of(struct analysis *analysis, enum filter_field field)
+{
+    struct arena *arena = &analysis->run.arena;
+    const struct timeline *timeline = analysis->timeline;
+    text_list names = {0};
+    for (size_t i = 0; i < analysis->objects.count; i++) {
+        const struct object *object = &analysis->objects.items[i];
+        if (field != FILTER_DEPLOYMENT)
+            add_name(arena, &names, field == FILTER_CLUSTER ? object->cluster : object->namespace);
+        else if (object->kind == KIND_DEPLOYMENT)
+            add_name(arena, &names, object->name);
+    }
+    for (size_t i = 0; field != FILTER_DEPLOYMENT && i < timeline->histories.count; i++) {
+        const struct history *history = timeline->histories.items[i];
+        add_name(arena, &names, field == FILTER_CLUSTER ? history->cluster : history->namespace);
+    }
+    for (size_t i = 0; field == FILTER_DEPLOYMENT && i < timeline->workloads.count; i++)
+        add_name(arena, &names, timeline->workloads.items[i]->life->name);
+    return names;
+}
+
+bool analysis_has_name(struct analysis *analysis, enum filter_field field, const char *name,
+                       const char **nearest)
+{
+    text_list names = names_of(analysis, field);
+    for (size_t i = 0; i < names.count; i++)
+        if (field == FILTER_CLUSTER ? filter_names_cluster(name, names.items[i])
+                                    : text_equal(name, names.items[i]))
+            return true;
+    *nearest = text_nearest(name, names.items, names.count);
+    return false;
+}

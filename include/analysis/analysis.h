@@ -1,0 +1,58 @@
+/* One analysis, in three stages: read the evidence and rebuild the timeline; run the rules; then
+ * apply what the user configured and asked to see. `batch` stores what the second stage leaves. An
+ * analysis owns its run, and all that it points to lives until analysis_end(). */
+#ifndef ROLLAUDIT_ANALYSIS_ANALYSIS_H
+#define ROLLAUDIT_ANALYSIS_ANALYSIS_H
+
+#include "analysis/filter.h"
+#include "rules/rule.h"
+
+struct config;
+
+struct analysis_request {
+    struct input_request input;
+    const char *against; /* what runs now, for the change rules; may be NULL */
+    const char *default_namespace;
+    const char *scope_pattern;
+    const struct config *config;
+    struct rule_settings settings;
+    unsigned jobs;
+    bool with_history; /* run the history rules too */
+    bool only_new;     /* mark the manifest findings that `against` has too */
+};
+
+struct analysis {
+    struct run run;
+    struct evidence evidence;
+    const struct timeline *timeline;
+    object_list objects; /* the manifests, and the newest state of all else */
+    object_list running; /* of `against` */
+
+    size_t checked;
+    finding_list findings; /* worst first, each with its fingerprint */
+    unknown_list unknowns;
+    unsigned groups; /* of the rules that ran, as GROUP_BITs */
+};
+
+/* Call analysis_end() whether it fails or not. */
+bool analysis_read(struct analysis *analysis, const struct analysis_request *request,
+                   struct error *error);
+void analysis_judge(struct analysis *analysis, const struct analysis_request *request);
+void analysis_end(struct analysis *analysis);
+
+static inline bool analysis_ran(const struct analysis *analysis, enum rule_group group)
+{
+    return analysis->groups & GROUP_BIT(group);
+}
+
+/* How many of the objects that rules judge the filter keeps. */
+size_t analysis_count_checked(const struct analysis *analysis,
+                              const struct analysis_request *request, const struct filter *filter);
+
+enum filter_field { FILTER_CLUSTER, FILTER_NAMESPACE, FILTER_DEPLOYMENT };
+
+/* Whether the evidence has such a name. If not, `nearest` is the one likely meant, or NULL. */
+bool analysis_has_name(struct analysis *analysis, enum filter_field field, const char *name,
+                       const char **nearest);
+
+#endif

@@ -1,0 +1,34 @@
+/* What looks like a credential: by the name that it is given under, or by its own shape. These
+ * are heuristics that would sooner mask too much. analysis/privacy.h is the way to use them. */
+#ifndef ROLLAUDIT_ANALYSIS_CREDENTIALS_H
+#define ROLLAUDIT_ANALYSIS_CREDENTIALS_H
+
+#include "base/buffer.h"
+
+#define PRIVACY_MASK "***"
+
+/* Of a variable, a flag or a header: DB_PASSWORD, --api-key. Not TOKEN_FILE or secretName. */
+bool credential_is_name(struct span name);
+
+/* A value that gives nothing away under any name: empty, a boolean, or a reference to a variable.
+ */
+bool credential_is_harmless(struct span value);
+
+/* A long run of letters of both cases and digits, as generated keys are. */
+bool credential_is_random(struct span value);
+
+/* Appends `text` with the value masked in each NAME=value, "name": "value" and --flag value whose
+ * name is a credential's. With `every_variable`, also in all that sets an environment variable. */
+void credentials_mask_named(struct buffer *out, const char *text, bool every_variable);
+
+/* False where that would mask nothing: the text has no "=", no ":" and no flag. */
+bool credential_may_be_named(const char *text);
+
+/* A regular expression for credentials that are known by their shape, such as a URL's password.
+ * Its one group is the part to mask. */
+extern const char credential_shapes[];
+
+/* False where that expression, which is slow, cannot match. */
+bool credential_may_have_shape(const char *text);
+
+#endif

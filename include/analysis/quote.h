@@ -1,0 +1,14 @@
+/* The line at fault, for people to read. It is the file's own line where the file is plain text
+ * that can be read again, once for all its findings. For a pipe, an archive, or a line that holds
+ * more than the one field, it is spelt out from the tree instead. */
+#ifndef ROLLAUDIT_ANALYSIS_QUOTE_H
+#define ROLLAUDIT_ANALYSIS_QUOTE_H
+
+#include "analysis/privacy.h"
+
+/* Sets `quote`, masked and without its indentation, on each manifest and change finding whose place
+ * is a field of one of `objects`. */
+void quote_findings(struct arena *arena, struct privacy *privacy, const object_list *objects,
+                    const finding_list *findings);
+
+#endif
