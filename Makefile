@@ -16,7 +16,7 @@ LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
 LIBRARY_LIBS ?= $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wformat=2 $(if $(WERROR),-Werror)
-OUR_CPPFLAGS := -Iinclude -Irules -I$(BUILD)/generated -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
+OUR_CPPFLAGS := -Iinclude -Ianalyzer -Irules -I$(BUILD)/generated -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
 	-DROLLAUDIT_VERSION='"$(VERSION)"' $(if $(filter libisal,$(GZIP_LIBRARY)),-DHAVE_ISAL) \
 	$(LIBRARY_CFLAGS)
 COMPILE = $(CC) -std=c11 -pthread $(WARNINGS) $(HARDEN_CFLAGS) $(OUR_CPPFLAGS) $(CPPFLAGS) $(CFLAGS)

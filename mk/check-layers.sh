@@ -1,6 +1,7 @@
 #!/bin/sh
 # Fails where a file includes a header of a layer after its own (docs/architecture.md has the order),
-# and where two headers define one tag, since no file could then include both.
+# or a header of another layer that is not in include/; and where two headers define one tag,
+# since no file could then include both.
 set -eu
 LAYERS='base scan doc kube input decode history rules analysis batch report cli'
 
@@ -20,6 +21,9 @@ grep -rn '^#include "' --include='*.[ch]' analyzer include rules | awk -F '[:"]'
             complaint = own " is not a known layer"
         else if (used in depth && depth[used] > depth[own])
             complaint = own " may not include " $4
+        else if (used in depth && used != own && header ~ /\.h$/ &&
+                 (getline line < ("include/" header)) < 0)
+            complaint = $4 " is private to " used
         else
             next
         print $1 ":" $2 ": " complaint

@@ -1,6 +1,6 @@
 /* Which writes the log has, and when it runs. order/survey.c does the measuring. */
 #include "base/bisect.h"
-#include "history/builder.h"
+#include "history/logged.h"
 
 static enum channel channel_of(enum kind kind, enum subresource subresource)
 {

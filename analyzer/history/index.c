@@ -1,6 +1,6 @@
 /* Indexes of finished lives. A long life can have a finding for every few states, and each finding
  * asks what came before it. */
-#include "history/builder.h"
+#include "history/index.h"
 #include "history/chain.h"
 
 void index_last_spec(struct builder *builder, struct tracked_object *tracked)

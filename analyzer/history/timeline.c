@@ -1,5 +1,9 @@
 /* Runs the stages of the reconstruction. */
-#include "history/builder.h"
+#include "history/index.h"
+#include "history/infer/infer.h"
+#include "history/order/order.h"
+#include "history/replay/replay.h"
+#include "history/sweep/sweep.h"
 
 static int compare_ages(const struct life *a, const struct life *b)
 {

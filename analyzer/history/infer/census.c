@@ -2,7 +2,9 @@
  * count of the known ones means nothing until something shows that there are no others: the owner
  * was watched from its birth, or its own status counters agree. That then holds for as long as
  * every arrival and departure is on record. */
-#include "history/track.h"
+#include "history/infer/infer.h"
+#include "history/infer/track.h"
+#include "history/logged.h"
 #include "kube/termination.h"
 
 static enum kind owned_kind(const struct life *owner)

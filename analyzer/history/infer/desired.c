@@ -1,5 +1,6 @@
 /* A Deployment's replicas where no body shows them, from its generation and its ReplicaSets. */
-#include "history/track.h"
+#include "history/infer/infer.h"
+#include "history/infer/track.h"
 
 /* Each revision takes one generation. With none to spare, nothing but the template ever changed. */
 static void infer_unchanged(struct builder *builder, struct life *workload)

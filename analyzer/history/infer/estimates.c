@@ -1,5 +1,7 @@
 /* Turns estimates of `replicas` into states. */
-#include "history/track.h"
+#include "history/infer/track.h"
+#include "history/logged.h"
+#include "history/replay/replay.h"
 
 /* The end of the logged stretch, from the state at `first`, in which no write reaches `replicas`.
  */

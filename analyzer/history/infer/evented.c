@@ -1,5 +1,6 @@
 /* The times for which a list of Events is complete, so that having no Event means something. */
-#include "history/track.h"
+#include "history/infer/infer.h"
+#include "history/infer/track.h"
 
 /* The default lifetime of an Event. */
 #define EVENT_LIFETIME HOUR

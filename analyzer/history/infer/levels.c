@@ -1,6 +1,6 @@
 /* Sums over what an owner owns, through time. */
 #include "base/bisect.h"
-#include "history/track.h"
+#include "history/infer/track.h"
 
 amount measure_active(const struct life *pod, const struct state *state)
 {

@@ -1,5 +1,7 @@
 /* When a pod was active, and when it was terminating, from its Events and timestamps. */
-#include "history/track.h"
+#include "history/infer/infer.h"
+#include "history/infer/track.h"
+#include "history/logged.h"
 #include "kube/reasons.h"
 #include "kube/termination.h"
 

@@ -3,7 +3,9 @@
  * No Event says that a pod became ready. But the kubelet reports each failed probe, so the probe
  * after the last failure passed. Nothing here rests on how long a start usually takes. */
 #include "base/bisect.h"
-#include "history/track.h"
+#include "history/infer/infer.h"
+#include "history/infer/track.h"
+#include "history/logged.h"
 #include "kube/probe.h"
 #include "kube/reasons.h"
 

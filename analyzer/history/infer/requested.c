@@ -1,6 +1,7 @@
 /* A ReplicaSet's size where no body shows it: from its Deployment's Events, and from its pods,
  * whose number equals its size once its controller has caught up. */
-#include "history/track.h"
+#include "history/infer/infer.h"
+#include "history/infer/track.h"
 
 /* The recorder merges and then drops an object's Events when there are many. */
 enum { TOO_MANY_REPEATS = 3 };

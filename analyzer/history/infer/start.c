@@ -1,5 +1,9 @@
 /* The part of a life before its first record, and its end where only a dump's silence shows it. */
-#include "history/track.h"
+#include "history/infer/infer.h"
+#include "history/infer/track.h"
+#include "history/logged.h"
+#include "history/order/order.h"
+#include "history/replay/replay.h"
 #include "kube/reasons.h"
 
 static moment first_event(const struct life *life)

@@ -1,6 +1,7 @@
 /* When a namespace was being deleted. */
 #include "base/bisect.h"
-#include "history/builder.h"
+#include "history/infer/infer.h"
+#include "history/order/order.h"
 
 /* A request to delete the namespace or its contents; or its creation. */
 struct omen {

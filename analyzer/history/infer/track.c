@@ -1,4 +1,4 @@
-#include "history/track.h"
+#include "history/infer/track.h"
 
 moment track_until(const struct life *life, size_t index)
 {

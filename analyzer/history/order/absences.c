@@ -1,6 +1,6 @@
 /* What a dump's silence says. A dump may be of one object or one label, so that it lacks an object
  * shows its end only where the dump evidently would have held it. */
-#include "history/builder.h"
+#include "history/order/order.h"
 
 /* The Deployment that a life belongs to, or else the highest of its owners. */
 static const struct tracked_object *family_of(const struct tracked_object *tracked)

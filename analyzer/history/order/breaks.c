@@ -1,6 +1,6 @@
 /* Finds where the log must lack a write: an update replaces a version that no write stored, a
  * generation goes by unseen, or a ReplicaSet never gets a status. */
-#include "history/builder.h"
+#include "history/order/order.h"
 
 static int64_t generation_of(const struct observation *observation)
 {

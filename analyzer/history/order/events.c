@@ -1,5 +1,6 @@
 /* Events: one copy of each version, given to the objects that they concern. */
-#include "history/builder.h"
+#include "history/logged.h"
+#include "history/order/order.h"
 
 static const struct event_facts *event_of(const struct observation *observation)
 {

@@ -1,6 +1,6 @@
 /* Gives each record to the life that it is about. The uid decides. A record without one belongs to
  * whichever object bore the name then, and a creation always begins a new life. */
-#include "history/builder.h"
+#include "history/order/order.h"
 
 #include <stdlib.h>
 

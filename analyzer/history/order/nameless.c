@@ -1,6 +1,6 @@
 /* Writes that name no object: a pod created under a generated name, and a deletecollection, each
  * logged without its answer. */
-#include "history/builder.h"
+#include "history/order/order.h"
 
 /* The API server keeps this much of a generateName, and adds this many characters. */
 enum { PREFIX_LIMIT = 58, SUFFIX_LENGTH = 5 };

@@ -1,5 +1,5 @@
 /* Sorts observations into the namespaces of their clusters. */
-#include "history/builder.h"
+#include "history/order/order.h"
 
 /* Evidence that names no cluster is placed file by file. */
 struct unnamed_file {

@@ -3,7 +3,8 @@
  * A write is stored between its arrival and its answer. Ordering by arrival keeps every cause
  * before its effect; resourceVersions then settle the writes that overlapped. */
 #include "base/memory.h"
-#include "history/builder.h"
+#include "history/logged.h"
+#include "history/order/order.h"
 
 #include <stdlib.h>
 

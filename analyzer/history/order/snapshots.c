@@ -3,7 +3,7 @@
  * A dump carries no time of its own. It was taken after its newest timestamp and after whatever
  * has a lower resourceVersion, and before the first change that it does not show. */
 #include "base/bisect.h"
-#include "history/builder.h"
+#include "history/order/order.h"
 
 /* A change without a version is betrayed by the controller's answer, which comes within this. */
 #define REACTION_TIME SECOND

@@ -1,7 +1,7 @@
 /* Measures what the evidence covers. A silence in a log is a gap only where something shows that
  * records are missing: leases were being renewed before it, or writes are lost across it. */
 #include "base/bisect.h"
-#include "history/builder.h"
+#include "history/order/order.h"
 
 /* Leases are renewed every few seconds, and API servers restart within this. */
 #define HEARTBEAT_SILENCE MINUTE

@@ -1,6 +1,6 @@
 /* Finding a life by uid or by name. */
 #include "base/bisect.h"
-#include "history/builder.h"
+#include "history/order/order.h"
 
 /* Kinds that the program does not know share one `enum kind`; their uids keep them apart. */
 struct name_key {

@@ -1,6 +1,6 @@
 /* Parses each distinct spec, set of labels and set of annotations once. */
 #include "doc/json.h"
-#include "history/builder.h"
+#include "history/replay/replay.h"
 
 struct spec_key {
     symbol text;

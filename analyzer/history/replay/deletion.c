@@ -1,5 +1,6 @@
 /* Whether a delete removes an object or only marks it, also where the log has no answer. */
-#include "history/builder.h"
+#include "history/order/order.h"
+#include "history/replay/replay.h"
 #include "kube/selector.h"
 #include "kube/termination.h"
 

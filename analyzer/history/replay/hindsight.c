@@ -1,6 +1,7 @@
 /* While the log runs, a field changes only at a write that can reach it. So what a later record
  * shows also held before it, back to the last such write. */
-#include "history/builder.h"
+#include "history/logged.h"
+#include "history/replay/replay.h"
 
 /* A spec that was computed from a request lacks what admission and field ownership did to it. The
  * controller's next status update shows the real one. */

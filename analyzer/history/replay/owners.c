@@ -1,5 +1,7 @@
 /* Who owns what. The ownerReference decides; Events and names stand in where no record shows it. */
-#include "history/track.h"
+#include "history/infer/track.h"
+#include "history/order/order.h"
+#include "history/replay/replay.h"
 
 static enum kind owner_kind(enum kind kind)
 {

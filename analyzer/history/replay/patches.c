@@ -1,6 +1,7 @@
 /* Applies a logged patch to the last known state, where the log has no answer to it. */
 #include "doc/json.h"
-#include "history/builder.h"
+#include "history/order/order.h"
+#include "history/replay/replay.h"
 #include "kube/patch.h"
 
 static const struct node *document_of(struct arena *arena, const struct state *state)

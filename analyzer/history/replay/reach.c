@@ -1,5 +1,6 @@
 /* Which facts a write can have changed, told from its verb, its body and its author. */
-#include "history/builder.h"
+#include "history/order/order.h"
+#include "history/replay/replay.h"
 
 static unsigned reach_of_patch(const struct node *patch)
 {

@@ -1,6 +1,8 @@
 /* Plays one object's records in order. Wherever a change could have gone unrecorded between two of
  * them, a state that knows less says so. */
-#include "history/builder.h"
+#include "history/replay/replay.h"
+#include "history/logged.h"
+#include "history/order/order.h"
 
 struct replay {
     struct builder *builder;

@@ -1,5 +1,6 @@
 /* What one record does to what is known of an object. */
-#include "history/builder.h"
+#include "history/order/order.h"
+#include "history/replay/replay.h"
 
 static const struct facts no_facts = {.created = MOMENT_UNKNOWN, .deleting = MOMENT_UNKNOWN};
 static const struct pod_status no_pod_status;

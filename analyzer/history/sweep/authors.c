@@ -1,6 +1,8 @@
 /* Whose write began each rollout. Naming the wrong person is worse than naming nobody. */
-#include "history/builder.h"
 #include "history/chain.h"
+#include "history/order/order.h"
+#include "history/replay/replay.h"
+#include "history/sweep/sweep.h"
 
 /* Whether the write behind `state` changed the template. */
 static enum truth changes_template(struct builder *builder, const struct state *before,

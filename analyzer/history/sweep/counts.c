@@ -1,6 +1,8 @@
 /* Walks a Deployment's family through time, keeping running sums, and writes its steps and samples.
  */
-#include "history/builder.h"
+#include "history/infer/infer.h"
+#include "history/logged.h"
+#include "history/sweep/sweep.h"
 
 #include <stdlib.h>
 

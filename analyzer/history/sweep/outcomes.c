@@ -1,5 +1,6 @@
 /* How each rollout ended. */
-#include "history/builder.h"
+#include "history/logged.h"
+#include "history/sweep/sweep.h"
 #include "kube/reasons.h"
 
 bool condition_is_about(const struct condition *condition, const struct rollout *rollout)

@@ -1,6 +1,8 @@
 /* A Deployment's rollouts: which revisions there were, on which ReplicaSet, from when, and what
  * each changed. */
-#include "history/builder.h"
+#include "history/infer/infer.h"
+#include "history/order/order.h"
+#include "history/sweep/sweep.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,8 @@
 /* How many ready pods each Service selects, through time. Each distinct set of labels is matched
  * once, and only against the selectors whose rarest label it has. */
 #include "doc/json.h"
-#include "history/builder.h"
+#include "history/order/order.h"
+#include "history/sweep/sweep.h"
 
 #include <stdlib.h>
 

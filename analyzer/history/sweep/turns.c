@@ -1,5 +1,5 @@
 /* The states of several lives in one order. */
-#include "history/builder.h"
+#include "history/sweep/sweep.h"
 
 /* Among inferred states of one moment, owners are born first and change last, and pods get ready
  * before others stop being so. The counts then never dip through the order alone. */

@@ -1,0 +1,18 @@
+/* What the log has. All but count_write() need measure_coverage() to have run. */
+#ifndef ROLLAUDIT_HISTORY_LOGGED_H
+#define ROLLAUDIT_HISTORY_LOGGED_H
+
+#include "history/builder.h"
+
+void count_write(uint64_t writes[CHANNEL_COUNT][LEVEL_COUNT], const struct observation *write);
+
+/* The unbroken log around `at`, for writes to this kind; unknown if there is none. */
+struct interval logged_around(const struct builder *builder, enum kind kind, moment at);
+
+/* The same, where only the creations and deletions matter. */
+struct interval births_logged_around(const struct builder *builder, enum kind kind, moment at);
+
+/* The counters, if they hold for as long as the state does: a policy may leave out /status. */
+const struct workload_status *lasting_status(const struct life *life, const struct state *state);
+
+#endif
