@@ -11,9 +11,6 @@
 #include "history/actor.h"
 #include "history/timeline.h"
 
-/* Object timestamps are cut to the second, and the clocks that write them differ. */
-#define CLOCK_SLACK (2 * SECOND)
-
 /* One dump's view of the namespace. */
 struct dump_view {
     const struct capture *capture;

@@ -3,15 +3,6 @@
 #include "base/bisect.h"
 #include "history/builder.h"
 
-/* A ReplicaSet waits this long for its own writes to show before it acts again. */
-#define RESIZE_REACH (5 * MINUTE)
-
-/* No cache is taken to lag for longer, even where no status write shows that it caught up. */
-#define CACHE_LAG_LIMIT MINUTE
-
-/* Within this time a controller's write is taken for the answer to a request. */
-#define ANSWER_TIME (5 * SECOND)
-
 bool write_is_by_client(const struct observation *write)
 {
     return write && actor_role(write->actor) == ROLE_CLIENT;

@@ -6,9 +6,6 @@
 
 #include "history/timeline.h"
 
-/* How far an inferred time may lie from the real one. */
-#define INFERENCE_SLACK (3 * SECOND)
-
 /* Whether a person, a pipeline or an operator made the write. NULL is no write. */
 bool write_is_by_client(const struct observation *write);
 

@@ -3,6 +3,7 @@
 #define ROLLAUDIT_HISTORY_COVERAGE_H
 
 #include "decode/evidence.h"
+#include "history/tolerances.h"
 
 struct interval {
     moment from, until;

@@ -52,6 +52,7 @@ struct state {
     bool is_deleting;
     bool is_gone;     /* the last state of a deleted object; its fields are the last known */
     bool is_inferred; /* worked out from events, timestamps or counters, not from a body */
+    bool marks_loss;  /* it stands for writes that the log has lost, until the next record */
 };
 
 typedef LIST(const struct state *) state_list;

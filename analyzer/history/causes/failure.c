@@ -10,9 +10,6 @@
 #define PROBE_KILL "probe, will be restarted"
 #define CRASH_LOOP "restarting failed"
 
-/* A status this soon after a container's end dates it more finely than its own timestamp. */
-#define PROMPT_REPORT (2 * SECOND)
-
 static bool is_out_of_memory(const struct termination *end)
 {
     return text_equal(end->reason, REASON_OOM_KILLED);

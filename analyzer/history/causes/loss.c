@@ -4,9 +4,6 @@
 #include "kube/reasons.h"
 #include "pod.h"
 
-/* By default a pod bears a taint for 5 minutes, so a request can remove it this much later. */
-#define NODE_REQUEST_REACH (10 * MINUTE)
-
 static bool is_serving(const struct state *state)
 {
     return state && state->owner && !state->is_gone && state->standing.ready == TRUTH_YES;

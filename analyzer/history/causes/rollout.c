@@ -4,8 +4,6 @@
 #include "kube/reasons.h"
 #include "pod.h"
 
-#define BRIEF_WAIT (5 * SECOND)
-
 static bool is_within(struct interval window, moment at)
 {
     return moment_known(at) && at >= window.from && at < window.until;

@@ -2,12 +2,6 @@
 #include "history/infer/infer.h"
 #include "history/infer/track.h"
 
-/* The default lifetime of an Event. */
-#define EVENT_LIFETIME HOUR
-
-/* A new pod or ReplicaSet leaves an Event within this. */
-#define FIRST_EVENT_LAG (10 * SECOND)
-
 struct event_list {
     struct interval span;
     bool has_routine_event; /* a list of warnings alone may have been filtered */
@@ -50,7 +44,7 @@ static moment taken_with_dump(const struct builder *builder, moment newest)
         for (size_t j = 0; j < snapshot->members.count; j++) {
             const struct life *life = &snapshot->members.items[j]->life;
             if ((life->kind == KIND_POD || life->kind == KIND_REPLICA_SET) &&
-                life->created > newest + FIRST_EVENT_LAG)
+                life->created > newest + FIRST_TRACE_LAG)
                 return newest;
         }
         until = snapshot->at;

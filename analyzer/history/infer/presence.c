@@ -5,9 +5,6 @@
 #include "kube/reasons.h"
 #include "kube/termination.h"
 
-/* The kubelet allows this much beyond the grace period. */
-#define GRACE_EXTENSION (2 * SECOND)
-
 static void keep_earlier(struct clue *clue, moment at, const struct observation *proof)
 {
     if (moment_known(at) && at < clue->at)

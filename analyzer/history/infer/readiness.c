@@ -12,14 +12,7 @@
 /* The kubelet drops an object's Events after this many. */
 enum { EVENT_BURST = 25 };
 
-/* The kubelet looks at its containers once a second. */
-#define RELIST_PERIOD SECOND
-
-/* By this much a run of probes may outlast its periods. */
-#define PROBE_JITTER (SECOND / 4)
-
-/* Where to look for signs of a throttled kubelet, and at how many Events at most. */
-#define LAG_WINDOW (30 * SECOND)
+/* At how many Events at most to look for signs of a throttled kubelet. */
 enum { LAG_SAMPLES = 500 };
 
 /* What a pod's Events say about its first run. */
@@ -84,15 +77,15 @@ static int64_t kubelet_lag(const struct builder *builder, moment around)
     const struct observation *const *events = builder->events.items;
     size_t leading;
     BISECT(leading, builder->events.count,
-           events[leading]->facts->event->last < around - LAG_WINDOW);
+           events[leading]->facts->event->last < around - THROTTLING_WINDOW);
     int64_t lag = 0;
     for (size_t i = leading; i < LESSER(builder->events.count, leading + LAG_SAMPLES); i++) {
         const struct facts *facts = events[i]->facts;
         if (facts->event->container && moment_known(facts->created) &&
-            facts->event->first <= around + LAG_WINDOW)
+            facts->event->first <= around + THROTTLING_WINDOW)
             lag = GREATER(lag, facts->created - facts->event->first);
     }
-    return LESSER(lag, MINUTE);
+    return LESSER(lag, THROTTLING_LIMIT);
 }
 
 /* Only the newest version of each Event counts. */
@@ -244,7 +237,8 @@ static moment infer_from_transition(struct builder *builder, struct life *pod, s
         since + (start->lag > SECOND && since > born + SECOND ? start->lag + SECOND : 0);
     bool is_logged_flip = is_status_write(&shown) && !shown.is_deleting &&
                           moment_known(logged_around(builder, KIND_POD, since).from);
-    if (is_logged_flip && shown.at - since <= start->lag + CLOCK_SLACK + (is_first ? MINUTE : 0))
+    if (is_logged_flip &&
+        shown.at - since <= start->lag + CLOCK_SLACK + (is_first ? THROTTLING_LIMIT : 0))
         since = stored = shown.at;
     track_fill(builder, pod, (struct interval){stored, shown.at}, FIELD_READY, is_ready,
                shown.proof);

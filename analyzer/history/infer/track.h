@@ -5,9 +5,6 @@
 
 #include "history/builder.h"
 
-/* A controller has answered a change within this. */
-#define SETTLING_TIME (2 * SECOND)
-
 enum track_field { FIELD_ACTIVE, FIELD_READY, FIELD_TERMINATING, FIELD_REPLICAS };
 
 /* Makes a state begin at `at`, by splitting the one in force, and returns the index of the first

@@ -153,7 +153,8 @@ static void order_by_version(life_entry_list *entries)
         uint64_t version = stored_version(entries->items[i].observation);
         for (size_t at = i, j = i; version && version < top && j-- > 0;) {
             uint64_t other = stored_version(entries->items[j].observation);
-            if ((other && other <= version) || entries->items[j].at < entries->items[i].at - MINUTE)
+            if ((other && other <= version) ||
+                entries->items[j].at < entries->items[i].at - REQUEST_TIMEOUT)
                 break;
             if (other) {
                 const struct observation *later = entries->items[j].observation;

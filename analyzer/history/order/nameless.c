@@ -5,9 +5,6 @@
 /* The API server keeps this much of a generateName, and adds this many characters. */
 enum { PREFIX_LIMIT = 58, SUFFIX_LENGTH = 5 };
 
-/* How long a pod's first trace may follow its creation, where nothing says that the pod is new. */
-#define FIRST_TRACE_LAG (10 * SECOND)
-
 /* The creations under one prefix. Those before `next` are taken, or older than any pod to come. */
 struct queue {
     life_entry_list creations;

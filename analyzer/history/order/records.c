@@ -8,10 +8,6 @@
 
 #include <stdlib.h>
 
-/* Versions that disagree with the clocks by more than this are not comparable: one is the old
- * version of a write that changed nothing, or etcd was restored. */
-#define VERSION_TOLERANCE SECOND
-
 /* Until it is ranked, an entry's `at` is the earliest that it can have been stored. */
 static moment arrival(const struct observation *observation)
 {

@@ -5,9 +5,6 @@
 #include "base/bisect.h"
 #include "history/order/order.h"
 
-/* A change without a version is betrayed by the controller's answer, which comes within this. */
-#define REACTION_TIME SECOND
-
 /* The counter of resourceVersions had reached `version` no sooner than `at`. */
 struct tick {
     uint64_t version;
@@ -148,7 +145,7 @@ static void note_later_births(struct builder *builder)
 /* The last write to one of its objects that the dump must be taken to show. */
 static moment last_write_shown(const struct dump_view *snapshot)
 {
-    moment limit = snapshot->outdated_at - REACTION_TIME, last = MOMENT_UNKNOWN;
+    moment limit = snapshot->outdated_at - FIRST_ANSWER_LAG, last = MOMENT_UNKNOWN;
     for (size_t i = 0; i < snapshot->members.count; i++) {
         const life_entry_list *entries = &snapshot->members.items[i]->working->entries;
         size_t count;

@@ -3,9 +3,6 @@
 #include "base/bisect.h"
 #include "history/order/order.h"
 
-/* Leases are renewed every few seconds, and API servers restart within this. */
-#define HEARTBEAT_SILENCE MINUTE
-
 static void widen(struct interval *interval, moment at)
 {
     if (!moment_known(at))

@@ -19,10 +19,7 @@ static bool corrects(const struct state *later, const struct state *state)
 static bool is_unbroken(const struct builder *builder, const struct life *life,
                         const struct state *state, const struct state *later)
 {
-    /* The state that marks a lost write lies a microsecond after the record before it. */
-    bool marks_lost_write =
-        !state->write && state > life->states.items && state->at == state[-1].at + 1;
-    return !marks_lost_write && logged_around(builder, life->kind, state->at).until >= later->at;
+    return !state->marks_loss && logged_around(builder, life->kind, state->at).until >= later->at;
 }
 
 /* A request to delete, other than the kubelet's last one, finds the object not yet deleted. */

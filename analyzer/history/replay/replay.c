@@ -88,7 +88,9 @@ static void bridge(struct replay *replay, const struct life_entry *next)
             push_inferred(replay, resumed);
     } else if (replay->tracked->working->skips_writes && previous->at < next->at &&
                skips_a_write(replay->builder, previous->observation, next->observation)) {
+        replay->state.marks_loss = true;
         forget_unseen(replay, previous->at + 1, next->observation);
+        replay->state.marks_loss = false;
     }
 }
 

@@ -5,12 +5,6 @@
 
 #define MOST_GAPS_LISTED 3
 
-/* Objects' times are cut to the second, so they may seem a little older than the log. */
-#define CLOCK_SLACK (2 * SECOND)
-
-/* A log with no heartbeat that is silent for longer may be quiet, or may lack a part. */
-#define LONG_SILENCE (10 * MINUTE)
-
 #define NEEDS_LOG "an audit log"
 #define NEEDS_BODIES "the RequestResponse level (see 'rollaudit collect --audit-policy')"
 #define NEEDS_EVENTS "events ('kubectl get events -o json'), which are kept for about an hour"
