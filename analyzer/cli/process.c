@@ -1,12 +1,10 @@
 #include "cli/process.h"
 
 #include "base/memory.h"
-#include "input/input.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <signal.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -15,12 +13,9 @@
 #include <sys/resource.h>
 #endif
 
-/* A fault below this address comes from a null pointer. */
-enum { NULL_PAGE_SIZE = 4096 };
-
 static bool is_finished;
 
-/* Safe in a signal handler. */
+/* It allocates nothing. */
 static void exit_saying(const char *message)
 {
     ssize_t written = write(STDERR_FILENO, message, strlen(message));
@@ -38,15 +33,8 @@ static void *allocate_for_jansson(size_t size)
     return memory_resize(NULL, size, 1);
 }
 
-/* Any other fault happens again on return, and ends the process as usual. */
-static void on_bad_address(int number, siginfo_t *fault, void *context)
-{
-    (void)number, (void)context;
-    if (input_is_in_libarchive() && errno == ENOMEM && (uintptr_t)fault->si_addr < NULL_PAGE_SIZE)
-        exit_out_of_memory();
-}
-
-/* We end only by returning from main(), so an earlier exit() is a library's. */
+/* We end only by returning from main(), so an earlier exit() is a library's: libarchive calls
+ * exit(1) after some failed allocations, which a pipeline would take for findings. */
 static void on_exit_call(void)
 {
     if (is_finished)
@@ -54,19 +42,6 @@ static void on_exit_call(void)
     if (errno == ENOMEM)
         exit_out_of_memory();
     exit_saying("rollaudit: a library ended the run\n");
-}
-
-/* libarchive takes no allocator of ours. After some failed allocations it uses the null pointer,
- * and after others it calls exit(1), which a pipeline would take for findings. */
-static void guard_against_libarchive(void)
-{
-    struct sigaction action;
-    if (sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
-        action.sa_sigaction = on_bad_address;
-        action.sa_flags = (int)(SA_SIGINFO | SA_RESETHAND);
-        sigaction(SIGSEGV, &action, NULL);
-    }
-    atexit(on_exit_call);
 }
 
 /* glibc reserves 64 MiB of address space for each thread's heap, all of which `ulimit -v` counts.
@@ -85,7 +60,7 @@ void process_prepare(void)
     memory_on_exhaustion(exit_out_of_memory);
     json_set_alloc_funcs(allocate_for_jansson, free);
     json_object_seed(0);
-    guard_against_libarchive();
+    atexit(on_exit_call);
     share_heaps_under_a_limit();
 
     /* A write that fails then says so, and does not kill us. */

@@ -8,35 +8,15 @@
 
 enum { FIRST_SLOT_BITS = 6 };
 
-static uint64_t mix(uint64_t state)
-{
-    state *= UINT64_C(0x9e3779b97f4a7c15);
-    return state ^ state >> 32;
-}
-
-/* Little-endian on any machine. */
-static uint64_t word_at(const char *bytes, size_t length)
-{
-    uint64_t word = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < length; i++)
-        word |= (uint64_t)(unsigned char)bytes[i] << 8 * i;
-    return word;
-}
-
 uint64_t distinct_digest(struct span text)
 {
-    uint64_t state = mix(text.length + 1);
-    for (; text.length > 8; text.data += 8, text.length -= 8)
-        state = mix(mix(state ^ word_at(text.data, 8)));
-    return mix(mix(mix(state ^ word_at(text.data, text.length))));
+    return hash_unkeyed(text.data, text.length);
 }
 
-/* Input can choose its digests, so the slot depends on a number that it cannot know. */
+/* Input can choose its digests, so the slot depends on a key that it cannot know. */
 static size_t first_slot(const struct distinct *distinct, uint64_t digest)
 {
-    return (size_t)(mix(digest ^ distinct->scatter) * (distinct->scatter | 1) >>
-                    (64 - distinct->slot_bits));
+    return (size_t)(hash_bytes(&digest, sizeof digest) >> (64 - distinct->slot_bits));
 }
 
 /* The slot that holds the digest, or would. */
@@ -78,10 +58,8 @@ void distinct_expect(const struct distinct *distinct, uint64_t digest)
 
 void distinct_add(struct distinct *distinct, uint64_t digest)
 {
-    if (!distinct->slots) {
-        distinct->scatter = hash_bytes("", 0);
+    if (!distinct->slots)
         rebuild(distinct, FIRST_SLOT_BITS);
-    }
     place(distinct, digest ? digest : 1); /* 0 marks an empty slot */
     while (distinct->limit && distinct->count > distinct->limit) {
         distinct->sample_bits++;

@@ -9,7 +9,6 @@
 struct distinct {
     size_t limit;
     uint64_t *slots;
-    uint64_t scatter;
     size_t count;
     unsigned slot_bits, sample_bits;
 };

@@ -74,47 +74,48 @@ void json_writer_finish(struct json_writer *writer)
         json_writer_close(writer);
 }
 
-static int collect(const char *bytes, size_t length, void *buffer)
-{
-    buffer_add(buffer, bytes, length);
-    return 0;
-}
+/* What stands after a key, and between two members. */
+struct spacing {
+    struct span colon, comma;
+};
 
-static void add_value(struct buffer *out, json_t *value);
+static const struct spacing spaced = {{": ", 2}, {", ", 2}}, compact = {{":", 1}, {",", 1}};
 
-static void add_members(struct buffer *out, json_t *map)
+static void add_value(struct buffer *out, json_t *value, const struct spacing *spacing);
+
+static void add_members(struct buffer *out, json_t *map, const struct spacing *spacing)
 {
     buffer_add_char(out, '{');
     for (void *member = json_object_iter(map); member;) {
         json_text_quote(out, span_of(json_object_iter_key(member)));
-        buffer_add(out, ": ", 2);
-        add_value(out, json_object_iter_value(member));
+        buffer_add(out, spacing->colon.data, spacing->colon.length);
+        add_value(out, json_object_iter_value(member), spacing);
         member = json_object_iter_next(map, member);
         if (member)
-            buffer_add(out, ", ", 2);
+            buffer_add(out, spacing->comma.data, spacing->comma.length);
     }
     buffer_add_char(out, '}');
 }
 
-static void add_items(struct buffer *out, json_t *list)
+static void add_items(struct buffer *out, json_t *list, const struct spacing *spacing)
 {
     buffer_add_char(out, '[');
     for (size_t i = 0; i < json_array_size(list); i++) {
         if (i)
-            buffer_add(out, ", ", 2);
-        add_value(out, json_array_get(list, i));
+            buffer_add(out, spacing->comma.data, spacing->comma.length);
+        add_value(out, json_array_get(list, i), spacing);
     }
     buffer_add_char(out, ']');
 }
 
-/* jansson's own dump decodes every character and tracks every container against cycles. That was a
+/* jansson's own dump decodes every character and tracks every container against cycles. That is a
  * sixth of the work of linting 30,000 objects, and our values have sound text and no cycles. */
-static void add_value(struct buffer *out, json_t *value)
+static void add_value(struct buffer *out, json_t *value, const struct spacing *spacing)
 {
     if (json_is_object(value))
-        add_members(out, value);
+        add_members(out, value, spacing);
     else if (json_is_array(value))
-        add_items(out, value);
+        add_items(out, value, spacing);
     else if (json_is_string(value))
         json_text_quote(out, (struct span){json_string_value(value), json_string_length(value)});
     else if (json_is_null(value))
@@ -123,14 +124,19 @@ static void add_value(struct buffer *out, json_t *value)
         buffer_add_text(out, json_is_true(value) ? "true" : "false");
     else if (json_is_integer(value))
         buffer_format(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    else if (json_dump_callback(value, collect, out, JSON_ENCODE_ANY) != 0)
-        memory_exhausted();
+    else
+        buffer_format(out, "%.15g", json_real_value(value));
+}
+
+void json_add_compact(struct buffer *out, json_t *value)
+{
+    add_value(out, memory_checked(value), &compact);
 }
 
 static void add_member(struct json_writer *writer, const char *key, json_t *value)
 {
     start_member(writer, key);
-    add_value(&writer->pending, memory_checked(value));
+    add_value(&writer->pending, memory_checked(value), &spaced);
     json_decref(value);
     writer->has_member = true;
 }

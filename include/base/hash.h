@@ -1,4 +1,4 @@
-/* Two hashes: a fast one for tables, and a stable one for what users store. */
+/* xxHash for tables, and a stable hash for what users store. */
 #ifndef ROLLAUDIT_BASE_HASH_H
 #define ROLLAUDIT_BASE_HASH_H
 
@@ -8,6 +8,9 @@
 /* Keyed anew in each process, so that no input can be built to collide. Output must never
  * depend on its values. */
 uint64_t hash_bytes(const void *bytes, size_t length);
+
+/* The same in every run, for an estimate that must be. Not for a table's slots. */
+uint64_t hash_unkeyed(const void *bytes, size_t length);
 
 #define HASH_STABLE_START UINT64_C(0xcbf29ce484222325)
 

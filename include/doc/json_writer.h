@@ -1,6 +1,6 @@
-/* The JSON that we write. jansson builds and prints each value; the writer frames the maps and
- * lists around them, so that a long list is never in memory as a whole. Each value that is handed
- * to it takes one line. The caller checks the stream for errors. */
+/* The JSON that we write. jansson builds each value, and only this module prints one. The writer
+ * frames the maps and lists around them, so that a long list is never in memory as a whole. Each
+ * value that is handed to it takes one line. The caller checks the stream for errors. */
 #ifndef ROLLAUDIT_DOC_JSON_WRITER_H
 #define ROLLAUDIT_DOC_JSON_WRITER_H
 
@@ -40,6 +40,9 @@ struct json_items {
 /* A whole list, whose items are made and printed on up to `jobs` threads. */
 void json_writer_put_list(struct json_writer *writer, const char *key, struct json_items items,
                           unsigned jobs);
+
+/* One value with no white space. The caller keeps its reference. */
+void json_add_compact(struct buffer *out, json_t *value);
 
 /* These take the reference to `value`, and treat jansson's failure as exhausted memory. `key`
  * must be valid UTF-8. */

@@ -93,7 +93,4 @@ struct inputs {
 bool input_read(struct run *run, const struct input_request *request,
                 const struct record_sink *sink, struct inputs *inputs, struct error *error);
 
-/* Whether this thread is running libarchive's code, and not ours. Safe in a signal handler. */
-bool input_is_in_libarchive(void);
-
 #endif

@@ -4,7 +4,6 @@
 #include "analysis/config.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static json_t *from_inputs(const struct analysis *analysis, const char *path,
                            struct privacy *privacy)
@@ -86,9 +85,10 @@ void result_write(struct buffer *out, const struct analysis *analysis, const str
         json_push(list_at(body, "rules"), json_from_text(config_rule_at(config, i)->id));
     json_put(body, "clusters", clusters);
 
-    char *text = memory_checked(json_dumps(body, JSON_COMPACT));
-    result_seal(out, span_of(text));
-    free(text);
+    struct buffer text = {0};
+    json_add_compact(&text, body);
+    result_seal(out, buffer_span(&text));
+    buffer_free(&text);
     json_decref(body);
     privacy_free(privacy);
 }

@@ -4,8 +4,6 @@
 #include "analysis/config.h"
 #include "rules/history_finding.h"
 
-#include <stdlib.h>
-
 /* One cluster of the snapshot. */
 struct part {
     json_t *json;
@@ -90,9 +88,10 @@ static struct entry *entry_of(struct writing *writing, const struct subject *sub
         return *known;
     struct part *part = part_of(writing, subject->cluster);
     json_t *json = from_subject(writing, subject);
-    char *text = memory_checked(json_dumps(json, JSON_COMPACT));
-    void **slot = table_slot(arena, &part->described, text, strlen(text));
-    free(text);
+    struct buffer text = {0};
+    json_add_compact(&text, json);
+    void **slot = table_slot(arena, &part->described, text.data, text.length);
+    buffer_free(&text);
     if (*slot) {
         json_decref(json);
     } else {

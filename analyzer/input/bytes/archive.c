@@ -16,21 +16,6 @@
 
 enum { BLOCK_SIZE = 32 * 1024, TAR_MAGIC_OFFSET = 257, LONGEST_NAME = 4096 };
 
-static _Thread_local volatile bool is_in_libarchive;
-
-bool input_is_in_libarchive(void)
-{
-    return is_in_libarchive;
-}
-
-/* For the calls that open and read, in which libarchive does not check all of its allocations. */
-#define IN_LIBARCHIVE(statement)                                                                   \
-    do {                                                                                           \
-        is_in_libarchive = true;                                                                   \
-        statement;                                                                                 \
-        is_in_libarchive = false;                                                                  \
-    } while (0)
-
 struct signature {
     size_t offset;
     const char *magic;
@@ -94,9 +79,7 @@ static la_ssize_t feed(struct archive *archive, void *context, const void **bloc
     struct reader *reader = context;
     *block = reader->block;
     int before = errno;
-    is_in_libarchive = false;
     size_t count = stream_read(reader->packed, reader->block, BLOCK_SIZE);
-    is_in_libarchive = true;
     errno = before;
     return (la_ssize_t)count;
 }
@@ -121,17 +104,15 @@ static struct reader reader_new(struct stream *packed)
 static bool reader_open(struct reader *reader, const struct signature *signatures)
 {
     const struct signature *signature = find_signature(signatures, stream_peek(reader->packed));
-    int status;
-    IN_LIBARCHIVE(status = signature->enable(reader->archive));
+    int status = signature->enable(reader->archive);
     if (status == ARCHIVE_OK)
-        IN_LIBARCHIVE(status = archive_read_open(reader->archive, reader, NULL, feed, NULL));
+        status = archive_read_open(reader->archive, reader, NULL, feed, NULL);
     return status == ARCHIVE_OK;
 }
 
 static int next_header(struct reader *reader, struct archive_entry **entry)
 {
-    int status;
-    IN_LIBARCHIVE(status = archive_read_next_header(reader->archive, entry));
+    int status = archive_read_next_header(reader->archive, entry);
     return status;
 }
 
@@ -153,8 +134,7 @@ static size_t pull_entry(struct stream *stream, char *out, size_t room)
 {
     struct entry_stream *entry = (struct entry_stream *)stream;
     errno = 0;
-    la_ssize_t count;
-    IN_LIBARCHIVE(count = archive_read_data(entry->reader->archive, out, room));
+    la_ssize_t count = archive_read_data(entry->reader->archive, out, room);
     if (count >= 0)
         return unpack_count(entry->at, (size_t)count);
     entry->reader->is_broken = count == ARCHIVE_FATAL;
@@ -223,7 +203,7 @@ static void skip_rest(struct unpacking at, struct reader *reader)
     int status = ARCHIVE_OK;
     while (status == ARCHIVE_OK && !reader->is_broken && !at.origin->is_stopped) {
         errno = 0;
-        IN_LIBARCHIVE(status = archive_read_data_block(reader->archive, &block, &size, &offset));
+        status = archive_read_data_block(reader->archive, &block, &size, &offset);
         if (status == ARCHIVE_OK)
             unpack_count(at, size);
     }

@@ -1,13 +1,11 @@
 /* A row for each finding in each snapshot, as NDJSON or as CSV. */
 #include "report/trend_formats.h"
 
-#include "base/memory.h"
 #include "doc/json.h"
 #include "report/escape.h"
 #include "report/json_document.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 struct row {
     const struct snapshot *snapshot;
@@ -52,9 +50,7 @@ static void add_json_row(struct buffer *line, const struct row *row)
     NODE_EACH (label, row->finding.subject.labels)
         json_put(labels, label->key, json_from_text(label->text));
     json_put(map, "labels", labels);
-    char *text = memory_checked(json_dumps(map, JSON_COMPACT));
-    buffer_add_text(line, text);
-    free(text);
+    json_add_compact(line, map);
     json_decref(map);
 }
 

@@ -1,11 +1,10 @@
 /* Writing markup in which text stays text. */
 #include "report/html.h"
 
-#include "base/memory.h"
+#include "doc/json_writer.h"
 #include "report/escape.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 void html_print(const struct view *view, const char *format, ...)
 {
@@ -45,16 +44,17 @@ const char *html_id(struct arena *arena, const char *kind, const char *name)
 /* Inside a script element "</script" and "<!--" mean something to the parser, so no "<" is left. */
 void html_data(const struct view *view, const char *id, json_t *value)
 {
-    char *text = memory_checked(json_dumps(memory_checked(value), JSON_COMPACT));
+    struct buffer text = {0};
+    json_add_compact(&text, value);
     html_print(view, "<script type=\"application/json\" id=\"%s\">", id);
-    const char *rest = text;
+    const char *rest = buffer_text(&text);
     for (const char *at = strchr(rest, '<'); at; at = strchr(rest, '<')) {
         fwrite(rest, 1, (size_t)(at - rest), view->out);
         fputs("\\u003c", view->out);
         rest = at + 1;
     }
     fprintf(view->out, "%s</script>\n", rest);
-    free(text);
+    buffer_free(&text);
     json_decref(value);
 }
 
