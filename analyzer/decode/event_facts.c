@@ -102,6 +102,7 @@ const struct facts *facts_of_event(struct decoder *decoder, const struct body_pa
     own->is_warning = span_is(decode_string(decoder, event->type), "Warning");
     own->reason = decode_symbol(decoder, event->reason);
     own->message = decode_symbol(decoder, event->message);
+    own->sign = message_meaning(own->reason, own->message).sign;
     own->count = decode_count(decoder, event->count, 1);
     own->count = GREATER(own->count, 1);
     own->first = first_occurrence(decoder, event, name);

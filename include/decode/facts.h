@@ -13,6 +13,7 @@
 
 #include "base/known.h"
 #include "base/moment.h"
+#include "decode/message.h"
 #include "kube/object.h"
 
 enum fact {
@@ -86,6 +87,7 @@ struct node_status {
  * Event's metadata only `created` is kept. */
 struct event_facts {
     enum kind about_kind;
+    enum sign sign; /* message_meaning() has the rest */
     bool is_warning;
     symbol about_name, about_uid;
     symbol container; /* from the fieldPath */

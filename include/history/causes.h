@@ -51,7 +51,10 @@ struct explanation {
     symbol node;                     /* only where the harm came from the node or was aimed at it */
     moment node_last_heard;          /* the last sign of life in the evidence */
     const char *detail;              /* for people: "exit 1", the image, the scheduler's message */
-    bool is_overcome;                /* the pod got past this obstacle. Never set for a failure. */
+
+    /* Of the message that shows it: which obstacle or refusal it is, and the object at fault. */
+    struct meaning meaning;
+    bool is_overcome; /* the pod got past this obstacle. Never set for a failure. */
 };
 
 typedef LIST(struct explanation) explanation_list;

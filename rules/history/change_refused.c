@@ -13,14 +13,13 @@ struct refusal {
 /* Clients expect these answers, and retry or go on. */
 static bool is_routine(const struct observation *write)
 {
-    const char *message = write->details->refusal;
+    enum sign sign = refusal_meaning(write->details->refusal).sign;
     if (write->code == HTTP_CONFLICT)
-        return !text_starts_with(message, "Apply failed");
+        return sign != SIGN_FIELD_CONFLICT;
     if (write->code == HTTP_NOT_FOUND)
         return write->verb != VERB_CREATE;
     return write->code == HTTP_TOO_MANY_REQUESTS || write->code == HTTP_UNAUTHORIZED ||
-           write->code < HTTP_BAD_REQUEST ||
-           text_contains(message, "because it is being terminated");
+           write->code < HTTP_BAD_REQUEST || sign == SIGN_NAMESPACE_ENDING;
 }
 
 static bool is_refused_change(const struct observation *write)

@@ -22,8 +22,7 @@ static bool is_refused_by_budget(const struct observation *request)
     const char *message = request->details->refusal;
     if (request->code == HTTP_TOO_MANY_REQUESTS && text_is_empty(message))
         return true;
-    return text_contains(message, "disruption budget") ||
-           text_contains(message, "more than one PodDisruptionBudget");
+    return refusal_meaning(message).sign == SIGN_BUDGET;
 }
 
 static int compare_attempts(const void *left, const void *right)

@@ -174,6 +174,10 @@ SEEDS = {
     "selector": lambda: [
         b'a=b,c in (d,e),!f\n{"matchExpressions":[{"key":"a","operator":"NotIn","values":["b"]}]}\n{"a":"b"}'
     ],
+    "message": lambda: [
+        b"FailedCreate\nError creating: exceeded quota: team, requested: pods=1",
+        b"Failed\nError: couldn't find key URL in Secret shop/login",
+    ],
     "values": lambda: [
         b"2026-12-25T00:18:00.5+01:00",
         b"00:18",

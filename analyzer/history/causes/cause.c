@@ -99,13 +99,10 @@ explanation_list explain_pod(struct arena *arena, const struct life *pod)
 
 struct explanation explain_refusal(const char *message, moment at, const struct observation *proof)
 {
-    static const char preamble[] = "Error creating: ";
-    bool is_quota = text_contains(message, "exceeded quota") ||
-                    text_contains(message, "failed quota") ||
-                    text_contains(message, "insufficient quota");
+    struct meaning meaning = refusal_meaning(message);
     struct explanation refusal =
-        explanation_of(is_quota ? CAUSE_QUOTA : CAUSE_CREATE_REFUSED, at, proof);
-    const char *start = message ? strstr(message, preamble) : NULL;
-    refusal.detail = start ? start + strlen(preamble) : message;
+        explanation_of(meaning.sign == SIGN_QUOTA ? CAUSE_QUOTA : CAUSE_CREATE_REFUSED, at, proof);
+    refusal.meaning = meaning;
+    refusal.detail = meaning.gist.data;
     return refusal;
 }

@@ -6,10 +6,6 @@
 #include "kube/reasons.h"
 #include "pod.h"
 
-/* From the kubelet's Events. */
-#define PROBE_KILL "probe, will be restarted"
-#define CRASH_LOOP "restarting failed"
-
 static bool is_out_of_memory(const struct termination *end)
 {
     return text_equal(end->reason, REASON_OOM_KILLED);
@@ -30,8 +26,7 @@ static struct interval lifetime_of(const struct termination *end)
 
 static const char *probe_named_by(const struct event_facts *event)
 {
-    return text_contains(event->message, "startup") ? "startup probe failed"
-                                                    : "liveness probe failed";
+    return event->sign == SIGN_STARTUP_KILL ? "startup probe failed" : "liveness probe failed";
 }
 
 static bool has_run_long_enough(const struct node *probe, const struct termination *end)
@@ -44,7 +39,7 @@ static bool has_run_long_enough(const struct node *probe, const struct terminati
 
 static bool has_kubelet_events(const struct life *pod, struct interval when)
 {
-    return life_event_during(pod, REASON_STARTED, NULL, when) != NULL;
+    return life_event_during(pod, SIGN_BIT(SIGN_STARTED), when) != NULL;
 }
 
 /* Only an Event names a probe as the killer. Where Events are missing, a container that ends as if
@@ -54,15 +49,14 @@ static const char *probe_that_killed(const struct life *pod, symbol container,
 {
     if (is_out_of_memory(end))
         return NULL;
-    const struct observation *kill =
-        life_event_during(pod, REASON_KILLING, PROBE_KILL, lifetime_of(end));
+    const struct observation *kill = life_event_during(pod, SIGNS_OF_PROBE_KILL, lifetime_of(end));
     if (kill && (!kill->facts->event->container || kill->facts->event->container == container))
         return probe_named_by(kill->facts->event);
     if (!looks_stopped(end))
         return NULL;
 
     if (has_kubelet_events(pod, lifetime_of(end)) &&
-        !life_event_during(pod, REASON_KILLING, PROBE_KILL, INTERVAL_ALWAYS))
+        !life_event_during(pod, SIGNS_OF_PROBE_KILL, INTERVAL_ALWAYS))
         return NULL;
     const struct node *spec = pod_container_spec(pod, container);
     bool is_possible = has_run_long_enough(node_get(spec, "livenessProbe"), end) ||
@@ -118,8 +112,7 @@ static const struct termination *failure_in(const struct life *pod, const struct
         return NULL;
     if (is_stopping && end->finished + SECOND >= pod_deleted_at(pod))
         return NULL;
-    if (looks_stopped(end) &&
-        life_event_during(pod, REASON_KILLING, "definition changed", lifetime_of(end)))
+    if (looks_stopped(end) && life_event_during(pod, SIGN_BIT(SIGN_REDEFINED), lifetime_of(end)))
         return NULL;
     return end;
 }
@@ -139,11 +132,9 @@ static bool is_new_end(struct arena *arena, struct table *latest, symbol contain
 
 static enum cause failure_named_by(const struct event_facts *event)
 {
-    if (text_equal(event->reason, REASON_KILLING) && text_contains(event->message, PROBE_KILL))
+    if (sign_is_in(event->sign, SIGNS_OF_PROBE_KILL))
         return CAUSE_LIVENESS;
-    if (text_equal(event->reason, REASON_BACK_OFF) && text_contains(event->message, CRASH_LOOP))
-        return CAUSE_CRASHED;
-    return CAUSE_UNKNOWN;
+    return event->sign == SIGN_CRASH_LOOP ? CAUSE_CRASHED : CAUSE_UNKNOWN;
 }
 
 static struct explanation explain_event(const struct life *pod, const struct observation *proof)
@@ -251,9 +242,9 @@ bool pod_failure_at(struct arena *arena, const struct life *pod, const struct st
         failure_between(arena, pod, life_last_state(pod), near, failure))
         return true;
 
-    const struct observation *event = life_event_during(pod, REASON_KILLING, PROBE_KILL, near);
+    const struct observation *event = life_event_during(pod, SIGNS_OF_PROBE_KILL, near);
     if (!event)
-        event = life_event_during(pod, REASON_BACK_OFF, CRASH_LOOP, near);
+        event = life_event_during(pod, SIGN_BIT(SIGN_CRASH_LOOP), near);
     if (event)
         *failure = explain_event(pod, event);
     return event != NULL;

@@ -137,16 +137,15 @@ static void explain_unlogged_deletion(struct explanation *loss, const struct wor
     if (text_equal(disruption, "EvictionByEvictionAPI"))
         blame_node_of_pod(loss, CAUSE_EVICTED, NULL);
     else if (text_equal(disruption, REASON_PREEMPTION_BY_SCHEDULER) ||
-             life_event_during(pod, "Preempted", NULL, when))
+             life_event_during(pod, SIGN_BIT(SIGN_PREEMPTED), when))
         blame_node_of_pod(loss, CAUSE_PREEMPTED, NULL);
     else if (text_starts_with(disruption, "DeletionBy") ||
-             life_event_during(pod, "TaintManagerEviction", "Marking", when))
+             life_event_during(pod, SIGN_BIT(SIGN_TAINT_EVICTION), when))
         blame_node(loss);
-    else if (life_event_during(pod, REASON_EVICTED, NULL, when))
+    else if (life_event_during(pod, SIGN_BIT(SIGN_KUBELET_EVICTION), when))
         blame_node_of_pod(loss, CAUSE_EVICTED, "by the kubelet");
     else if ((resize && resize->at >= when.from) ||
-             (owner && pod->name &&
-              life_event_during(owner, REASON_SUCCESSFUL_DELETE, pod->name, when)))
+             (owner && owner_reports_deletion(owner, pod, when)))
         explain_scale_down(loss, workload, resize);
 }
 
@@ -223,7 +222,7 @@ static bool is_marked_for_node(const struct step *step, const struct pod_status 
     if (role == ROLE_NODE_CONTROLLER || role == ROLE_KUBELET)
         return role == ROLE_NODE_CONTROLLER;
     return has_mark_of_node_controller(status) ||
-           life_event_during(step->life, REASON_NODE_NOT_READY, NULL, around(step->at));
+           life_event_during(step->life, SIGN_BIT(SIGN_NODE_NOT_READY), around(step->at));
 }
 
 /* The status that shows how the pod stood after an inferred step: a later one will do if its Ready
@@ -263,7 +262,7 @@ static void explain_unreadiness(struct arena *arena, struct explanation *loss,
         return;
     }
     const struct observation *probe =
-        life_event_during(step->life, REASON_UNHEALTHY, "Readiness", around(step->at));
+        life_event_during(step->life, SIGN_BIT(SIGN_READINESS_FAILED), around(step->at));
     if (status && status->ready && text_equal(status->ready->reason, "ReadinessGatesNotReady")) {
         loss->cause = CAUSE_NOT_READY;
         loss->detail = status->ready->message;

@@ -6,39 +6,18 @@
 /* The stages of a pod's start. Each can meet one obstacle; the first sign of it counts. */
 enum stage { STAGE_SCHEDULING, STAGE_MOUNTING, STAGE_PULLING, STAGE_CREATING, STAGE_COUNT };
 
-struct sign {
-    const char *reason, *part; /* `part` must be in an Event's message; may be NULL */
+static const struct obstacle {
+    enum sign sign;
     enum stage stage;
-};
-
-static const struct sign waiting_signs[] = {
-    {"ErrImagePull", NULL, STAGE_PULLING},
-    {"ImagePullBackOff", NULL, STAGE_PULLING},
-    {"ErrImageNeverPull", NULL, STAGE_PULLING},
-    {"InvalidImageName", NULL, STAGE_PULLING},
-    {"ImageInspectError", NULL, STAGE_PULLING},
-    {"RegistryUnavailable", NULL, STAGE_PULLING},
-    {"SignatureValidationFailed", NULL, STAGE_PULLING},
-    {"CreateContainerConfigError", NULL, STAGE_CREATING},
-    {"CreateContainerError", NULL, STAGE_CREATING},
-};
-
-static const struct sign event_signs[] = {
-    {REASON_FAILED_SCHEDULING, NULL, STAGE_SCHEDULING},
-    {"FailedMount", NULL, STAGE_MOUNTING},
-    {"FailedAttachVolume", NULL, STAGE_MOUNTING},
-    {"FailedMapVolume", NULL, STAGE_MOUNTING},
-    {"Failed", "Failed to pull image", STAGE_PULLING},
-    {"Failed", "ErrImage", STAGE_PULLING},
-    {"Failed", "ImagePullBackOff", STAGE_PULLING},
-    {"Failed", "InvalidImageName", STAGE_PULLING},
-    {REASON_BACK_OFF, "pulling image", STAGE_PULLING},
-    {"ErrImageNeverPull", NULL, STAGE_PULLING},
-    {"InspectFailed", NULL, STAGE_PULLING},
-    {"Failed", "Error: secret \"", STAGE_CREATING},
-    {"Failed", "Error: configmap \"", STAGE_CREATING},
-    {"Failed", "Error: couldn't find key", STAGE_CREATING},
-    {"Failed", "runAsNonRoot", STAGE_CREATING},
+    enum cause cause;
+} obstacles[] = {
+    {SIGN_NO_NODE, STAGE_SCHEDULING, CAUSE_UNSCHEDULABLE},
+    {SIGN_CLAIM_UNREADY, STAGE_SCHEDULING, CAUSE_VOLUME},
+    {SIGN_CLAIM_IN_USE, STAGE_SCHEDULING, CAUSE_VOLUME},
+    {SIGN_VOLUME_IN_USE, STAGE_MOUNTING, CAUSE_VOLUME},
+    {SIGN_MOUNT_FAILED, STAGE_MOUNTING, CAUSE_VOLUME},
+    {SIGN_PULL_FAILED, STAGE_PULLING, CAUSE_IMAGE_PULL},
+    {SIGN_CONFIG_ERROR, STAGE_CREATING, CAUSE_CONFIG_ERROR},
 };
 
 struct search {
@@ -47,70 +26,51 @@ struct search {
     struct explanation found[STAGE_COUNT];
 };
 
-static enum cause cause_at(enum stage stage, const char *message)
+static const struct obstacle *obstacle_of(enum sign sign)
 {
-    static const enum cause causes[] = {CAUSE_UNSCHEDULABLE, CAUSE_VOLUME, CAUSE_IMAGE_PULL,
-                                        CAUSE_CONFIG_ERROR};
-    bool is_about_claim = text_contains(message, "PersistentVolumeClaim") ||
-                          text_contains(message, "persistentvolumeclaim");
-    return stage == STAGE_SCHEDULING && is_about_claim ? CAUSE_VOLUME : causes[stage];
+    for (size_t i = 0; i < COUNT_OF(obstacles); i++)
+        if (obstacles[i].sign == sign)
+            return &obstacles[i];
+    return NULL;
 }
 
-/* The kubelet's own limit on pulls, its cache warming up, and the scheduler's note on a pod that is
- * going. */
-static bool is_routine(const char *message)
+static void note_sign(struct search *search, moment at, const struct observation *proof,
+                      symbol container, struct meaning meaning)
 {
-    return text_contains(message, "pull QPS exceeded") ||
-           text_contains(message, "failed to sync configmap cache") ||
-           text_contains(message, "failed to sync secret cache") ||
-           text_contains(message, "skip schedule deleting pod");
-}
-
-static void note_sign(struct search *search, enum stage stage, moment at,
-                      const struct observation *proof, symbol container, const char *message)
-{
-    struct explanation *found = &search->found[stage];
-    if (!moment_known(at) || at > search->deleted_at || is_routine(message) ||
-        (found->proof && found->at <= at))
+    const struct obstacle *obstacle = obstacle_of(meaning.sign);
+    struct explanation *found = obstacle ? &search->found[obstacle->stage] : NULL;
+    if (!found || !moment_known(at) || at > search->deleted_at || (found->proof && found->at <= at))
         return;
-    *found = explanation_of(cause_at(stage, message), at, proof);
+    *found = explanation_of(obstacle->cause, at, proof);
     found->pod = search->pod;
     found->container = container;
-    found->detail = message;
+    found->meaning = meaning;
 }
 
 static void search_state(struct search *search, const struct state *state)
 {
     const struct pod_status *status = state_pod_status(search->pod, state);
     const struct condition *scheduled = status ? status->scheduled : NULL;
-    if (scheduled && scheduled->status == TRUTH_NO &&
-        text_equal(scheduled->reason, "Unschedulable")) {
+    if (scheduled && scheduled->status == TRUTH_NO) {
         bool is_dated = !state->write && moment_known(scheduled->since);
-        note_sign(search, STAGE_SCHEDULING, is_dated ? scheduled->since : state->at, state->proof,
-                  NULL, scheduled->message);
+        note_sign(search, is_dated ? scheduled->since : state->at, state->proof, NULL,
+                  message_meaning(scheduled->reason, scheduled->message));
     }
     const struct container_status *container;
     for (size_t index = 0; (container = pod_container_at(status, index)); index++) {
         const char *reason = container->waiting_reason;
-        if (!reason || text_equal(reason, REASON_CONTAINER_CREATING))
-            continue;
-        for (size_t i = 0; i < COUNT_OF(waiting_signs); i++)
-            if (text_equal(reason, waiting_signs[i].reason))
-                note_sign(search, waiting_signs[i].stage, state->at, state->proof, container->name,
-                          text_or(container->waiting_message, reason));
+        if (reason && !text_equal(reason, REASON_CONTAINER_CREATING))
+            note_sign(search, state->at, state->proof, container->name,
+                      message_meaning(reason, text_or(container->waiting_message, reason)));
     }
 }
 
 static void search_event(struct search *search, const struct observation *proof)
 {
     const struct event_facts *event = proof->facts->event;
-    if (!event->is_warning && !text_equal(event->reason, REASON_BACK_OFF))
-        return;
-    for (size_t i = 0; i < COUNT_OF(event_signs); i++)
-        if (text_equal(event->reason, event_signs[i].reason) &&
-            (!event_signs[i].part || text_contains(event->message, event_signs[i].part)))
-            note_sign(search, event_signs[i].stage, event->first, proof, event->container,
-                      event->message);
+    if (obstacle_of(event->sign))
+        note_sign(search, event->first, proof, event->container,
+                  message_meaning(event->reason, event->message));
 }
 
 static bool has_started(const struct container_status *container, moment since)
@@ -142,15 +102,14 @@ static bool state_is_past(const struct state *state, enum stage stage,
 static bool event_is_past(const struct event_facts *event, enum stage stage,
                           const struct explanation *obstacle)
 {
-    if (stage == STAGE_SCHEDULING && text_equal(event->reason, REASON_SCHEDULED))
+    if (stage == STAGE_SCHEDULING && event->sign == SIGN_SCHEDULED)
         return true;
     if (stage <= STAGE_MOUNTING)
         return event->container != NULL;
     if (event->last < moment_whole_second(obstacle->at) ||
         (obstacle->container && event->container != obstacle->container))
         return false;
-    return text_equal(event->reason, REASON_STARTED) ||
-           (stage == STAGE_PULLING && text_equal(event->reason, REASON_PULLED));
+    return event->sign == SIGN_STARTED;
 }
 
 static bool is_overcome(const struct search *search, enum stage stage)
@@ -169,25 +128,15 @@ static bool is_overcome(const struct search *search, enum stage stage)
     return false;
 }
 
-/* Without the scheduler's account of preemption, and for a pull only the image where it is known.
- */
-static const char *shorten_detail(struct arena *arena, enum stage stage,
-                                  const struct explanation *obstacle)
+/* For a pull only the image, where it is known. */
+static const char *detail_of(struct arena *arena, const struct explanation *obstacle)
 {
-    static const char *const tails[] = {" no new claims to deallocate", " preemption: "};
-    const char *text = obstacle->detail;
-    if (stage == STAGE_PULLING) {
-        const struct node *container = pod_container_spec(obstacle->pod, obstacle->container);
-        return text_or(node_string(node_get(container, "image")), text);
-    }
-    if (text_starts_with(text, "Error: "))
-        return text + strlen("Error: ");
-    for (size_t i = 0; text && stage == STAGE_SCHEDULING && i < COUNT_OF(tails); i++) {
-        const char *tail = strstr(text, tails[i]);
-        if (tail && tail > text)
-            return arena_text(arena, text, (size_t)(tail - text) - (tail[-1] == '.'));
-    }
-    return text;
+    const struct node *container = pod_container_spec(obstacle->pod, obstacle->container);
+    const char *image = node_string(node_get(container, "image"));
+    struct span gist = obstacle->meaning.gist;
+    if (obstacle->cause == CAUSE_IMAGE_PULL && image)
+        return image;
+    return gist.data ? arena_text(arena, gist.data, gist.length) : NULL;
 }
 
 explanation_list pod_obstacles(struct arena *arena, const struct life *pod)
@@ -204,7 +153,7 @@ explanation_list pod_obstacles(struct arena *arena, const struct life *pod)
         if (!obstacle.proof)
             continue;
         obstacle.is_overcome = is_overcome(&search, stage);
-        obstacle.detail = shorten_detail(arena, stage, &obstacle);
+        obstacle.detail = detail_of(arena, &obstacle);
         LIST_PUSH(arena, list, obstacle);
     }
     explanations_sort(&list);

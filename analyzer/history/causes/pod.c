@@ -43,8 +43,9 @@ static size_t first_event_from(const struct life *life, moment from)
     return leading;
 }
 
-const struct observation *life_event_during(const struct life *life, const char *reason,
-                                            const char *part, struct interval when)
+/* With `about`, only one whose message names that object. */
+static const struct observation *find_event(const struct life *life, sign_set signs, symbol about,
+                                            struct interval when)
 {
     /* Of a repeating Event only the last version may be left. Kubernetes throttles each source to
      * a burst of 25, so that one is not far down the list. */
@@ -52,9 +53,20 @@ const struct observation *life_event_during(const struct life *life, const char 
     size_t first = first_event_from(life, when.from);
     for (size_t i = first; i < life->events.count && i < first + REACH; i++) {
         const struct event_facts *event = life->events.items[i]->facts->event;
-        if (event->first <= when.until && text_equal(event->reason, reason) &&
-            (!part || text_contains(event->message, part)))
+        if (event->first <= when.until && sign_is_in(event->sign, signs) &&
+            (!about || span_is(message_meaning(event->reason, event->message).name, about)))
             return life->events.items[i];
     }
     return NULL;
+}
+
+const struct observation *life_event_during(const struct life *life, sign_set signs,
+                                            struct interval when)
+{
+    return find_event(life, signs, NULL, when);
+}
+
+bool owner_reports_deletion(const struct life *owner, const struct life *pod, struct interval when)
+{
+    return pod->name && find_event(owner, SIGN_BIT(SIGN_POD_DELETED), pod->name, when);
 }

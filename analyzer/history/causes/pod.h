@@ -14,9 +14,12 @@ static inline struct interval around(moment at)
 /* Its entry in the pod's spec, or else in its owner's template; may be NULL. */
 const struct node *pod_container_spec(const struct life *pod, symbol container);
 
-/* An Event with that reason and `part` in its message, which may have occurred in the interval. */
-const struct observation *life_event_during(const struct life *life, const char *reason,
-                                            const char *part, struct interval when);
+/* An Event with one of those signs, which may have occurred in the interval. */
+const struct observation *life_event_during(const struct life *life, sign_set signs,
+                                            struct interval when);
+
+/* Whether an Event of its owner says that the controller deleted the pod in the interval. */
+bool owner_reports_deletion(const struct life *owner, const struct life *pod, struct interval when);
 
 /* What kept it from starting: scheduling, volumes, images and configuration. */
 explanation_list pod_obstacles(struct arena *arena, const struct life *pod);

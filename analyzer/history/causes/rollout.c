@@ -150,16 +150,15 @@ static void add_pod_troubles(struct arena *arena, const struct workload *workloa
 }
 
 /* Races that the controller's next try gets past, and the end of the namespace. */
-static bool is_passing_refusal(const char *message)
+static bool is_passing(const struct explanation *refusal)
 {
-    return text_contains(message, "Operation cannot be fulfilled") ||
-           text_contains(message, "because it is being terminated");
+    return refusal->meaning.sign == SIGN_PASSING || refusal->meaning.sign == SIGN_NAMESPACE_ENDING;
 }
 
 static void keep_earliest(struct explanation *earliest, struct interval window,
                           struct explanation refusal)
 {
-    if (is_within(window, refusal.at) && !is_passing_refusal(refusal.detail) &&
+    if (is_within(window, refusal.at) && !is_passing(&refusal) &&
         (!earliest->proof || refusal.at < earliest->at))
         *earliest = refusal;
 }
@@ -189,8 +188,7 @@ static struct explanation first_refusal(const struct workload *workload,
     const struct life *replica_set = rollout->replica_set;
     if (replica_set) {
         find_refusal_in_states(replica_set, window, &earliest);
-        const struct observation *proof =
-            life_event_during(replica_set, REASON_FAILED_CREATE, NULL, window);
+        const struct observation *proof = life_event_during(replica_set, SIGNS_OF_REFUSAL, window);
         if (proof) {
             const struct event_facts *event = proof->facts->event;
             moment at = event->first >= window.from ? event->first : event->last;
@@ -268,7 +266,7 @@ static struct explanation find_unready_pod(const struct rollout *rollout, moment
             continue;
         struct explanation unready = explanation_of(CAUSE_NOT_READY, state->at, state->proof);
         const struct observation *probe = life_event_during(
-            pod, REASON_UNHEALTHY, NULL, (struct interval){start_of(rollout), MOMENT_NEVER});
+            pod, SIGNS_OF_FAILED_PROBE, (struct interval){start_of(rollout), MOMENT_NEVER});
         unready.pod = pod;
         unready.detail = probe ? probe->facts->event->message : NULL;
         return unready;

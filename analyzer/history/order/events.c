@@ -37,6 +37,7 @@ static const struct observation *completed(struct builder *builder,
     event->count = event_of(repeat)->count;
     event->last = GREATER(event->first, event_of(repeat)->last);
     event->message = text_or(event_of(repeat)->message, event->message);
+    event->sign = message_meaning(event->reason, event->message).sign;
     struct facts *facts = arena_copy(builder->arena, whole->facts, sizeof *facts);
     facts->event = event;
     struct observation *observation = arena_copy(builder->arena, repeat, sizeof *repeat);
@@ -139,12 +140,10 @@ static void note_pod_mention(struct builder *builder, struct tracked_object *set
                              const struct observation *observation)
 {
     const struct event_facts *event = event_of(observation);
-    static const char lead[] = "ted pod: "; /* "Created pod: NAME" or "Deleted pod: NAME" */
-    const char *name = event->message ? strstr(event->message, lead) : NULL;
-    if (!name)
+    struct span name = message_meaning(event->reason, event->message).name;
+    if (!name.length)
         return;
-    struct tracked_object *pod =
-        find_named(builder, KIND_POD, span_of(name + strlen(lead)), observation, event->last);
+    struct tracked_object *pod = find_named(builder, KIND_POD, name, observation, event->last);
     pod->working->presumed_owner = set;
     LIST_PUSH(&builder->scratch, pod->working->mentions, observation);
 }
