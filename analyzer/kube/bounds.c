@@ -2,8 +2,6 @@
 
 #include "base/list.h"
 
-enum { DEFAULT_PERCENT = 25, DEFAULT_DEADLINE_SECONDS = 600 };
-
 amount count_read(const struct node *node, amount fallback)
 {
     if (!node_is_set(node))
@@ -34,57 +32,36 @@ amount portion_resolve(struct portion portion, amount total, bool round_up)
     return (portion.value * LESSER(total, INT32_MAX) + (round_up ? 99 : 0)) / 100;
 }
 
-static enum strategy_type type_read(const struct node *strategy)
-{
-    const struct node *type = node_get(strategy, "type");
-    if (node_is_set(strategy) && !node_is(strategy, NODE_MAP))
-        return STRATEGY_UNKNOWN;
-    if (!node_is_set(type) || text_equal(node_string(type), "") ||
-        text_equal(node_string(type), "RollingUpdate"))
-        return STRATEGY_ROLLING;
-    return text_equal(node_string(type), "Recreate") ? STRATEGY_RECREATE : STRATEGY_UNKNOWN;
-}
-
-struct strategy strategy_read(const struct node *spec, const char *api_version)
-{
-    if (!node_is(spec, NODE_MAP)) {
-        struct portion unknown = {AMOUNT_UNKNOWN, false};
-        return (struct strategy){.max_surge = unknown,
-                                 .max_unavailable = unknown,
-                                 .min_ready_seconds = AMOUNT_UNKNOWN,
-                                 .deadline_seconds = AMOUNT_UNKNOWN};
-    }
-    bool is_oldest = text_equal(api_version, "extensions/v1beta1");
-    struct portion usual =
-        is_oldest ? (struct portion){1, false} : (struct portion){DEFAULT_PERCENT, true};
-    const struct node *rolling = node_at(spec, "strategy.rollingUpdate");
-    return (struct strategy){
-        .type = type_read(node_get(spec, "strategy")),
-        .max_surge = portion_read(node_get(rolling, "maxSurge"), usual),
-        .max_unavailable = portion_read(node_get(rolling, "maxUnavailable"), usual),
-        .min_ready_seconds = count_read(node_get(spec, "minReadySeconds"), 0),
-        .deadline_seconds = count_read(node_get(spec, "progressDeadlineSeconds"),
-                                       is_oldest ? STRATEGY_UNLIMITED : DEFAULT_DEADLINE_SECONDS),
-        .paused = node_is_true(node_get(spec, "paused")),
-    };
-}
-
 amount replicas_read(const struct node *spec)
 {
     return node_is(spec, NODE_MAP) ? count_read(node_get(spec, "replicas"), 1) : AMOUNT_UNKNOWN;
 }
 
+const char *strategy_type_name(enum strategy_type type)
+{
+    static const char *const names[] = {
+        [STRATEGY_ROLLING] = "RollingUpdate", [STRATEGY_RECREATE] = "Recreate",
+        [STRATEGY_ON_DELETE] = "OnDelete",    [STRATEGY_CANARY] = "Canary",
+        [STRATEGY_BLUE_GREEN] = "BlueGreen",
+    };
+    return names[type];
+}
+
 struct bounds bounds_resolve(const struct strategy *strategy, amount replicas)
 {
     amount surge = AMOUNT_UNKNOWN, unavailable = AMOUNT_UNKNOWN;
-    if (strategy->type == STRATEGY_RECREATE) {
-        surge = unavailable = 0;
-    } else if (strategy->type == STRATEGY_ROLLING) {
+    if (strategy->type == STRATEGY_RECREATE || strategy->type == STRATEGY_ON_DELETE) {
+        surge = 0;
+        unavailable = strategy->type == STRATEGY_ON_DELETE;
+    } else if (strategy->type != STRATEGY_UNKNOWN) {
         surge = portion_resolve(strategy->max_surge, replicas, true);
-        unavailable = portion_resolve(strategy->max_unavailable, replicas, false);
+        unavailable =
+            portion_resolve(strategy->max_unavailable, replicas, strategy->rounds_unavailable_up);
         if (unavailable == 0 && surge <= 0)
             unavailable = surge == 0 ? 1 : AMOUNT_UNKNOWN;
     }
+    if (strategy->has_no_ceiling)
+        surge = AMOUNT_UNKNOWN;
     bool has_floor = amount_known(replicas) && amount_known(unavailable);
     if (has_floor)
         unavailable = LESSER(unavailable, replicas);

@@ -32,6 +32,7 @@ static const struct {
     [KIND_SECRET] = {"Secret", "secrets", "v1", NULL},
     [KIND_SERVICE_ACCOUNT] = {"ServiceAccount", "serviceaccounts", "v1", NULL},
     [KIND_ARGO_APPLICATION] = {"Application", "applications", "argoproj.io/v1alpha1", NULL},
+    [KIND_CONTROLLER_REVISION] = {"ControllerRevision", "controllerrevisions", "apps/v1", NULL},
 };
 
 static struct span group_of(struct span api_version)
