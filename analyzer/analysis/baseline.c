@@ -1,26 +1,51 @@
+/* Which faults a baseline accepts. baseline_file.c reads and writes it. */
 #include "analysis/baseline.h"
 
-#include "base/output_file.h"
-#include "base/path.h"
-#include "base/span.h"
-#include "doc/json_writer.h"
+#include "analysis/about.h"
+#include "analysis/analysis.h"
+#include "analysis/fingerprint.h"
 
-#include <sys/stat.h>
-
-#define SIZE_LIMIT ((size_t)128 << 20)
-#define VERSION_KEY "rollauditBaseline"
+static struct span fault_key(struct arena *arena, const char *fingerprint, const char *about)
+{
+    return span_of(about ? arena_format(arena, "%s %s", fingerprint, about) : fingerprint);
+}
 
 static void add_entry(struct arena *arena, struct baseline *baseline, struct baseline_entry entry)
 {
-    void **slot =
-        table_slot(arena, &baseline->by_fingerprint, entry.fingerprint, strlen(entry.fingerprint));
+    struct span key = fault_key(arena, entry.fingerprint, entry.about);
+    void **slot = table_slot(arena, &baseline->by_fault, key.data, key.length);
     struct baseline_entry *known = *slot;
+    while (known && !text_equal(known->subject.cluster, entry.subject.cluster))
+        known = known->next;
     if (known) {
         known->count += entry.count;
         known->severity = GREATER(known->severity, entry.severity);
     } else {
+        entry.next = *slot;
         *slot = arena_copy(arena, &entry, sizeof entry);
         LIST_PUSH(arena, baseline->entries, *slot);
+    }
+}
+
+static void add_finding(struct arena *arena, struct baseline *baseline,
+                        const struct finding *finding)
+{
+    const struct subject *subject = &finding->subject;
+    struct baseline_entry entry = {
+        .fingerprint = finding->fingerprint,
+        .rule_id = finding->rule->id,
+        .subject = {.cluster = subject->cluster,
+                    .scope = subject->scope,
+                    .kind = subject->kind,
+                    .namespace = subject->namespace,
+                    .name = subject->name},
+        .severity = finding->severity,
+        .count = 1,
+    };
+    text_list about = finding_about(arena, finding);
+    for (size_t i = 0; i < GREATER(about.count, 1); i++) {
+        entry.about = about.count ? about.items[i] : NULL;
+        add_entry(arena, baseline, entry);
     }
 }
 
@@ -30,163 +55,101 @@ static int compare_entries(const void *left, const void *right)
     const struct baseline_entry *b = *(struct baseline_entry *const *)right;
     int order = subject_compare(&a->subject, &b->subject);
     order = order ? order : text_compare(a->rule_id, b->rule_id);
-    return order ? order : text_compare(a->fingerprint, b->fingerprint);
+    order = order ? order : text_compare(a->fingerprint, b->fingerprint);
+    return order ? order : text_compare(a->about, b->about);
 }
 
-static const struct baseline *finish(struct baseline *baseline)
+struct baseline *baseline_of(struct arena *arena, const finding_list *findings,
+                             baseline_entry_list kept)
 {
+    struct baseline *baseline = ARENA_NEW(arena, struct baseline);
+    for (size_t i = 0; i < kept.count; i++)
+        add_entry(arena, baseline, *kept.items[i]);
+    for (size_t i = 0; i < findings->count; i++)
+        add_finding(arena, baseline, findings->items[i]);
     LIST_SORT(baseline->entries, compare_entries);
     for (size_t i = 0; i < baseline->entries.count; i++)
         baseline->entries.items[i]->index = i;
     return baseline;
 }
 
-const struct baseline *baseline_of(struct arena *arena, const finding_list *findings)
+/* A layout or a user may give a cloud's cluster its short name. */
+static bool may_be_one_cluster(const char *a, const char *b)
 {
-    struct baseline *baseline = ARENA_NEW(arena, struct baseline);
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = findings->items[i];
-        const struct subject *subject = &finding->subject;
-        add_entry(arena, baseline,
-                  (struct baseline_entry){
-                      .fingerprint = finding->fingerprint,
-                      .rule_id = finding->rule->id,
-                      .subject = {.scope = subject->scope,
-                                  .kind = subject->kind,
-                                  .namespace = subject->namespace,
-                                  .name = subject->name},
-                      .severity = finding->severity,
-                      .count = 1,
-                  });
+    return filter_names_cluster(a, b) || filter_names_cluster(b, a);
+}
+
+/* Room that is the cluster's own is used before what any cluster may take. */
+static bool take_room(const struct baseline *baseline, struct span key, size_t *uses,
+                      const struct finding *finding)
+{
+    const struct baseline_entry *found = NULL;
+    for (const struct baseline_entry *entry = table_get(&baseline->by_fault, key.data, key.length);
+         entry; entry = entry->next) {
+        bool has_room = uses[entry->index] < entry->count && finding->severity <= entry->severity &&
+                        may_be_one_cluster(entry->subject.cluster, finding->subject.cluster);
+        if (has_room && (!found || !found->subject.cluster))
+            found = entry;
     }
-    return finish(baseline);
+    if (found)
+        uses[found->index]++;
+    return found != NULL;
 }
 
-static const char *text_member(struct arena *arena, const json_t *map, const char *key)
+bool baseline_absorbs(const struct baseline *baseline, struct arena *arena, size_t *uses,
+                      const struct finding *finding)
 {
-    const char *text = json_string_value(json_object_get(map, key));
-    return text ? arena_text(arena, text, strlen(text)) : NULL;
+    text_list about = finding_about(arena, finding);
+    size_t known = 0;
+    for (size_t i = 0; i < about.count; i++)
+        known += take_room(baseline, fault_key(arena, finding->fingerprint, about.items[i]), uses,
+                           finding);
+    return (known && known == about.count) ||
+           take_room(baseline, span_of(finding->fingerprint), uses, finding);
 }
 
-static bool read_entry(struct arena *arena, const json_t *item, struct baseline_entry *entry)
+/* Of the objects that the filter keeps, by fingerprint_of_check() with no rule. */
+static struct table kept_objects(struct arena *arena, const struct analysis *analysis,
+                                 const struct filter *filter)
 {
-    json_int_t count = json_integer_value(json_object_get(item, "count"));
-    *entry = (struct baseline_entry){
-        .fingerprint = text_member(arena, item, "fingerprint"),
-        .rule_id = text_member(arena, item, "rule"),
-        .subject = {.scope = text_member(arena, item, "scope"),
-                    .kind = text_member(arena, item, "kind"),
-                    .namespace = text_member(arena, item, "namespace"),
-                    .name = text_member(arena, item, "name")},
-        .count = (size_t)count,
-    };
-    return entry->fingerprint && entry->rule_id && count > 0 && count <= INT32_MAX &&
-           severity_parse(text_member(arena, item, "severity"), &entry->severity);
-}
-
-static bool read_document(struct arena *arena, const json_t *document, struct baseline *baseline,
-                          struct error *error)
-{
-    json_int_t version = json_integer_value(json_object_get(document, VERSION_KEY));
-    const json_t *items = json_object_get(document, "findings");
-    if (version > BASELINE_VERSION)
-        return error_set(error,
-                         "%s is a baseline of version %" JSON_INTEGER_FORMAT
-                         ", which needs a newer rollaudit",
-                         baseline->path, version);
-    if (version < 1 || !json_is_array(items))
-        return error_set(error, "%s is not a baseline; --write-baseline makes one", baseline->path);
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        struct baseline_entry entry;
-        if (!read_entry(arena, json_array_get(items, i), &entry))
-            return error_set(error,
-                             "%s: entry %zu needs a rule, a severity, a count above 0 and a "
-                             "fingerprint",
-                             baseline->path, i + 1);
-        add_entry(arena, baseline, entry);
+    struct table kept = {0};
+    for (size_t i = 0; i < analysis->objects.count; i++) {
+        struct subject subject = subject_of_object(&analysis->objects.items[i]);
+        uint64_t key = fingerprint_of_check(NULL, &subject);
+        if (filter_keeps_subject(filter, &subject))
+            *table_slot(arena, &kept, TABLE_KEY(key)) = arena;
     }
-    return true;
+    return kept;
 }
 
-static json_t *load_document(const char *path, struct error *error)
+/* An entry has no labels, owner or time, so for those only its object in the input can speak. */
+baseline_entry_list baseline_outside(struct arena *arena, const struct baseline *old,
+                                     const struct analysis *analysis, const struct filter *filter)
 {
-    struct buffer text = {0};
-    json_t *document = NULL;
-    if (path_read(path, SIZE_LIMIT, &text, error)) {
-        size_t skip = span_starts_with(buffer_span(&text), UTF8_BOM) ? strlen(UTF8_BOM) : 0;
-        json_error_t fault;
-        document = json_loadb(buffer_text(&text) + skip, text.length - skip, 0, &fault);
-        if (!document)
-            error_set(error, "%s:%d: the baseline is not sound JSON in UTF-8: %s", path, fault.line,
-                      fault.text);
+    struct filter by_place = filter_none();
+    by_place.cluster = filter->cluster;
+    by_place.namespace = filter->namespace;
+    struct table kept = kept_objects(arena, analysis, filter);
+    struct table refound = {0};
+    for (size_t i = 0; i < analysis->findings.count; i++) {
+        const struct finding *finding = analysis->findings.items[i];
+        if (filter_keeps_finding(filter, finding))
+            *table_slot(arena, &refound, finding->fingerprint, strlen(finding->fingerprint)) =
+                arena;
     }
-    buffer_free(&text);
-    return document;
-}
 
-const struct baseline *baseline_load(struct arena *arena, const char *path, struct error *error)
-{
-    struct baseline *baseline = ARENA_NEW(arena, struct baseline);
-    baseline->path = path;
-    json_t *document = load_document(path, error);
-    bool is_sound = document && read_document(arena, document, baseline, error);
-    json_decref(document);
-    return is_sound ? finish(baseline) : NULL;
-}
-
-static json_t *json_from_entry(const struct baseline_entry *entry)
-{
-    json_t *item = json_object();
-    if (entry->subject.scope)
-        json_put(item, "scope", json_from_text(entry->subject.scope));
-    json_put(item, "namespace", json_from_text(entry->subject.namespace));
-    json_put(item, "name", json_from_text(entry->subject.name));
-    json_put(item, "kind", json_from_text(entry->subject.kind));
-    json_put(item, "rule", json_from_text(entry->rule_id));
-    json_put(item, "severity", json_from_text(severity_name(entry->severity)));
-    json_put(item, "count", json_integer((json_int_t)entry->count));
-    json_put(item, "fingerprint", json_from_text(entry->fingerprint));
-    return item;
-}
-
-/* In `--write-baseline *.yaml`, the shell makes the first manifest the baseline's name. */
-static bool holds_manifest(const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    struct buffer text = {0};
-    struct error unreadable = {0};
-    path_read(path, SIZE_LIMIT, &text, &unreadable);
-    bool holds = text_contains(text.data, "apiVersion") && !text_contains(text.data, VERSION_KEY);
-    error_clear(&unreadable);
-    buffer_free(&text);
-    return holds;
-}
-
-bool baseline_store(const struct baseline *baseline, const char *path, struct error *error)
-{
-    if (holds_manifest(path))
-        return error_set(error, "%s holds Kubernetes objects; name another file for the baseline",
-                         path);
-    struct output_file file;
-    if (!output_file_open(&file, path, error))
-        return false;
-    struct json_writer writer = {.out = file.stream};
-    json_writer_open_map(&writer, NULL);
-    json_writer_put(&writer, VERSION_KEY, json_integer(BASELINE_VERSION));
-    json_writer_open_list(&writer, "findings");
-    for (size_t i = 0; i < baseline->entries.count; i++)
-        json_writer_put(&writer, NULL, json_from_entry(baseline->entries.items[i]));
-    json_writer_finish(&writer);
-    return output_file_commit(&file, true, error);
-}
-
-bool baseline_absorbs(const struct baseline *baseline, size_t *uses, const struct finding *finding)
-{
-    const struct baseline_entry *entry =
-        table_get(&baseline->by_fingerprint, finding->fingerprint, strlen(finding->fingerprint));
-    if (!entry || finding->severity > entry->severity)
-        return false;
-    return uses[entry->index]++ < entry->count;
+    baseline_entry_list outside = {0};
+    for (size_t i = 0; i < old->entries.count; i++) {
+        struct baseline_entry *entry = old->entries.items[i];
+        const struct rule *rule = rule_find(entry->rule_id);
+        uint64_t key = fingerprint_of_check(NULL, &entry->subject);
+        bool is_picked =
+            (!filter->selector && !filter->workload) || table_get(&kept, TABLE_KEY(key));
+        bool is_in_window = !filter_has_window(filter) || !rule || rule->group != GROUP_HISTORY;
+        bool is_refound = table_get(&refound, entry->fingerprint, strlen(entry->fingerprint));
+        if (!filter_keeps_subject(&by_place, &entry->subject) ||
+            !(is_refound || (is_picked && is_in_window)))
+            LIST_PUSH(arena, outside, entry);
+    }
+    return outside;
 }

@@ -40,10 +40,48 @@ size_t analysis_count_checked(const struct analysis *analysis,
     return count;
 }
 
+static bool keeps_some_object(const struct filter *filter, const object_list *objects)
+{
+    for (size_t i = 0; i < objects->count; i++)
+        if (keeps_object(filter, &objects->items[i]))
+            return true;
+    return false;
+}
+
+bool analysis_has_subject(const struct analysis *analysis, const struct filter *filter)
+{
+    struct filter timeless = *filter;
+    timeless.window = filter_none().window;
+    const struct timeline *timeline = analysis->timeline;
+    for (size_t i = 0; i < timeline->workloads.count; i++)
+        if (filter_keeps_workload(&timeless, timeline->workloads.items[i]))
+            return true;
+    for (size_t i = 0; i < timeline->histories.count; i++) {
+        const struct history *history = timeline->histories.items[i];
+        struct subject place = {.cluster = history->cluster, .namespace = history->namespace};
+        if (filter_keeps_subject(filter, &place))
+            return true;
+    }
+    return !filter_picks_subjects(filter) || keeps_some_object(filter, &analysis->objects) ||
+           keeps_some_object(filter, &analysis->running);
+}
+
 static void add_name(struct arena *arena, text_list *names, symbol name)
 {
     if (name && (!names->count || LIST_LAST(*names) != name))
         LIST_PUSH(arena, *names, name);
+}
+
+static void add_names(struct arena *arena, text_list *names, const object_list *objects,
+                      enum filter_field field)
+{
+    for (size_t i = 0; i < objects->count; i++) {
+        const struct object *object = &objects->items[i];
+        if (field != FILTER_DEPLOYMENT)
+            add_name(arena, names, field == FILTER_CLUSTER ? object->cluster : object->namespace);
+        else if (object->kind == KIND_DEPLOYMENT)
+            add_name(arena, names, object->name);
+    }
 }
 
 static text_list names_of(struct analysis *analysis, enum filter_field field)
@@ -51,13 +89,8 @@ static text_list names_of(struct analysis *analysis, enum filter_field field)
     struct arena *arena = &analysis->run.arena;
     const struct timeline *timeline = analysis->timeline;
     text_list names = {0};
-    for (size_t i = 0; i < analysis->objects.count; i++) {
-        const struct object *object = &analysis->objects.items[i];
-        if (field != FILTER_DEPLOYMENT)
-            add_name(arena, &names, field == FILTER_CLUSTER ? object->cluster : object->namespace);
-        else if (object->kind == KIND_DEPLOYMENT)
-            add_name(arena, &names, object->name);
-    }
+    add_names(arena, &names, &analysis->objects, field);
+    add_names(arena, &names, &analysis->running, field);
     for (size_t i = 0; field != FILTER_DEPLOYMENT && i < timeline->histories.count; i++) {
         const struct history *history = timeline->histories.items[i];
         add_name(arena, &names, field == FILTER_CLUSTER ? history->cluster : history->namespace);

@@ -21,6 +21,11 @@ bool filter_picks_subjects(const struct filter *filter)
     return filter->cluster || filter->namespace || filter->workload || filter->selector;
 }
 
+bool filter_has_window(const struct filter *filter)
+{
+    return moment_known(filter->window.from) || moment_known(filter->window.until);
+}
+
 bool filter_keeps_subject(const struct filter *filter, const struct subject *subject)
 {
     /* A Namespace is in none, but whoever asks about one wants to hear that it was deleted. */

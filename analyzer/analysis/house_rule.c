@@ -66,8 +66,12 @@ bool house_rule_covers(const struct house_rule *rule, const struct object *objec
 }
 
 struct search {
+    struct arena *arena;
     const struct house_rule *rule;
-    struct buffer trail; /* the path to the node in hand */
+    struct buffer trail;     /* the path to the node in hand */
+    const struct node *item; /* the last that a `*` picked on the way, or NULL */
+    size_t item_end;         /* where its own path ends in `trail` */
+    field_list fields;
     struct buffer faults;
     size_t fault_count;
     const struct node *first_fault;
@@ -88,6 +92,11 @@ static void add_step(struct buffer *trail, const struct field_step *step)
 static void note_fault(struct search *search, const struct node *place, const char *what,
                        const char *expression)
 {
+    const char *below = buffer_text(&search->trail) + search->item_end;
+    below += *below == '.';
+    LIST_PUSH(
+        search->arena, search->fields,
+        (struct field_reference){search->item, arena_text(search->arena, below, strlen(below))});
     if (!search->fault_count++)
         search->first_fault = place;
     if (search->fault_count <= MOST_NAMED)
@@ -140,6 +149,10 @@ static void follow(struct search *search, size_t depth, const struct node *node,
             child = node_is(node, NODE_LIST) ? node_child(node, step.index) : NULL;
         }
         add_step(&search->trail, &step);
+        if (is_every) {
+            search->item = child;
+            search->item_end = search->trail.length;
+        }
         follow(search, depth + 1, child, place);
         buffer_truncate(&search->trail, trail_length);
     }
@@ -157,7 +170,7 @@ static bool is_about_dropped_data(const struct house_rule *rule, const struct ob
 void house_rule_judge(const struct house_rule *rule, const struct object *object,
                       struct verdicts *out)
 {
-    struct search search = {.rule = rule};
+    struct search search = {.arena = out->arena, .rule = rule};
     if (is_about_dropped_data(rule, object))
         search.needs = "another tool: the data of Secrets and ConfigMaps is never kept";
     else
@@ -174,5 +187,6 @@ void house_rule_judge(const struct house_rule *rule, const struct object *object
         buffer_format(&search.faults, "; and %zu more", search.fault_count - MOST_NAMED);
     struct finding *finding = object_finding(out, object, search.first_fault,
                                              "breaks a house rule: %s", rule->rule.summary);
+    finding->fields = search.fields;
     finding->detail = buffer_finish(&search.faults, out->arena);
 }

@@ -29,11 +29,11 @@ static void mark_inherited(struct analysis *analysis, const struct analysis_requ
     struct verdicts old = {.arena = arena};
     judge_objects(request, &analysis->running, &old);
     finish_findings(arena, &old.findings);
-    const struct baseline *known = baseline_of(arena, &old.findings);
+    const struct baseline *known = baseline_of(arena, &old.findings, (baseline_entry_list){0});
     size_t *uses = ARENA_ARRAY(arena, size_t, known->entries.count);
     for (size_t i = 0; i < analysis->findings.count; i++)
         analysis->findings.items[i]->is_inherited =
-            baseline_absorbs(known, uses, analysis->findings.items[i]);
+            baseline_absorbs(known, arena, uses, analysis->findings.items[i]);
 }
 
 static int compare_unknowns(const void *left, const void *right)

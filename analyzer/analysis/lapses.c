@@ -111,10 +111,11 @@ static void search_baseline(struct search *search, const struct baseline *baseli
         const struct rule *rule = config_find_rule(policy->config, entry->rule_id);
         if (!(policy->groups & GROUP_BIT(rule ? rule->group : GROUP_MANIFEST)))
             continue;
-        const char *scope = entry->subject.scope;
+        const char *scope = text_or(entry->subject.scope, entry->subject.cluster);
         add(search, LAPSE_UNNEEDED, (struct source){.file = baseline->path},
-            "the entry for %s on %s%s%s is no longer needed%s", entry->rule_id,
+            "the entry for %s on %s%s%s%s is no longer needed%s", entry->rule_id,
             subject_title(search->arena, &entry->subject), scope ? " in " : "", text_or(scope, ""),
+            entry->about ? arena_format(search->arena, " (%s)", entry->about) : "",
             uses ? arena_format(search->arena, " in full: %zu of %zu left", uses, entry->count)
                  : "");
     }

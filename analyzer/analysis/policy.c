@@ -62,8 +62,9 @@ static void rule_on_finding(struct hearing *hearing, struct finding *finding)
     if (!config_weigh(policy->config, finding, &severity))
         return;
     struct silenced silenced = find_suppression(hearing, finding);
-    bool is_baselined = !silenced.reason && policy->baseline &&
-                        baseline_absorbs(policy->baseline, hearing->usage.entries, finding);
+    bool is_baselined =
+        !silenced.reason && policy->baseline &&
+        baseline_absorbs(policy->baseline, hearing->arena, hearing->usage.entries, finding);
     if (!filter_keeps_finding(policy->filter, finding)) {
         ruling->filtered++;
         return;

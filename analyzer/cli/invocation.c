@@ -77,23 +77,32 @@ bool invocation_read_window(struct invocation *call, struct when_context context
     return true;
 }
 
-static void doubt_name(struct invocation *call, enum filter_field field, const char *what,
+static bool check_name(struct invocation *call, enum filter_field field, const char *what,
                        const char *typed)
 {
     const char *nearest = NULL;
     if (!typed || analysis_has_name(&call->analysis, field, typed, &nearest))
-        return;
-    if (nearest)
-        complain("the input has no %s \"%s\"; did you mean \"%s\"?", what, typed, nearest);
-    else
-        complain("the input has no %s \"%s\"", what, typed);
+        return true;
+    return error_set(&call->error, "the input has no %s \"%s\"%s", what, typed,
+                     nearest ? arena_format(&call->arena, "; did you mean \"%s\"?", nearest) : "");
 }
 
-void invocation_doubt_names(struct invocation *call)
+bool invocation_check_filter(struct invocation *call)
 {
-    doubt_name(call, FILTER_CLUSTER, "cluster", call->filter.cluster);
-    doubt_name(call, FILTER_NAMESPACE, "namespace", call->filter.namespace);
-    doubt_name(call, FILTER_DEPLOYMENT, "Deployment", call->filter.workload);
+    const struct filter *filter = &call->filter;
+    if (!check_name(call, FILTER_CLUSTER, "cluster", filter->cluster) ||
+        !check_name(call, FILTER_NAMESPACE, "namespace", filter->namespace) ||
+        !check_name(call, FILTER_DEPLOYMENT, "Deployment", filter->workload))
+        return false;
+    if (analysis_has_subject(&call->analysis, filter))
+        return true;
+    return filter->selector
+               ? error_set(&call->error, "no object%s has the labels \"%s\"",
+                           filter->cluster || filter->namespace || filter->workload
+                               ? " that the other filters keep"
+                               : " in the input",
+                           call->values[OPTION_SELECTOR])
+               : error_set(&call->error, "no object in the input fits all the filters");
 }
 
 bool invocation_read(struct invocation *call)

@@ -44,9 +44,8 @@ bool reviewing_read(struct invocation *call)
 {
     if (!invocation_read(call))
         return false;
-    if (call->filter.workload)
-        return check_workload_named(call);
-    invocation_doubt_names(call);
+    if ((call->filter.workload && !check_workload_named(call)) || !invocation_check_filter(call))
+        return false;
     if (!call->analysis.timeline->workloads.count)
         complain("the input shows no Deployment in a cluster, so there is nothing to tell");
     return true;

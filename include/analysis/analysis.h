@@ -49,6 +49,9 @@ static inline bool analysis_ran(const struct analysis *analysis, enum rule_group
 size_t analysis_count_checked(const struct analysis *analysis,
                               const struct analysis_request *request, const struct filter *filter);
 
+/* Whether the filter, whatever its window, keeps anything of the input or of `against`. */
+bool analysis_has_subject(const struct analysis *analysis, const struct filter *filter);
+
 enum filter_field { FILTER_CLUSTER, FILTER_NAMESPACE, FILTER_DEPLOYMENT };
 
 /* Whether the evidence has such a name. If not, `nearest` is the one likely meant, or NULL. */

@@ -21,6 +21,7 @@ bool filter_names_cluster(const char *typed, const char *cluster);
 
 /* False if it keeps every subject. */
 bool filter_picks_subjects(const struct filter *filter);
+bool filter_has_window(const struct filter *filter);
 bool filter_keeps_subject(const struct filter *filter, const struct subject *subject);
 
 /* A window keeps whatever was under way in it, and findings that have no time. */

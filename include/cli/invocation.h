@@ -2,9 +2,8 @@
  * runs, flags have been checked and the fields below are set; afterwards the frame frees it all.
  * A step that returns false has put the cause in `error`. Most commands are:
  *
- *     if (!invocation_read(call))
+ *     if (!invocation_read(call) || !invocation_check_filter(call))
  *         return STATUS_TROUBLE;
- *     invocation_doubt_names(call);
  *     invocation_judge(call);
  *     return invocation_write(call) ? invocation_verdict(call) : STATUS_TROUBLE;
  */
@@ -49,9 +48,9 @@ bool invocation_read_window(struct invocation *call, struct when_context context
 /* What typed times are read against, once `analysis` has been read. */
 struct when_context invocation_times(struct invocation *call);
 
-/* Says on stderr which names in the filter the evidence lacks, so that a mistyped one does not read
- * as a quiet cluster. */
-void invocation_doubt_names(struct invocation *call);
+/* Fails where the filter names nothing in the input, so that a mistyped name does not read as a
+ * quiet cluster. */
+bool invocation_check_filter(struct invocation *call);
 
 /* Runs the rules, and puts in `ruling` what the policy leaves of their findings. */
 void invocation_judge(struct invocation *call);

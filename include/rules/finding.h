@@ -46,6 +46,15 @@ enum aspect {
     ASPECT_EXTENSIONS_GROUP = 1 << 7, /* api-version-removed */
 };
 
+/* A field of an object: the node, or the path `below` it where the field may be absent. With no
+ * node that path starts at the root. */
+struct field_reference {
+    const struct node *node;
+    const char *below;
+};
+
+typedef LIST(struct field_reference) field_list;
+
 struct finding {
     const struct rule *rule;
     enum severity severity;
@@ -57,6 +66,7 @@ struct finding {
 
     /* Of manifest and change findings. */
     const struct node *root; /* of the object, to tell two definitions of it apart */
+    field_list fields;       /* at fault, where a rule can find several in one object */
     symbol template_file;
     const char *quote; /* the line at fault; filled in after the rules have run */
     unsigned aspects;  /* which parts of the rule fired, where a suppression can name one */

@@ -10,11 +10,13 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
             continue;
         amount gives_up = amount_add(probe_delay(liveness), probe_patience(liveness));
         amount first_check = probe_delay(container->probes[PROBE_READINESS]);
-        if (amount_known(gives_up) && gives_up < first_check)
-            faults_add(&faults, field_or_parent(liveness, "initialDelaySeconds"),
-                       "in container %s liveness gives up within %" PRId64
-                       " s, and readiness first runs at %" PRId64 " s",
-                       container->name, gives_up, first_check);
+        if (!amount_known(gives_up) || gives_up >= first_check)
+            continue;
+        faults_add(&faults, field_or_parent(liveness, "initialDelaySeconds"),
+                   "in container %s liveness gives up within %" PRId64
+                   " s, and readiness first runs at %" PRId64 " s",
+                   container->name, gives_up, first_check);
+        faults_name(&faults, liveness, "initialDelaySeconds");
     }
     faults_report(&faults, out, member->object, "can be restarted while it starts: ", "");
 }

@@ -2,9 +2,10 @@
 #include "manifest/common/check.h"
 
 static const struct {
-    const char *key, *word;
+    const char *key, *word, *path;
     unsigned aspect;
-} RESOURCES[] = {{"cpu", "CPU", ASPECT_CPU}, {"memory", "memory", ASPECT_MEMORY}};
+} RESOURCES[] = {{"cpu", "CPU", "resources.requests.cpu", ASPECT_CPU},
+                 {"memory", "memory", "resources.requests.memory", ASPECT_MEMORY}};
 
 static bool may_state(const struct node *list, const char *resource)
 {
@@ -48,17 +49,22 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     const char *scaled_on = NULL;
     EACH_CONTAINER (container, &member->maker->pod) {
         const char *missing = NULL;
+        unsigned lacking = 0;
         for (size_t i = 0; container->role != ROLE_INIT && i < COUNT_OF(RESOURCES); i++) {
             if (!lacks(member, container, RESOURCES[i].key))
                 continue;
             missing = missing ? "CPU or memory" : RESOURCES[i].word;
-            aspects |= RESOURCES[i].aspect;
+            lacking |= RESOURCES[i].aspect;
             if (scaler && scales_on_utilization(scaler->object, RESOURCES[i].key, container->name))
                 scaled_on = RESOURCES[i].word;
         }
         if (missing)
             faults_add(&faults, field_or_parent(container->node, "resources.requests"),
                        "no %s for container %s", missing, container->name);
+        for (size_t i = 0; i < COUNT_OF(RESOURCES); i++)
+            if (lacking & RESOURCES[i].aspect)
+                faults_name(&faults, container->node, RESOURCES[i].path);
+        aspects |= lacking;
     }
     const char *harm = "";
     if (scaled_on)

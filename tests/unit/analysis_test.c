@@ -72,13 +72,14 @@ Test(analysis, a_baselined_note_that_turns_into_a_warning_is_new)
     struct finding finding = {.rule = &(struct rule){.id = "a"}, .fingerprint = "v1-0"};
     finding_list findings = {0};
     LIST_PUSH(test_arena(), findings, &finding);
-    const struct baseline *baseline = baseline_of(test_arena(), &findings);
+    const struct baseline *baseline =
+        baseline_of(test_arena(), &findings, (baseline_entry_list){0});
     size_t uses = 0;
     finding.severity = SEVERITY_WARNING;
-    cr_assert_not(baseline_absorbs(baseline, &uses, &finding));
+    cr_assert_not(baseline_absorbs(baseline, test_arena(), &uses, &finding));
     finding.severity = SEVERITY_NOTE;
-    cr_assert(baseline_absorbs(baseline, &uses, &finding));
-    cr_assert_not(baseline_absorbs(baseline, &uses, &finding));
+    cr_assert(baseline_absorbs(baseline, test_arena(), &uses, &finding));
+    cr_assert_not(baseline_absorbs(baseline, test_arena(), &uses, &finding));
 }
 
 Test(analysis, escaping)

@@ -10,6 +10,15 @@ void faults_add(struct faults *faults, const struct node *field, const char *for
     buffer_vformat(&faults->phrases, format, arguments);
     va_end(arguments);
     LIST_PUSH(NULL, faults->fields, field);
+    LIST_PUSH(NULL, faults->about, (struct field_reference){field, NULL});
+    faults->is_last_named = false;
+}
+
+void faults_name(struct faults *faults, const struct node *parent, const char *path)
+{
+    faults->about.count -= !faults->is_last_named;
+    faults->is_last_named = true;
+    LIST_PUSH(NULL, faults->about, (struct field_reference){parent, path});
 }
 
 struct faults *faults_with_fix(struct faults *faults, const char *fix)
@@ -31,6 +40,10 @@ struct finding *faults_report(struct faults *faults, struct verdicts *out,
         if (source_compare(&source, &LIST_LAST(finding->citations).source) != 0)
             finding_cite(out, finding, source, NULL);
     }
+    finding->fields.count = finding->fields.capacity = faults->about.count;
+    finding->fields.items = arena_copy(out->arena, faults->about.items,
+                                       faults->about.count * sizeof *faults->about.items);
+    free(faults->about.items);
     buffer_free(&faults->phrases);
     free(faults->fields.items);
     *faults = (struct faults){0};

@@ -12,10 +12,17 @@ struct faults {
     const char *fix; /* NULL for the rule's own */
     struct buffer phrases;
     LIST(const struct node *) fields;
+    field_list about;
+    bool is_last_named; /* by faults_name() */
 };
 
 void faults_add(struct faults *faults, const struct node *field, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Names the last fault's field by a path below `parent`, for one that may be absent: a baseline
+ * must know it again when what lies between is added. A fault may be given several. It borrows the
+ * path. */
+void faults_name(struct faults *faults, const struct node *parent, const char *path);
 
 /* Sets the fix, unless an earlier fault has, and returns `faults`. It borrows the text. */
 struct faults *faults_with_fix(struct faults *faults, const char *fix);
