@@ -26,6 +26,8 @@ static struct manifest_rules find_rules(struct arena *arena)
 static bool is_judged(const struct member *member)
 {
     const struct object *object = member->object;
+    if (object->is_context)
+        return false;
     /* A stored object always has a spec, so here the evidence did not show it. */
     if (!member->spec && object->origin != ORIGIN_MANIFEST)
         return false;

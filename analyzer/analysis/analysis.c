@@ -3,6 +3,8 @@
 
 #include "analysis/config.h"
 #include "analysis/scope.h"
+#include "kube/object_set.h"
+#include "kube/release.h"
 
 /* The reader has one context for its two callbacks, which belong to different owners. */
 struct callbacks {
@@ -51,6 +53,38 @@ static object_list gather_objects(struct run *run, const struct evidence *eviden
     return objects;
 }
 
+static bool analysis_has_workloads(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->objects.count; i++)
+        if (KIND_BIT(analysis->objects.items[i].kind) & POD_MAKER_KINDS)
+            return true;
+    return analysis->timeline->workloads.count > 0;
+}
+
+/* What a stored release made is stored too, so it is missed only where no workload was saved. */
+static void note_releases(struct analysis *analysis)
+{
+    struct arena *arena = &analysis->run.arena;
+    unexamined_list *list = &analysis->evidence.inputs.unexamined;
+    bool has_workloads = analysis_has_workloads(analysis);
+    for (size_t i = 0; i < analysis->objects.count; i++) {
+        const struct object *object = &analysis->objects.items[i];
+        bool is_stored = object->origin != ORIGIN_MANIFEST;
+        if (!object_is_unrendered_release(object) || (is_stored && has_workloads))
+            continue;
+        LIST_PUSH(arena, *list,
+                  (struct unexamined){
+                      .kind = object->kind_name,
+                      .name = arena_format(arena, "%s/%s", text_or(object->namespace, ""),
+                                           text_or(object->name, UNNAMED)),
+                      .source = object->source,
+                      .reason = "what it installs is not in the input",
+                      .may_hold_workloads = true,
+                  });
+    }
+    unexamined_sort(list);
+}
+
 static bool read_running(struct analysis *analysis, const struct analysis_request *request,
                          struct error *error)
 {
@@ -82,6 +116,7 @@ bool analysis_read(struct analysis *analysis, const struct analysis_request *req
     analysis->timeline = timeline_build(run, &analysis->evidence);
     analysis->objects =
         gather_objects(run, &analysis->evidence, analysis->timeline, request->default_namespace);
+    note_releases(analysis);
     return (!request->against || read_running(analysis, request, error)) &&
            (!request->scope_pattern || scope_assign(analysis, request, error));
 }

@@ -84,6 +84,7 @@ static void skip_if_template(const struct reading *reading, struct input_file *f
         if (note && note->is_chart && text_starts_with(file->path + folder, CHART_TEMPLATES "/")) {
             file->skip_reason = CHART_TEMPLATES_REASON;
             file->is_skip_named = !note->is_named;
+            file->form = note->is_named ? FORM_NONE : FORM_PACKED_CHART;
             note->is_named = true;
         }
     }

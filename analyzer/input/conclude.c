@@ -64,6 +64,8 @@ static void add_file(struct arena *arena, const struct input_file *file, struct 
         LIST_PUSH(arena, inputs->problems, file->problems.items[i].problem);
 
     bool is_used = file->records || has_problems(file);
+    if (file->form && !is_used)
+        LIST_PUSH(arena, inputs->unexamined, unexamined_file(file->form, file->path));
     file->root->is_served |= is_used || is_empty_file(file);
     if (!is_used && !file->is_archive)
         LIST_PUSH(arena, inputs->skipped,
@@ -93,12 +95,13 @@ static bool refuse_root(const struct reading *reading, const struct root *root, 
 static bool check_roots(const struct reading *reading, const struct inputs *inputs,
                         struct error *error)
 {
-    if (!inputs->files && inputs->problems.count)
+    bool has_data = inputs->files || reading->has_renderable;
+    if (!has_data && inputs->problems.count)
         return refuse_with(error, &inputs->problems.items[0]);
     for (size_t i = 0; i < reading->roots.count; i++)
-        if (!reading->roots.items[i].is_served || !inputs->files)
+        if (!reading->roots.items[i].is_served || !has_data)
             return refuse_root(reading, &reading->roots.items[i], error);
-    return inputs->files || error_set(error, "there is nothing to read");
+    return has_data || error_set(error, "there is nothing to read");
 }
 
 static bool refuse_aliases(const struct reading *reading, struct error *error)

@@ -49,6 +49,7 @@ struct input_file {
     symbol path;
     struct root *root;
     bool is_named, is_pipe;
+    enum source_form form;
 
     /* Only for the thread that reads it. */
     size_t member_offset; /* where in `path` a member's own name begins */
@@ -83,6 +84,7 @@ struct reading {
     LIST(struct root) roots;
     LIST(struct input_file *) to_read;
     uint64_t total_bytes; /* 0 if a pipe is among the files */
+    bool has_renderable;  /* a chart or a kustomization, which the caller will render */
 
     pthread_mutex_t lock; /* guards all that follows, and the run's arena */
     struct arena arena;

@@ -11,10 +11,22 @@ bool is_version_control(const char *name)
     return text_equal(name, ".git") || text_equal(name, ".hg") || text_equal(name, ".svn");
 }
 
-bool is_kustomization(const char *name)
+enum source_form source_form_of(const char *name)
 {
-    return text_equal(name, "kustomization.yaml") || text_equal(name, "kustomization.yml") ||
-           text_equal(name, "Kustomization");
+    if (text_equal(name, "kustomization.yaml") || text_equal(name, "kustomization.yml") ||
+        text_equal(name, "Kustomization"))
+        return FORM_KUSTOMIZATION;
+    if (text_equal(name, CHART_FILE))
+        return FORM_CHART;
+    if (text_equal(name, "helmfile.yaml") || text_equal(name, "helmfile.yaml.gotmpl"))
+        return FORM_HELMFILE;
+    return text_ends_with(name, ".jsonnet") ? FORM_JSONNET : FORM_NONE;
+}
+
+bool is_chart_values(const char *name)
+{
+    return (text_starts_with(name, "values") || text_contains(name, "values.y")) &&
+           (text_ends_with(name, ".yaml") || text_ends_with(name, ".yml"));
 }
 
 bool is_chart_templates(struct arena *arena, const char *path)

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
-#include "base/text.h"
+#include "input/unexamined.h"
 
 #define CHART_FILE "Chart.yaml"
 #define CHART_TEMPLATES "templates"
@@ -13,7 +13,10 @@
     "a Helm chart's templates; render them first: helm template CHART | rollaudit lint -"
 
 bool is_version_control(const char *name);
-bool is_kustomization(const char *name);
+enum source_form source_form_of(const char *name);
+
+/* "values.yaml", "values-prod.yaml", "prod-values.yml". */
+bool is_chart_values(const char *name);
 
 /* Whether the folder at `path` is the `templates` beside a Chart.yaml. */
 bool is_chart_templates(struct arena *arena, const char *path);

@@ -86,10 +86,26 @@ static const char *join(struct walk *walk, const char *folder, const char *name)
                         text_ends_with(folder, "/") ? "" : "/", name);
 }
 
+static bool will_render(const struct walk *walk, enum source_form form)
+{
+    return walk->reading->request->will_render &&
+           (form == FORM_CHART || form == FORM_KUSTOMIZATION);
+}
+
+/* A file that a program makes manifests of. */
+static struct input_file *add_source(struct walk *walk, const char *path, enum source_form form)
+{
+    struct input_file *file = skip(walk, path, "not a manifest until it is rendered");
+    file->form = form;
+    if (will_render(walk, form))
+        walk->root->is_served = walk->reading->has_renderable = true;
+    return file;
+}
+
 static void visit_kustomization(struct walk *walk, const char *folder, const char *kustomization)
 {
     struct arena *arena = &walk->reading->arena;
-    struct input_file *file = file_add(walk->reading, walk->root, kustomization);
+    struct input_file *file = add_source(walk, kustomization, FORM_KUSTOMIZATION);
     struct error error = {0};
     text_list patches = kustomization_patches(arena, kustomization, &error);
     if (error.message) {
@@ -133,8 +149,10 @@ static void visit_entry(struct walk *walk, const char *folder, struct identity w
             LIST_PUSH(&reading->arena, *list, path);
     } else if (!S_ISREG(status.st_mode)) {
         skip(walk, path, "not a regular file");
-    } else if (is_kustomization(name)) {
+    } else if (source_form_of(name) == FORM_KUSTOMIZATION) {
         visit_kustomization(walk, folder, path);
+    } else if (source_form_of(name)) {
+        add_source(walk, path, source_form_of(name));
     } else if (is_new_entry(walk, within, name)) {
         capture_notice(reading, add_to_read(walk, path, &status));
     }
@@ -187,7 +205,14 @@ static void visit_named_file(struct walk *walk, const struct stat *status)
     struct stat folder = {0};
     (void)stat(slash ? arena_text(&walk->reading->arena, path, (size_t)(name - path)) : ".",
                &folder);
-    if (is_new_entry(walk, identity_of(&folder), name))
+    if (!is_new_entry(walk, identity_of(&folder), name))
+        return;
+    /* A hook passes every file that has changed, and so a chart's own with its neighbours. */
+    enum source_form form = source_form_of(name);
+    walk->root->is_served |= form == FORM_CHART || is_chart_values(name);
+    if (will_render(walk, form) || form == FORM_CHART)
+        add_source(walk, path, form);
+    else
         add_to_read(walk, path, status)->is_named = true;
 }
 

@@ -38,6 +38,35 @@ text_list phrase_problems(const struct view *view)
     return problems;
 }
 
+const char *phrase_unexamined_item(const struct view *view, const struct unexamined *item)
+{
+    const char *place = phrase_source(view, &item->source);
+    return arena_format(view->arena, "%s %s: %s", item->kind,
+                        item->name ? arena_format(view->arena, "%s (%s)", item->name, place)
+                                   : place,
+                        privacy_text(view->privacy, item->reason));
+}
+
+text_list phrase_unexamined(const struct view *view)
+{
+    const unexamined_list *list = &view->analysis->evidence.inputs.unexamined;
+    text_list phrases = {0};
+    for (size_t i = 0; i < list->count; i++)
+        LIST_PUSH(view->arena, phrases, phrase_unexamined_item(view, &list->items[i]));
+    return phrases;
+}
+
+const char *phrase_unexamined_totals(const struct view *view)
+{
+    unexamined_totals totals =
+        unexamined_by_kind(view->arena, &view->analysis->evidence.inputs.unexamined);
+    struct buffer text = {0};
+    for (size_t i = 0; i < totals.count; i++)
+        buffer_join(&text, i + 1 < totals.count ? ", " : " and ",
+                    prose_count(view->arena, totals.items[i].count, totals.items[i].kind));
+    return totals.count ? buffer_finish(&text, view->arena) : NULL;
+}
+
 text_list phrase_lapses(const struct view *view)
 {
     text_list phrases = {0};
@@ -172,6 +201,8 @@ const char *phrase_verdict(const struct view *view)
     if (ruling->unknowns.count)
         buffer_format(&text, "; %s could not be decided",
                       prose_count(view->arena, ruling->unknowns.count, "check"));
+    if (view->analysis->evidence.inputs.unexamined.count)
+        buffer_format(&text, "; %s not examined", phrase_unexamined_totals(view));
     if (view->analysis->evidence.inputs.problems.count)
         buffer_add_text(&text, "; part of the input could not be read");
     return buffer_finish(&text, view->arena);
@@ -180,6 +211,7 @@ const char *phrase_verdict(const struct view *view)
 bool phrase_is_partial(const struct view *view)
 {
     return !view->checked || view->ruling->unknowns.count ||
+           view->analysis->evidence.inputs.unexamined.count ||
            view->analysis->evidence.inputs.problems.count;
 }
 
@@ -197,6 +229,7 @@ text_list phrase_caveats(const struct view *view)
     if (!view->checked)
         LIST_PUSH(view->arena, caveats, "Nothing was checked: no rule judges any of these objects");
     add_caveats(view, &caveats, "Not read", phrase_problems(view));
+    add_caveats(view, &caveats, "Not examined", phrase_unexamined(view));
     add_caveats(view, &caveats, "Undecided", phrase_unknowns(view, false));
     add_caveats(view, &caveats, "To tidy up", phrase_lapses(view));
     return caveats;

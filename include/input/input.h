@@ -10,6 +10,7 @@
 #include "base/run.h"
 #include "base/source.h"
 #include "doc/node.h"
+#include "input/unexamined.h"
 
 /* What was saved together: one collector's output, as a folder or an archive, or else one file.
  * Its fields are final once input_read() returns. */
@@ -58,6 +59,7 @@ struct input_request {
     const char *const *paths; /* files, folders, archives, or "-" */
     size_t path_count;
     struct span standard_input; /* if it has data, "-" reads these bytes instead */
+    bool will_render;           /* so a chart or a kustomization is data enough */
 
     /* Optional, and called from any thread. `total` is 0 when it is not known. */
     bool (*is_ignored)(void *context, const char *path);
@@ -86,6 +88,7 @@ struct inputs {
     LIST(const struct capture *) captures;
     LIST(struct problem) problems;
     LIST(struct skipped) skipped;
+    unexamined_list unexamined; /* an analysis adds releases, and takes out what it renders */
 };
 
 /* False where the job cannot be done: a missing path, a limit passed, a file given by name that

@@ -21,12 +21,19 @@ enum object_origin {
     ORIGIN_LOG,      /* rebuilt from an audit log */
 };
 
+/* What decided a manifest's namespace. */
+enum placing {
+    PLACING_AS_WRITTEN, /* its own metadata, or else the default */
+    PLACING_GIVEN,      /* the release that applies it, or the user */
+    PLACING_ASSUMED,    /* the default, which a chart wrote into it */
+};
+
 struct object {
     enum kind kind;
     enum object_origin origin;
     symbol kind_name, api_version;
     symbol cluster; /* NULL where the evidence names none */
-    symbol scope;   /* objects of different scopes are judged apart; NULL without --scope */
+    symbol scope;   /* objects of different scopes are judged apart; NULL for the main one */
     symbol namespace, name, uid; /* a manifest's namespace is NULL until the default is applied */
     const struct owner *owner;
 
@@ -35,6 +42,11 @@ struct object {
     const struct node *root;
     struct source source;
     symbol template_file; /* the file that Helm or kustomize made it from, where they say */
+
+    enum placing placing;
+    bool is_rendered; /* of a release: its objects are in the input too */
+    bool is_context;  /* a copy from another scope, which is judged there and only related here */
+    bool has_unknown_past; /* the old version of its scope could not be rendered */
 };
 
 typedef LIST(struct object) object_list;
@@ -42,6 +54,8 @@ typedef LIST(struct object) object_list;
 /* False for a manifest that goes wherever it is applied, whose `namespace` is only the default. */
 static inline bool object_names_namespace(const struct object *object)
 {
+    if (object->placing != PLACING_AS_WRITTEN)
+        return object->placing == PLACING_GIVEN;
     return object->namespace && (object->origin != ORIGIN_MANIFEST ||
                                  node_is_set(node_at(object->root, "metadata.namespace")));
 }

@@ -14,6 +14,13 @@ const char *phrase_problem(const struct view *view, const struct problem *proble
 text_list phrase_problems(const struct view *view);
 text_list phrase_lapses(const struct view *view);
 
+/* "HelmRelease shop/cache (release.yaml:1): REASON", for one and for each. */
+const char *phrase_unexamined_item(const struct view *view, const struct unexamined *item);
+text_list phrase_unexamined(const struct view *view);
+
+/* "1 Chart and 2 HelmReleases"; NULL if all was examined. */
+const char *phrase_unexamined_totals(const struct view *view);
+
 /* "Deployment shop/web", with its scope and cluster where it has them. */
 const char *phrase_subject(const struct view *view, const struct subject *subject);
 
