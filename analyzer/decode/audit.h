@@ -21,6 +21,14 @@ struct write {
 /* Reads the bodies, and makes the observations. */
 void take_write(struct decoder *decoder, struct write *write);
 
+/* Makes it an other write. */
+void name_other_resource(struct decoder *decoder, struct span group, struct span resource,
+                         struct write *write);
+
+/* Reads the bodies of one. `answer` is NULL unless that is the object. */
+void read_other_write(struct decoder *decoder, struct write *write,
+                      const struct body_parts *answer);
+
 /* A query parameter's decoded value, which lives as long as the record; else absent. */
 struct span uri_parameter(struct decoder *decoder, struct span uri, const char *name);
 

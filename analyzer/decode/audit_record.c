@@ -2,6 +2,7 @@
  * object. Most records end here, as no more than an ID and a time. */
 #include "audit.h"
 #include "records.h"
+#include "wanted_writes.h"
 
 struct target_parts {
     struct span resource, subresource, group, api_version, namespace, name, uid, version;
@@ -47,33 +48,6 @@ static enum verb verb_of(struct span text)
            : span_is(text, "delete")           ? VERB_DELETE
            : span_is(text, "deletecollection") ? VERB_DELETE_COLLECTION
                                                : VERB_SEEN;
-}
-
-/* False for a write that no rollout depends on. */
-static bool classify_target(const struct target_parts *target, struct write *write)
-{
-    static const char *const subresources[] = {
-        [SUBRESOURCE_STATUS] = "status",     [SUBRESOURCE_SCALE] = "scale",
-        [SUBRESOURCE_BINDING] = "binding",   [SUBRESOURCE_EVICTION] = "eviction",
-        [SUBRESOURCE_FINALIZE] = "finalize",
-    };
-    struct observation *observation = &write->observation;
-    if (span_is(target->resource, "bindings") && !target->group.length) {
-        observation->kind = KIND_POD;
-        observation->subresource = SUBRESOURCE_BINDING;
-        return true;
-    }
-    enum kind kind = kind_of_resource(target->group, target->resource);
-    if (!kind_name(kind) || kind == KIND_SECRET || kind == KIND_CONFIG_MAP ||
-        kind == KIND_SERVICE_ACCOUNT)
-        return false;
-    observation->kind = kind;
-    for (unsigned i = SUBRESOURCE_STATUS; i < COUNT_OF(subresources); i++)
-        if (target->subresource.length && span_is(target->subresource, subresources[i]))
-            observation->subresource = (enum subresource)i;
-    write->needs_answer = span_is(target->subresource, "resize") ||
-                          span_is(target->subresource, "ephemeralcontainers");
-    return !target->subresource.length || observation->subresource || write->needs_answer;
 }
 
 static symbol username(struct decoder *decoder, struct span user)
@@ -151,14 +125,27 @@ static bool was_truncated(struct decoder *decoder, const struct audit_parts *par
     return span_is(decode_string(decoder, mark), "true");
 }
 
+static bool is_by_control_plane(struct decoder *decoder, const struct audit_parts *parts)
+{
+    struct span user = scan_member(&decoder->scanner, parts->user, "username");
+    return is_control_plane(decode_string(decoder, user), decode_string(decoder, parts->agent));
+}
+
 static void take_final_write(struct decoder *decoder, const struct audit_parts *parts,
                              const struct target_parts *target, enum verb verb, moment at)
 {
+    struct wanted_write wanted =
+        wanted_write_to(target->group, target->resource, target->subresource);
+    if (!wanted.want || (wanted.want == WANT_OTHER && is_by_control_plane(decoder, parts)))
+        return;
     struct write write;
     memset(&write, 0, sizeof write); /* the details are shared by value */
     struct observation *observation = &write.observation;
-    if (!classify_target(target, &write))
-        return;
+    observation->kind = wanted.kind;
+    observation->subresource = wanted.subresource;
+    write.needs_answer = wanted.want == WANT_ANSWER;
+    if (wanted.want == WANT_OTHER)
+        name_other_resource(decoder, target->group, target->resource, &write);
     write.details.grace_seconds = AMOUNT_UNKNOWN;
     write.details.newest = MOMENT_UNKNOWN;
     write.request = parts->request;

@@ -56,7 +56,7 @@ static void observe(struct decoder *decoder, struct write *write)
             arena_text(&decoder->arena, write->id.data, write->id.length);
     observation->details = KEEP(decoder, write->details);
     decoder_observe(decoder, observation);
-    if (observation_took_effect(observation))
+    if (observation_took_effect(observation) && !observation_is_other_write(observation))
         census_count_observation(&decoder->census, kind_name(observation->kind), observation);
 }
 
@@ -175,8 +175,8 @@ static void take_single(struct decoder *decoder, struct write *write,
     if (shows_object(decoder, write, answer)) {
         if (!read_object(decoder, answer, BODY_STORED, observation))
             return;
-        if (observation->verb == VERB_PATCH && observation->kind == KIND_DEPLOYMENT &&
-            !observation->subresource)
+        if (observation->verb == VERB_PATCH && !observation->subresource &&
+            observation->kind != KIND_POD && observation->kind != KIND_EVENT)
             write->details.patch = decode_json(decoder, write->request);
     } else {
         if (!observation->uid && observation_succeeded(observation)) {
@@ -219,6 +219,15 @@ static void take_collection(struct decoder *decoder, struct write *write,
     }
 }
 
+static void take_other(struct decoder *decoder, struct write *write,
+                       const struct body_parts *answer)
+{
+    if (!observation_took_effect(&write->observation))
+        return;
+    read_other_write(decoder, write, shows_object(decoder, write, answer) ? answer : NULL);
+    observe(decoder, write);
+}
+
 void take_write(struct decoder *decoder, struct write *write)
 {
     struct observation *observation = &write->observation;
@@ -232,7 +241,9 @@ void take_write(struct decoder *decoder, struct write *write)
 
     struct body_parts answer;
     body_split(decoder, write->response, &answer);
-    if (observation->verb == VERB_DELETE_COLLECTION)
+    if (write->details.resource)
+        take_other(decoder, write, &answer);
+    else if (observation->verb == VERB_DELETE_COLLECTION)
         take_collection(decoder, write, &answer);
     else
         take_single(decoder, write, &answer);

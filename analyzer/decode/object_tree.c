@@ -1,14 +1,13 @@
 #include "doc/json.h"
 #include "records.h"
 
-/* The change rules read who owns which field of these. */
+/* The change rules read who owns which field of a workload or a Service, and origins when each
+ * manager last wrote to what pods depend on. The rest are many, or of no concern. */
 static bool needs_managed_fields(enum kind kind)
 {
-    const kind_set kinds = KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) |
-                           KIND_BIT(KIND_STATEFUL_SET) | KIND_BIT(KIND_DAEMON_SET) |
-                           KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_ARGO_ROLLOUT) |
-                           KIND_BIT(KIND_SERVICE);
-    return kinds & KIND_BIT(kind);
+    const kind_set without = KIND_BIT(KIND_POD) | KIND_BIT(KIND_EVENT) | KIND_BIT(KIND_NODE) |
+                             KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CUSTOM);
+    return !(without & KIND_BIT(kind));
 }
 
 static const struct node *without_managed_fields(struct arena *arena, const struct node *root)

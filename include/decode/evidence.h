@@ -25,10 +25,9 @@ struct evidence {
     struct inputs inputs;
 
     /* Of objects that a cluster stored, in no fixed order, and with repeats where the input has
-     * them. From logs: writes to the kinds that `enum kind` names, but for ConfigMaps, Secrets and
-     * ServiceAccounts; Events only about Deployments, ReplicaSets, pods, nodes and autoscalers,
-     * and not the routine Pulling, Pulled and Created; no 404 or 409 of the control plane's.
-     * From dumps: objects of every kind. */
+     * them. From logs: the writes that wanted_writes.h picks; Events only about what the timeline
+     * follows, and not the routine Pulling, Pulled and Created; no 404 or 409 of the control
+     * plane's. From dumps: objects of every kind. */
     observation_list observations;
 
     /* Objects that no cluster stored, in order of file and line. */

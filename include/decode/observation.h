@@ -50,13 +50,19 @@ enum propagation {
 /* What only some observations have. */
 struct details {
     /* The request's body as JSON: of any patch with no stored answer but a pod's status patch, and
-     * of every patch to a Deployment itself. */
+     * of every patch to an object itself, but for pods and Events. Of one to a ConfigMap or a
+     * Secret only a stand-in, which tells whether it went beyond the metadata. */
     symbol patch;
     symbol refusal;                        /* the server's message, where the write failed */
     symbol label_selector, field_selector; /* of a deletecollection, decoded */
     amount grace_seconds;                  /* that a delete or an eviction asked for */
     enum propagation propagation;
     bool is_answer_listed; /* a deletecollection whose items each have an observation */
+
+    /* Of an other write, which has `kind_name` too where that is known. */
+    symbol resource; /* "configmaps", "networkpolicies.networking.k8s.io" */
+    symbol
+        content; /* the object as JSON, with no status, no data, and of its metadata the labels */
 
     /* Of an object in a dump. */
     const struct capture *capture;
@@ -109,6 +115,13 @@ static inline bool observation_is_removal(const struct observation *observation)
 static inline bool observation_is_logged(const struct observation *observation)
 {
     return observation->actor != NULL;
+}
+
+/* An other write is one to a kind that the timeline does not follow: a ConfigMap, a webhook, a
+ * custom resource. It took effect, the control plane did not make it, and it has no `facts`. */
+static inline bool observation_is_other_write(const struct observation *observation)
+{
+    return observation->details->resource != NULL;
 }
 
 #endif

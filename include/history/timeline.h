@@ -121,7 +121,8 @@ struct history {
     LIST(struct workload *) workloads;
     LIST(struct service *) services;
     LIST(struct teardown) teardowns; /* in order, and none overlaps the next */
-    observation_list refusals; /* failed writes, in order, also to objects that never existed */
+    observation_list refusals;     /* failed writes, in order, also to objects that never existed */
+    observation_list other_writes; /* in no fixed order, and with the input's repeats */
     const struct history *cluster_wide; /* holds the nodes; may be NULL */
     const struct cluster_coverage *coverage;
 

@@ -35,6 +35,9 @@ Test(collect, it_only_gets_and_never_asks_for_secrets)
     const char *calls = shell("cat $T/calls").out;
     assert_contains(calls, "pods --namespace=shop");
     assert_contains(calls, "pods --namespace=cart");
+    assert_contains(calls, "controllerrevisions.apps --namespace=shop");
+    assert_contains(calls, "namespaces cart");
+    assert_contains(calls, "validatingwebhookconfigurations");
     assert_contains(calls, "--show-managed-fields");
     assert_lacks(calls, "--all-namespaces");
     assert_lacks(calls, "secret");
@@ -56,7 +59,8 @@ Test(collect, a_failure_says_why_and_leaves_nothing_behind)
 {
     static const char *const cases[][3] = {
         {"DOWN=1", "", "does not answer"},
-        {"FORBIDDEN='deployments.apps replicasets.apps pods'", "", "name a namespace with -n"},
+        {"FORBIDDEN='deployments.apps replicasets.apps statefulsets.apps daemonsets.apps pods'", "",
+         "name a namespace with -n"},
         {"KUBECTL=no-such-program", "", "not installed"},
         {"", "-n ../shop", "not the name of a namespace"},
         {"", "shop", "unexpected argument"},

@@ -204,8 +204,9 @@ Test(decode_audit, what_changes_no_rollout_is_only_counted)
     cr_assert(is_dropped("get", WEB "},'responseObject':" STORED_WEB));
     cr_assert(is_dropped("patch", WEB "},'stage':'RequestReceived'"));
     cr_assert(is_dropped("create", POD ",'subresource':'exec'}"));
-    cr_assert(is_dropped("create", "'objectRef':{'resource':'secrets','name':'key'}"));
-    cr_assert(is_dropped("create", "'objectRef':{'resource':'deployments','apiGroup':'a.io'}"));
+    cr_assert(is_dropped("update", "'objectRef':{'resource':'leases','name':'leader'}"));
+    cr_assert(observation_is_other_write(
+        only("create", "'objectRef':{'resource':'deployments','apiGroup':'a.io'}")));
     cr_assert(is_dropped("create", "'level':'Metadata'"));
     cr_assert(is_dropped("update", WEB "},'responseStatus':{'code':409},'user':{"
                                        "'username':'system:serviceaccount:kube-system:x'}"));

@@ -17,11 +17,17 @@ END
 }
 
 # The kinds that change fastest come first, so that they are read close together.
-ROLLOUT_KINDS='deployments.apps replicasets.apps pods'
-RELATED_KINDS='events services poddisruptionbudgets.policy horizontalpodautoscalers.autoscaling
-    statefulsets.apps daemonsets.apps replicationcontrollers jobs.batch cronjobs.batch
+ROLLOUT_KINDS='deployments.apps replicasets.apps statefulsets.apps daemonsets.apps pods'
+RELATED_KINDS='rollouts.argoproj.io controllerrevisions.apps events analysisruns.argoproj.io
+    services poddisruptionbudgets.policy horizontalpodautoscalers.autoscaling
+    replicationcontrollers jobs.batch cronjobs.batch
     resourcequotas limitranges persistentvolumeclaims serviceaccounts
-    rollouts.argoproj.io applications.argoproj.io scaledobjects.keda.sh'
+    networkpolicies.networking.k8s.io applications.argoproj.io scaledobjects.keda.sh'
+CLUSTER_KINDS='nodes priorityclasses.scheduling.k8s.io
+    validatingwebhookconfigurations.admissionregistration.k8s.io
+    mutatingwebhookconfigurations.admissionregistration.k8s.io
+    validatingadmissionpolicies.admissionregistration.k8s.io
+    validatingadmissionpolicybindings.admissionregistration.k8s.io'
 
 say() {
     printf 'collect: %s\n' "$*" >&2
@@ -71,12 +77,16 @@ save_objects() {
     has_evidence=false
     if [ -z "$namespaces" ]; then
         save_namespace all-namespaces --all-namespaces
+        save all-namespaces/namespaces namespaces || true
     fi
     for namespace in $namespaces; do
         save_namespace "namespaces/$namespace" "--namespace=$namespace"
+        save "namespaces/$namespace/namespace" namespaces "$namespace" || true
     done
-    "$has_evidence" || fail "no Deployment, ReplicaSet or Pod may be read; name a namespace with -n"
-    save nodes nodes || true
+    "$has_evidence" || fail "no workload or pod may be read; name a namespace with -n"
+    for kind in $CLUSTER_KINDS; do
+        save "$kind" "$kind" || true
+    done
     # Its UID tells one cluster from another.
     save kube-system namespaces kube-system || true
 }

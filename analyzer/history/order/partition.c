@@ -133,7 +133,10 @@ static void add(struct partition *partition, symbol cluster, symbol namespace,
         builder->history->namespace = namespace;
         LIST_PUSH(partition->scratch, partition->builders, builder);
     }
-    LIST_PUSH(&builder->scratch, builder->observations, observation);
+    if (observation_is_other_write(observation))
+        LIST_PUSH(&partition->shared->run->arena, builder->history->other_writes, observation);
+    else
+        LIST_PUSH(&builder->scratch, builder->observations, observation);
 }
 
 /* Events about nodes are stored in "default", but belong with their node. */
