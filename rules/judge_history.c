@@ -1,4 +1,5 @@
 /* Runs the history rules. */
+#include "explain/capacity.h"
 #include "rules/prevention.h"
 
 /* One Deployment for the rules that judge those, or a namespace for the others. */
@@ -22,6 +23,7 @@ static void run_task(void *context, size_t index, struct arena *arena)
     struct task *task = &work->tasks.items[index];
     struct verdicts *out = &task->verdicts;
     out->arena = arena;
+    out->capacity = task->workload ? capacity_measure(arena, task->workload) : NULL;
     for (size_t i = 0; i < work->rules.count; i++) {
         out->rule = work->rules.items[i];
         if (task->workload && out->rule->check_workload)
@@ -37,12 +39,11 @@ static void add_preventions(void *context, size_t index, struct arena *arena)
     const struct task *own = &work->tasks.items[index];
     if (own->workload)
         return;
-    harm_list harms = {0};
+    finding_list findings = {0};
     for (const struct task *task = own - own->history->workloads.count; task <= own; task++)
         for (size_t i = 0; i < task->verdicts.findings.count; i++)
-            LIST_PUSH(arena, harms,
-                      (struct harm){task->verdicts.findings.items[i], task->workload});
-    preventions_find(work->run, arena, own->history, work->settings, harms);
+            LIST_PUSH(arena, findings, task->verdicts.findings.items[i]);
+    preventions_find(work->run, arena, own->history, work->settings, findings);
 }
 
 void rules_judge_history(struct run *run, const struct timeline *timeline,

@@ -2,7 +2,7 @@
 #ifndef ROLLAUDIT_REPORT_STAGE_H
 #define ROLLAUDIT_REPORT_STAGE_H
 
-#include "history/causes.h"
+#include "explain/causes.h"
 #include "history/life.h"
 
 enum stage {

@@ -80,4 +80,60 @@
 /* A throttled kubelet is taken to be no further behind than this. */
 #define THROTTLING_LIMIT MINUTE
 
+/* Harm. */
+
+/* The controller writes a first, false Available condition within this time of the ReplicaSet. */
+#define FIRST_STATUS_TIME (5 * SECOND)
+
+/* How long Recreate may wait for old pods, between the loss and the new revision. */
+#define RECREATE_WAIT (10 * MINUTE)
+
+/* `kubectl delete all` takes the pods a moment before their Deployment. */
+#define DELETION_LEAD (5 * SECOND)
+
+/* Losses this long before a shortfall are told as part of it, if no pod got ready in between. */
+#define PRELUDE_TIME (5 * MINUTE)
+
+/* Failures this soon after a rollout with no readiness probe are put down to it. */
+#define UNGUARDED_SPAN (10 * MINUTE)
+
+/* Pods that fail later than this after their rollout may do so for any reason. */
+#define FRESH_REVISION (10 * MINUTE)
+
+/* A crash loop waits up to five minutes between tries. */
+#define EPISODE_GAP (6 * MINUTE)
+
+/* Rules. */
+
+/* The deletions of one scale-down go out together, and a pod's readiness takes a moment to reach
+ * the controller. */
+#define BATCH_TIME (2 * SECOND)
+
+/* A drain that gets a pod out at least this often is only being paced. */
+#define PACED_DRAIN (2 * MINUTE)
+
+/* Tries further apart belong to different drains. */
+#define DRAIN_RETRY_LIMIT (10 * MINUTE)
+
+/* Pods that stop promptly overlap their replacements for less than this. */
+#define LASTING_FOOTPRINT (10 * SECOND)
+
+/* A ReplicaSet deletes its surplus in the sync that follows an adoption. */
+#define SURPLUS_TIME (10 * SECOND)
+
+/* An adoption this soon after either side was created follows from that. */
+#define ADOPTION_TIME MINUTE
+
+/* The controller numbers the ReplicaSet first, and the Deployment a moment later. */
+#define NUMBERING_TIME (10 * SECOND)
+
+/* A released pod that is deleted sooner did not run on. */
+#define LASTING_RELEASE (5 * SECOND)
+
+/* A rolling update that begins this soon after its request was not held up by a pause. */
+#define PROMPT_START MINUTE
+
+/* A sound controller begins a new template within milliseconds of observing it. */
+#define BEGIN_TIME (10 * SECOND)
+
 #endif

@@ -5,14 +5,13 @@
 #ifndef ROLLAUDIT_REPORT_STORY_H
 #define ROLLAUDIT_REPORT_STORY_H
 
-#include "history/causes.h"
+#include "explain/harm.h"
 #include "report/prose.h"
 #include "report/revision.h"
 
 /* The rules whose findings shape the story. */
 #define RULE_OUTAGE "outage"
 #define RULE_UNDER_FLOOR "unavailable-exceeded"
-#define RULE_PLANNED_GAP "recreate-downtime"
 #define RULE_STALLED "rollout-stalled"
 
 /* What happened. */
@@ -60,48 +59,11 @@ struct entry {
 
 typedef LIST(struct entry *) entry_list;
 
-/* A length of time. Where the evidence has a gap in it, or ends first, only its least is known. */
-struct length {
-    int64_t least;
-    bool is_exact;
-};
-
-enum dip_end {
-    DIP_END_UNKNOWN,
-    DIP_END_ONGOING, /* when the evidence ends */
-    DIP_END_RECOVERED,
-    DIP_END_REMOVED, /* the Deployment was deleted, or scaled to 0 */
-};
-
-/* One stretch under the floor that began with the loss of a ready pod. Waiting for the pods of a
- * new Deployment, or of a scale-up, is no harm. */
-struct dip {
-    moment from;
-    moment until; /* unknown if the evidence shows no end */
-    enum dip_end end;
-    bool is_planned;
-    const struct finding *finding; /* the gravest about it; not masked */
-};
-
-/* Dips that follow each other closely, as those of a crash loop do. */
-struct impact {
-    moment started_at;
-    struct length under_floor, at_zero;
-    const struct dip *dips; /* among the chapter's */
-    size_t dip_count, outage_count;
-    moment zero_at;                     /* unknown if `ready` was never seen at 0 */
-    amount least_ready, desired, floor; /* at the worst moment */
-    bool is_planned;                    /* all of it is the gap of a Recreate rollout */
-    bool is_inferred;
-    enum dip_end end;              /* of the last dip */
-    const struct finding *finding; /* the gravest, masked, with the cause and the actor */
-
-    /* The first change that someone made in answer. With none, `is_action_known` says whether the
-     * evidence would have shown one. */
-    const struct entry *action;
-    bool is_action_known;
-    bool is_end_exact; /* else it had ended by then */
-    moment ended_at;   /* the end of the last dip, or unknown */
+/* An impact, with what is said of it. */
+struct told_impact {
+    const struct impact *impact;
+    const struct finding *finding; /* of its gravest shortfall; masked */
+    const char *correction;        /* in words; NULL with none */
 };
 
 /* Rising. */
@@ -129,11 +91,13 @@ struct chapter {
     revision_list revisions;
     story_findings findings; /* of the history rules, worst first */
 
-    LIST(struct dip) dips;
-    LIST(struct impact) impacts; /* by time */
-    const struct impact *impact; /* the worst of them, or NULL */
-    bool is_doubtful;            /* harm may have gone unseen */
-    int64_t unknown_time;        /* for how long its ready pods cannot be counted */
+    const struct capacity *capacity;  /* never NULL */
+    dip_list dips;                    /* all of them */
+    LIST(struct told_impact) impacts; /* those in the window, by time */
+    const struct told_impact *worst;  /* of them, or NULL */
+    const struct impact *impact;      /* of `worst`, or NULL */
+    bool is_doubtful;                 /* harm may have gone unseen */
+    int64_t unknown_time;             /* for how long its ready pods cannot be counted */
 };
 
 typedef LIST(const struct chapter *) chapter_list;
@@ -197,7 +161,7 @@ const struct revision *chapter_culprit(const struct chapter *chapter);
 const char *amount_text(struct arena *arena, amount value);
 
 /* The figures of an impact, in words and in a fixed order: "Time at zero", "at least 11 s". */
-labelled_list impact_figures(const struct view *view, const struct impact *impact);
+labelled_list impact_figures(const struct view *view, const struct told_impact *told);
 
 /* "3/3", "~2/3" where inferred, "?/3" where unknown. */
 const char *entry_counts(struct arena *arena, const struct entry *entry);

@@ -12,6 +12,9 @@
 
 enum severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
+struct capacity;
+struct harm;
+struct life;
 struct rule;
 
 /* The object that a finding or an unknown is about. */
@@ -73,6 +76,7 @@ struct finding {
     const struct node *workload_annotations; /* on a budget: of the autoscaled workload it covers */
 
     /* Of history findings; else unknown, NULL or 0. */
+    struct harm *harm; /* NULL in a stored finding too */
     moment at, until;
     bool is_ongoing;
     symbol actor;
@@ -100,7 +104,8 @@ typedef LIST(struct unknown) unknown_list;
 /* Where a rule puts what it has to say. */
 struct verdicts {
     struct arena *arena;
-    const struct rule *rule; /* the one that is running */
+    const struct rule *rule;         /* the one that is running */
+    const struct capacity *capacity; /* of the workload that a history rule is judging */
     finding_list findings;
     unknown_list unknowns;
 };
@@ -122,6 +127,7 @@ void finding_cite(struct verdicts *out, struct finding *finding, struct source s
                   const char *note);
 
 struct subject subject_of_object(const struct object *object);
+struct subject subject_of_life(const struct life *life);
 
 /* "Deployment shop/web". */
 const char *subject_title(struct arena *arena, const struct subject *subject);

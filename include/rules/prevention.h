@@ -6,17 +6,9 @@
 #include "history/timeline.h"
 #include "rules/rule.h"
 
-/* A finding, and the Deployment whose rules made it; NULL for the rules on a namespace. */
-struct harm {
-    struct finding *finding;
-    const struct workload *workload;
-};
-
-typedef LIST(struct harm) harm_list;
-
 /* Fills in `prevented_by` for findings of one namespace, from `arena`. It leaves the run's own
  * arena alone, so namespaces can be done in parallel. */
 void preventions_find(struct run *run, struct arena *arena, const struct history *history,
-                      const struct rule_settings *settings, harm_list harms);
+                      const struct rule_settings *settings, finding_list findings);
 
 #endif

@@ -1,13 +1,7 @@
 #include "base/bisect.h"
 #include "history/actor.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-
-/* A ReplicaSet deletes its surplus in the sync that follows an adoption. */
-#define SURPLUS_TIME (10 * SECOND)
-
-/* An adoption this soon after either side was created follows from that. */
-#define ADOPTION_TIME MINUTE
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 static const struct state *find_adoption(const struct life *life)
 {

@@ -1,8 +1,8 @@
 #include "base/table.h"
 #include "decode/http_status.h"
 #include "history/actor.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 /* The same request, refused in the same words. */
 struct refusal {
@@ -62,6 +62,7 @@ static void report(struct verdicts *out, const struct history *history,
         subject_title(out->arena, &subject),
         refusal->count > 1 ? arena_format(out->arena, " %zu times", refusal->count) : "",
         (unsigned)write->code);
+    finding_harm(out, finding);
     finding->at = write->at;
     finding->until = refusal->count > 1 ? refusal->last->at : MOMENT_UNKNOWN;
     if (write->details->refusal)

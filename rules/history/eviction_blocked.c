@@ -1,13 +1,7 @@
 #include "base/table.h"
 #include "decode/http_status.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-
-/* A drain that gets a pod out at least this often is only being paced. */
-#define SOON (2 * MINUTE)
-
-/* Tries further apart belong to different drains. */
-#define RETRY_LIMIT (10 * MINUTE)
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 struct attempt {
     const struct observation *request;
@@ -66,7 +60,7 @@ static struct siege follow(struct arena *arena, const struct attempt *first,
     moment progress = first->request->at;
     for (const struct attempt *attempt = first; attempt < end; attempt++) {
         moment at = attempt->request->at;
-        if (at - siege.last->request->at > RETRY_LIMIT)
+        if (at - siege.last->request->at > DRAIN_RETRY_LIMIT)
             break;
         siege.last = attempt;
         siege.longest_wait = GREATER(siege.longest_wait, at - progress);
@@ -94,7 +88,7 @@ static void report(struct verdicts *out, const struct workload *workload, const 
         out, workload->life, "had the eviction of %zu pod%s refused by a budget %zu time%s; %s",
         siege->pods, text_plural((int64_t)siege->pods), siege->refusals,
         text_plural((int64_t)siege->refusals), outcome);
-    if (!siege->pods_left && siege->longest_wait <= SOON)
+    if (!siege->pods_left && siege->longest_wait <= PACED_DRAIN)
         finding->severity = SEVERITY_NOTE;
     finding_cover(finding, stretch_ended(first->at, last->at));
     if (first->details->refusal)

@@ -1,10 +1,8 @@
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/steps.h"
+#include "explain/steps.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 #include <inttypes.h>
-
-#define LEAST_TIME (10 * SECOND)
 
 static amount footprint(const struct counts *counts)
 {
@@ -42,7 +40,7 @@ static void check(struct verdicts *out, const struct workload *workload)
         if (!is_over(step->counts))
             continue;
         struct step_run run = steps_while(workload, step, is_over);
-        if (stretch_length(run.stretch) >= LEAST_TIME)
+        if (stretch_length(run.stretch) >= LASTING_FOOTPRINT)
             report(out, workload, step, run);
         step = run.last;
     }

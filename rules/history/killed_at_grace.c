@@ -1,7 +1,7 @@
 #include "kube/reasons.h"
 #include "kube/termination.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 struct killing {
     moment asked_at, at;

@@ -1,5 +1,5 @@
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 #include "base/buffer.h"
-#include "rules/history_finding.h"
+#include "support/history_finding.h"
 
 enum { NAMED_DEPLOYMENTS = 8 };
 
@@ -32,6 +32,7 @@ static void report(struct verdicts *out, const struct history *history,
         out, subject, "Namespace %s was deleted with %zu Deployment%s in it: %s",
         history->namespace, count, text_plural((int64_t)count), buffer_text(&names));
     buffer_free(&names);
+    finding_harm(out, finding);
     finding->at = teardown->at;
     finding_blame(out, finding, teardown->write, "the request");
     finding_cite_record(out, finding, teardown->proof, NULL);

@@ -1,9 +1,9 @@
-#include "rules/needs.h"
-#include "rules/shortfall.h"
+#include "support/needs.h"
+#include "support/shortfall_text.h"
 
 static void check(struct verdicts *out, const struct workload *workload)
 {
-    shortfall_list shortfalls = shortfalls_find(out->arena, workload);
+    shortfall_list shortfalls = out->capacity->shortfalls;
     for (size_t i = 0; i < shortfalls.count; i++) {
         const struct shortfall *outage = &shortfalls.items[i];
         if (outage->kind != SHORTFALL_OUTAGE)

@@ -1,10 +1,7 @@
 #include "history/actor.h"
 #include "kube/selector.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-
-/* One that is deleted sooner did not run on. */
-#define LEAST_TIME (5 * SECOND)
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 static bool is_stray(const struct state *state)
 {
@@ -49,7 +46,7 @@ static void judge(struct verdicts *out, const struct life *pod, const struct sta
         if (state->owner || state->is_gone || state->standing.active == TRUTH_NO)
             cut = LESSER(cut, state->at);
     struct stretch stretch = stretch_from(pod->history, stray->at, cut);
-    if (stretch.has_ended && stretch_length(stretch) < LEAST_TIME)
+    if (stretch.has_ended && stretch_length(stretch) < LASTING_RELEASE)
         return;
 
     struct finding *finding =

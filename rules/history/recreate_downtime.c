@@ -1,12 +1,10 @@
-#include "rules/needs.h"
-#include "rules/shortfall.h"
-#include "rules/steps.h"
+#include "explain/steps.h"
+#include "support/needs.h"
+#include "support/shortfall_text.h"
 
 static void check(struct verdicts *out, const struct workload *workload)
 {
-    if (!workload_may_recreate(workload))
-        return;
-    shortfall_list shortfalls = shortfalls_find(out->arena, workload);
+    shortfall_list shortfalls = out->capacity->shortfalls;
     for (size_t i = 0; i < shortfalls.count; i++) {
         const struct shortfall *gap = &shortfalls.items[i];
         if (gap->kind != SHORTFALL_PLANNED)
@@ -18,7 +16,8 @@ static void check(struct verdicts *out, const struct workload *workload)
         finding->cause = NULL;
         finding->fix = out->rule->fix;
     }
-    evidence_require(out, workload, NEED_PODS);
+    if (workload_may_recreate(workload))
+        evidence_require(out, workload, NEED_PODS);
 }
 
 const struct rule rule_recreate_downtime = {

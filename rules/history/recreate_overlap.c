@@ -1,8 +1,8 @@
 #include "base/table.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/steps.h"
-#include "rules/time_index.h"
+#include "explain/steps.h"
+#include "explain/time_index.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 /* The unfinished pods that stored versions show, by ReplicaSet. */
 struct census {

@@ -1,6 +1,6 @@
 #include "history/actor.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 enum { LEAST_UNDOS = 2, CITED_UNDOS = 4 };
 

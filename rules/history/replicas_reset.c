@@ -1,6 +1,6 @@
 #include "history/applied.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 static void check(struct verdicts *out, const struct workload *workload)
 {
@@ -19,6 +19,7 @@ static void check(struct verdicts *out, const struct workload *workload)
             before->replicas);
         finding->at = state->at;
         finding->detail = "a field that leaves the manifest is removed, and replicas defaults to 1";
+        finding->harm->kind = HARM_WRITE;
         finding_blame(out, finding, write, "the apply");
         finding_cite_record(out, finding, state->proof, "1 replica");
         finding_cite_record(out, finding, before->proof, "the count before");

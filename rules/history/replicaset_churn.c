@@ -1,6 +1,6 @@
 #include "history/actor.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 /* One collision is chance, or a race inside the controller. With only the count to go by, chance
  * has had the Deployment's whole life. */

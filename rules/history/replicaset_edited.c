@@ -1,6 +1,6 @@
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/steps.h"
+#include "explain/steps.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 static const char *const controller_annotations[] = {
     REVISION_ANNOTATION, REVISION_HISTORY_ANNOTATION, DESIRED_REPLICAS_ANNOTATION,

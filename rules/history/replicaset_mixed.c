@@ -1,5 +1,5 @@
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 /* One container of one active pod, for as long as it has one image. */
 struct tenure {

@@ -1,9 +1,6 @@
 #include "base/table.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-
-/* The controller numbers the ReplicaSet first, and the Deployment a moment later. */
-#define NUMBERING_TIME (10 * SECOND)
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 /* One object's number when the evidence ends. */
 struct numbering {

@@ -1,6 +1,6 @@
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/unguarded.h"
+#include "explain/unguarded.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 /* A revision that got over its trouble and completed is a fair one to return to, unless its pods
  * failed right afterwards. */

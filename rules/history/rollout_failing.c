@@ -1,7 +1,6 @@
 #include "base/table.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/remedy.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 static void report(struct verdicts *out, const struct workload *workload,
                    const struct rollout *rollout, explanation_list troubles)
@@ -25,7 +24,9 @@ static void report(struct verdicts *out, const struct workload *workload,
     finding_cover(finding, stretch);
     finding_identify_by_known_revision(finding, rollout->revision);
     finding_explain(out, finding, &lead, troubles);
-    finding->fix = text_or(remedy_for(lead.cause), finding->fix);
+    finding->harm->kind = HARM_ROLLOUT;
+    finding->harm->rollout = rollout->proof ? rollout : NULL;
+    finding->fix = text_or(cause_info(lead.cause)->remedy, finding->fix);
 }
 
 static void judge(struct verdicts *out, const struct workload *workload,

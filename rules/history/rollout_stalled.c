@@ -1,14 +1,10 @@
 #include "base/buffer.h"
+#include "explain/time_index.h"
 #include "kube/reasons.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/remedy.h"
-#include "rules/time_index.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 #include <inttypes.h>
-
-/* A sound controller begins a new template within milliseconds of observing it. */
-#define BEGIN_TIME (10 * SECOND)
 
 static bool has_reason(const struct life *life, const struct state *state, const char *reason)
 {
@@ -60,7 +56,9 @@ static void report_deadline(struct verdicts *out, const struct workload *workloa
 
     struct explanation why = explain_rollout(out->arena, workload, rollout);
     finding_explain(out, finding, &why, rollout_troubles(out->arena, workload, rollout));
-    finding->fix = text_or(remedy_for(why.cause), finding->fix);
+    finding->fix = text_or(cause_info(why.cause)->remedy, finding->fix);
+    finding->harm->kind = HARM_ROLLOUT;
+    finding->harm->rollout = rollout;
     if (!finding->detail)
         finding->detail = "the evidence does not show why; the new pods and their Events would";
 }
@@ -148,9 +146,11 @@ static void judge_wait(struct verdicts *out, const struct workload *workload,
     finding_cover_from(finding, stretch, first);
     finding->revision = last->revision;
     finding->is_by_revision = stretch.is_ongoing;
+    finding->harm->kind = HARM_ROLLOUT;
+    finding->harm->lead = why;
     finding->cause = cause_name(why.cause);
     finding->detail = why.detail ? text_excerpt(out->arena, why.detail) : NULL;
-    finding->fix = text_or(remedy_for(why.cause), finding->fix);
+    finding->fix = text_or(cause_info(why.cause)->remedy, finding->fix);
     finding_cite_record(out, finding, last->proof, "observed, with no updated pod");
     finding_cite_record(out, finding, why.proof, "the ReplicaSet that runs");
     finding_blame(out, finding, chain_request(workload, first->at), "the change that waits");

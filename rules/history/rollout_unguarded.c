@@ -1,6 +1,6 @@
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/unguarded.h"
+#include "explain/unguarded.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 static void judge(struct verdicts *out, const struct workload *workload,
                   const struct rollout *rollout)
@@ -21,6 +21,8 @@ static void judge(struct verdicts *out, const struct workload *workload,
     finding_cover(finding, stretch_ended(start, LIST_LAST(failures).at));
     finding_identify_by_revision(finding, rollout->revision);
     finding_explain(out, finding, &lead, failures);
+    finding->harm->kind = HARM_ROLLOUT;
+    finding->harm->rollout = rollout;
     finding->detail = arena_format(out->arena, "%s; %s", finding->detail,
                                    unguarded_text(out->arena, workload, rollout));
 }

@@ -1,6 +1,6 @@
 #include "kube/selector.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 #include <inttypes.h>
 
@@ -53,6 +53,7 @@ static void report(struct verdicts *out, const struct service *service, size_t i
         out->arena, "its selector was changed from %s, which had %" PRId64 " ready pod%s, to %s",
         selector_text(out->arena, before), sample[-1].ready, text_plural(sample[-1].ready),
         selector_text(out->arena, sample->state));
+    finding->harm->kind = HARM_WRITE;
     finding_blame(out, finding, sample->state->write, "the change of selector");
     finding_cite_record(out, finding, sample->state->proof, "the new selector");
 }

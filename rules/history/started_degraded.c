@@ -1,10 +1,7 @@
-#include "rules/history_finding.h"
-#include "rules/needs.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 #include <inttypes.h>
-
-/* A rolling update that begins this soon after its request was not held up by a pause. */
-#define START_TIME MINUTE
 
 static bool is_under_floor(const struct sample *sample)
 {
@@ -19,7 +16,7 @@ static moment eve_of(const struct workload *workload, const struct rollout *roll
     const struct state *state = life_state_at(workload->life, rollout->started_at);
     bool is_rolling = state && state->spec && state->spec->strategy.type == STRATEGY_ROLLING;
     const struct observation *write = rollout->write;
-    if (write && (!is_rolling || rollout->started_at - write->at < START_TIME))
+    if (write && (!is_rolling || rollout->started_at - write->at < PROMPT_START))
         return LESSER(write->received, rollout->started_at) - 1;
     return is_rolling ? rollout->started_at - INFERENCE_SLACK : MOMENT_UNKNOWN;
 }

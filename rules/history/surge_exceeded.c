@@ -1,9 +1,8 @@
+#include "explain/steps.h"
+#include "explain/time_index.h"
 #include "history/actor.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/remedy.h"
-#include "rules/steps.h"
-#include "rules/time_index.h"
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 #include <inttypes.h>
 
@@ -72,7 +71,7 @@ static const struct step *report(struct verdicts *out, const struct workload *wo
                                    raise->life->name, raise->before ? raise->before->replicas : 0,
                                    raise->after->replicas);
     if (cause != CAUSE_ROLLOUT)
-        finding->fix = remedy_for(cause);
+        finding->fix = cause_info(cause)->remedy;
     finding_cite_record(out, finding, raise->after->proof, "the write that passed the ceiling");
     finding_blame(out, finding, chain_origin(workload, raise->after), NOTE_ORIGIN);
     finding_cite_record(out, finding, raise->workload->proof, "the Deployment's bounds");

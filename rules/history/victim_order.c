@@ -1,12 +1,8 @@
 #include "base/table.h"
+#include "explain/steps.h"
 #include "history/actor.h"
-#include "rules/history_finding.h"
-#include "rules/needs.h"
-#include "rules/steps.h"
-
-/* The deletions of one scale-down go out together, and a pod's readiness takes a moment to reach
- * the controller. */
-#define BATCH_TIME (2 * SECOND)
+#include "support/history_finding.h"
+#include "support/needs.h"
 
 static bool is_idle(const struct state *state)
 {

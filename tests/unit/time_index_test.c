@@ -1,4 +1,4 @@
-#include "rules/time_index.h"
+#include "explain/time_index.h"
 #include "support/program.h"
 
 #include <criterion/criterion.h>

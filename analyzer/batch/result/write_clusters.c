@@ -2,7 +2,6 @@
 #include "writing.h"
 
 #include "analysis/config.h"
-#include "rules/history_finding.h"
 
 /* One cluster of the snapshot. */
 struct part {

@@ -51,7 +51,7 @@ void write_figures(const struct view *view, const struct chapter *chapter)
 {
     if (!chapter->impact)
         return;
-    labelled_list figures = impact_figures(view, chapter->impact);
+    labelled_list figures = impact_figures(view, chapter->worst);
     html_print(view, "<dl class=\"figures\">\n");
     for (size_t i = 0; i < figures.count; i++)
         write_figure(view, &figures.items[i]);

@@ -52,9 +52,9 @@ static void write_summary(const struct view *view, const struct story *story)
 }
 
 static void write_impact_row(const struct view *view, const struct chapter *chapter,
-                             const struct impact *impact, bool with_head)
+                             const struct told_impact *told, bool with_head)
 {
-    labelled_list figures = impact_figures(view, impact);
+    labelled_list figures = impact_figures(view, told);
     const char **cells = ARENA_ARRAY(view->arena, const char *, figures.count + 1);
     cells[0] = "Deployment";
     for (size_t i = 0; i < figures.count; i++)
@@ -63,7 +63,7 @@ static void write_impact_row(const struct view *view, const struct chapter *chap
         write_head(view, cells, figures.count + 1);
 
     cells[0] = arena_format(view->arena, "%s%s", chapter->title,
-                            impact->is_planned ? " (planned gap)" : "");
+                            told->impact->is_planned ? " (planned gap)" : "");
     for (size_t i = 0; i < figures.count; i++)
         cells[i + 1] = figures.items[i].text;
     write_row(view, cells, figures.count + 1);

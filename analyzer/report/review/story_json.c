@@ -39,8 +39,9 @@ static json_t *json_from_length(struct length length)
     return map;
 }
 
-static json_t *json_from_impact(const struct impact *impact)
+static json_t *json_from_impact(const struct told_impact *told)
 {
+    const struct impact *impact = told->impact;
     static const char *const endings[] = {[DIP_END_ONGOING] = "ongoing",
                                           [DIP_END_RECOVERED] = "recovered",
                                           [DIP_END_REMOVED] = "removed"};
@@ -48,14 +49,14 @@ static json_t *json_from_impact(const struct impact *impact)
     json_put(map, "startedAt", json_from_moment(impact->started_at));
     json_put(map, "zeroAt", json_from_moment(impact->zero_at));
     json_put(map, "actionAt",
-             json_from_moment(impact->action ? impact->action->at : MOMENT_UNKNOWN));
+             json_from_moment(impact->correction ? impact->correction->at : MOMENT_UNKNOWN));
     json_put(map, "endedAt", json_from_moment(impact->ended_at));
     json_put(map, "ending", json_from_text(endings[impact->end]));
     json_put(map, "underFloor", json_from_length(impact->under_floor));
     json_put(map, "atZero", json_from_length(impact->at_zero));
     json_put(map, "leastReady", json_from_amount(impact->least_ready));
-    json_put(map, "cause", json_from_text(impact->finding->cause));
-    json_put(map, "actor", json_from_text(impact->finding->actor));
+    json_put(map, "cause", json_from_text(told->finding->cause));
+    json_put(map, "actor", json_from_text(told->finding->actor));
     json_put(map, "planned", json_boolean(impact->is_planned));
     json_put(map, "inferred", json_boolean(impact->is_inferred));
     return map;

@@ -131,7 +131,7 @@ static const char *harm_headline(struct arena *arena, const struct chapter *chap
             arena_format(arena, "%s for %s", what, length_text(arena, length, impact->is_inferred));
     if (impact->end == DIP_END_ONGOING)
         what = arena_format(arena, "%s, not recovered", what);
-    return with_cause(arena, what, impact->finding);
+    return with_cause(arena, what, chapter->worst->finding);
 }
 
 /* The worst finding, less the name that it starts with. */
@@ -229,8 +229,7 @@ void chapter_tell(struct telling *telling)
     chapter->title = workload_title(telling->view, telling->workload);
     chapter->revisions = revisions_describe(telling->view, telling->workload);
 
-    find_dips(telling);
-    measure_impacts(telling);
+    tell_impacts(telling);
     tell_revisions(telling);
     tell_writes(telling);
     tell_refusals(telling);
@@ -239,7 +238,7 @@ void chapter_tell(struct telling *telling)
         tell_routine(telling);
     tell_harm(telling);
     entries_sort(telling->arena, &chapter->entries);
-    find_actions(telling);
+    tell_corrections(telling);
 
     size_t kept = 0;
     for (size_t i = 0; i < chapter->entries.count; i++) {

@@ -58,10 +58,13 @@ static void hand_out_findings(const struct view *view, const struct cast *cast, 
 {
     const finding_list *all = &view->analysis->findings;
     for (size_t i = 0; i < all->count; i++) {
+        const struct harm *harm = all->items[i]->harm;
         struct telling *telling =
-            finding_is_harm(all->items[i]) ? find_telling(cast, all->items[i]) : NULL;
-        if (telling)
-            LIST_PUSH(view->arena, telling->harms, all->items[i]);
+            harm && harm->shortfall ? find_telling(cast, all->items[i]) : NULL;
+        if (!telling)
+            continue;
+        telling->chapter->capacity = harm->capacity;
+        *table_slot(view->arena, &telling->findings, TABLE_KEY(harm->shortfall)) = all->items[i];
     }
     for (size_t i = 0; view->ruling && i < view->ruling->findings.count; i++) {
         const struct finding *finding = view->ruling->findings.items[i];
@@ -126,6 +129,7 @@ static struct interval span_told(const struct view *view)
 
 const struct story *story_tell(const struct view *view, bool with_routine)
 {
+    static const struct capacity unharmed = {0};
     struct arena *arena = view->arena;
     const struct timeline *timeline = view->analysis->timeline;
     size_t count = timeline->workloads.count;
@@ -135,6 +139,7 @@ const struct story *story_tell(const struct view *view, bool with_routine)
     struct cast cast = {0};
     story->span = span_told(view);
     for (size_t i = 0; i < count; i++) {
+        chapters[i].capacity = &unharmed;
         chapters[i].workload = timeline->workloads.items[i];
         tellings[i] = (struct telling){.view = view,
                                        .arena = arena,

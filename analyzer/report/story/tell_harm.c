@@ -146,11 +146,11 @@ void tell_harm(struct telling *telling)
 {
     struct chapter *chapter = telling->chapter;
     for (size_t i = 0; i < chapter->impacts.count; i++)
-        tell_outages(telling, &chapter->impacts.items[i]);
+        tell_outages(telling, chapter->impacts.items[i].impact);
     entries_sort(telling->arena, &chapter->entries);
 
     size_t sorted_count = chapter->entries.count;
     for (size_t i = 0; i < chapter->impacts.count; i++)
-        tell_dips(telling, &chapter->impacts.items[i], sorted_count);
+        tell_dips(telling, chapter->impacts.items[i].impact, sorted_count);
     tell_gaps(telling);
 }

@@ -15,32 +15,6 @@
 #define LONGEST_ASIDE 16
 #define MOST_DETAILS 3
 
-static const struct wording {
-    const char *one, *many;
-    bool is_trouble; /* of a revision's pods, and not done to them from outside */
-    bool repeats;
-} wordings[] = {
-    [CAUSE_UNKNOWN] = {"lost, cause unknown", "lost, cause unknown", false, false},
-    [CAUSE_ROLLOUT] = {"stopped by the controller", "stopped by the controller", false, false},
-    [CAUSE_REPLICASET_EDITED] = {"scaled away", "scaled away", false, false},
-    [CAUSE_DELETED] = {"deleted", "deleted", false, false},
-    [CAUSE_RELEASED] = {"relabelled and released", "relabelled and released", false, false},
-    [CAUSE_EVICTED] = {"evicted", "evicted", false, false},
-    [CAUSE_PREEMPTED] = {"preempted", "preempted", false, false},
-    [CAUSE_NODE_LOST] = {"lost with its node", "lost with their node", false, false},
-    [CAUSE_CRASHED] = {"crashes", "crash", true, true},
-    [CAUSE_OOM_KILLED] = {"runs out of memory", "run out of memory", true, true},
-    [CAUSE_LIVENESS] = {"fails liveness", "fail liveness", true, true},
-    [CAUSE_NOT_READY] = {"fails readiness", "fail readiness", true, false},
-    [CAUSE_IMAGE_PULL] = {"cannot pull its image", "cannot pull their image", true, false},
-    [CAUSE_CONFIG_ERROR] = {"cannot be configured", "cannot be configured", true, false},
-    [CAUSE_UNSCHEDULABLE] = {"fits no node", "fit no node", true, false},
-    [CAUSE_VOLUME] = {"cannot mount a volume", "cannot mount a volume", true, false},
-    [CAUSE_QUOTA] = {"is over quota", "are over quota", true, false},
-    [CAUSE_CREATE_REFUSED] = {"is refused", "are refused", true, false},
-    [CAUSE_STALE_ANNOTATION] = {"is held back", "are held back", true, false},
-};
-
 struct mishap {
     struct explanation why;
     int32_t revision;        /* of a trouble */
@@ -50,13 +24,19 @@ struct mishap {
 
 typedef LIST(struct mishap) mishap_list;
 
+/* Of a revision's pods, and not done to them from outside. */
+static bool is_trouble(enum cause cause)
+{
+    return cause_info(cause)->class != CLASS_REMOVAL;
+}
+
 static void add_mishap(struct telling *telling, mishap_list *mishaps, struct explanation why,
                        const struct step *step)
 {
     if (!moment_known(why.at) || why.at >= telling->workload->deleting_since)
         return;
     struct mishap mishap = {.why = why, .step = step};
-    if (wordings[why.cause].is_trouble) {
+    if (is_trouble(why.cause)) {
         mishap.revision = revision_of(telling->workload, why.pod, why.at);
     } else if (why.cause != CAUSE_ROLLOUT) {
         mishap.user = write_is_by_client(why.write) ? actor_user(why.write->actor) : NULL;
@@ -94,7 +74,7 @@ static void collect_losses(struct telling *telling, mishap_list *mishaps)
         why.at = step->at;
         why.pod = step->life;
         bool is_routine = why.cause == CAUSE_ROLLOUT || why.cause == CAUSE_UNKNOWN;
-        if (!is_routine || (is_loss && chapter_dip_at(telling->chapter, step->at)))
+        if (!is_routine || (is_loss && capacity_dip_at(telling->chapter->capacity, step->at)))
             add_mishap(telling, mishaps, why, step);
     }
 }
@@ -119,8 +99,8 @@ static void collect_troubles(struct telling *telling, mishap_list *mishaps)
         for (size_t i = 0; i < troubles.count; i++) {
             struct explanation why = troubles.items[i];
             why.pod = pods->items[p];
-            if (wordings[why.cause].is_trouble && moment_known(why.at) &&
-                (wordings[why.cause].repeats || !is_soon_over(&why)))
+            if (is_trouble(why.cause) && moment_known(why.at) &&
+                (cause_is_failure(why.cause) || !is_soon_over(&why)))
                 add_mishap(telling, mishaps, why, NULL);
         }
     }
@@ -184,7 +164,7 @@ static void count_group(const struct telling *telling, const struct group *group
         entry_count_at(telling, entry, mishap->why.at);
         worst_at = mishap->why.at;
     }
-    const struct dip *dip = chapter_dip_at(telling->chapter, worst_at);
+    const struct dip *dip = capacity_dip_at(telling->chapter->capacity, worst_at);
     if (dip && dip->is_planned)
         entry->mark = MARK_PLANNED_GAP;
     else if (dip)
@@ -194,12 +174,12 @@ static void count_group(const struct telling *telling, const struct group *group
 static const char *group_text(struct telling *telling, const struct group *group, const char *aside)
 {
     const struct mishap *first = group->first;
-    const struct wording *wording = &wordings[first->why.cause];
     struct buffer text = {0};
     buffer_add_text(&text, prose_count(telling->arena, group->pod_count, "pod"));
     if (first->revision)
         buffer_format(&text, " of revision %d", first->revision);
-    buffer_join(&text, " ", group->pod_count == 1 ? wording->one : wording->many);
+    buffer_join(&text, " ",
+                predicate_text(cause_info(first->why.cause)->present, group->pod_count));
     if (first->node)
         buffer_format(&text, first->why.cause == CAUSE_NODE_LOST ? ", %s" : " from %s",
                       first->node);
@@ -214,13 +194,13 @@ static void tell_group(struct telling *telling, struct group *group)
 {
     struct arena *arena = telling->arena;
     const struct explanation *why = &group->first->why;
-    const struct wording *wording = &wordings[why->cause];
+    bool repeats = cause_is_failure(why->cause);
     survey_group(telling, group);
-    bool has_aside = wording->repeats && group->details.count == 1 &&
-                     strlen(group->details.items[0]) <= LONGEST_ASIDE;
+    bool has_aside =
+        repeats && group->details.count == 1 && strlen(group->details.items[0]) <= LONGEST_ASIDE;
 
     struct entry *entry =
-        tell(telling, wording->is_trouble ? ENTRY_TROUBLE : ENTRY_LOSS, why->at, "%s",
+        tell(telling, is_trouble(why->cause) ? ENTRY_TROUBLE : ENTRY_LOSS, why->at, "%s",
              group_text(telling, group, has_aside ? group->details.items[0] : NULL));
     moment last = group->end[-1].why.at;
     entry->until = last > why->at ? last : MOMENT_UNKNOWN;
@@ -234,10 +214,10 @@ static void tell_group(struct telling *telling, struct group *group)
 
     bool needs_details = !has_aside && !group->first->user && why->cause != CAUSE_ROLLOUT &&
                          why->cause != CAUSE_NODE_LOST;
-    size_t shown = LESSER(group->details.count, wording->repeats ? MOST_DETAILS : 1U);
+    size_t shown = LESSER(group->details.count, repeats ? MOST_DETAILS : 1U);
     for (size_t i = 0; needs_details && i < shown; i++)
         tell_detail(telling, entry, group->details.items[i]);
-    if (wording->repeats && group->failures > group->pod_count)
+    if (repeats && group->failures > group->pod_count)
         tell_detail(telling, entry,
                     arena_format(arena, "%zu times in %s", group->failures,
                                  prose_between(arena, why->at, last)));
@@ -261,9 +241,7 @@ void tell_mishaps(struct telling *telling)
     for (size_t i = 0; i < mishaps.count;) {
         struct group group = {.first = &mishaps.items[i]};
         enum cause cause = group.first->why.cause;
-        int64_t gap = wordings[cause].is_trouble ? EPISODE_GAP
-                      : cause == CAUSE_ROLLOUT   ? BURST
-                                                 : LOSS_GAP;
+        int64_t gap = is_trouble(cause) ? EPISODE_GAP : cause == CAUSE_ROLLOUT ? BURST : LOSS_GAP;
         for (i++; i < mishaps.count; i++) {
             if (compare_causes(group.first, &mishaps.items[i]) != 0 ||
                 mishaps.items[i].why.at - mishaps.items[i - 1].why.at > gap)

@@ -3,13 +3,11 @@
 #define ROLLAUDIT_REPORT_STORY_TELLING_H
 
 #include "base/table.h"
+#include "explain/steps.h"
 #include "report/story.h"
 
 /* Things this close together are seen as one event. */
 #define BURST (3 * SECOND)
-
-/* A crash loop waits up to five minutes between tries. */
-#define EPISODE_GAP (6 * MINUTE)
 
 /* The longest quotation from the input that an entry holds. */
 #define LONGEST_DETAIL 240
@@ -20,8 +18,8 @@ struct telling {
     const struct workload *workload;
     struct chapter *chapter;
     bool with_routine;
-    story_findings harms; /* findings of lost capacity, whatever the policy; not masked */
-    struct table told;    /* the writes that an entry speaks of */
+    struct table findings; /* by shortfall, whatever the policy; not masked */
+    struct table told;     /* the writes that an entry speaks of */
 };
 
 /* Adds an entry with the counts of that moment. The text must be safe to show. */
@@ -51,41 +49,15 @@ int32_t revision_of(const struct workload *workload, const struct life *life, mo
 
 void entries_sort(struct arena *arena, entry_list *entries);
 
-/* How a Deployment with these counts stands: unknown, not under its floor, or under it. */
-enum truth counts_are_short(const struct counts *counts);
-
-/* Until when a sample holds, within the evidence and the Deployment's life. */
-moment sample_end(const struct workload *workload, const struct sample *sample);
-
-/* The dip that holds the moment, or NULL. */
-const struct dip *chapter_dip_at(const struct chapter *chapter, moment at);
-
-/* Whether the rule reports lost capacity. */
-bool finding_is_harm(const struct finding *finding);
-
-/* Whether its pods failed by themselves, and were not taken away. */
-bool is_fault_of_pods(const struct finding *finding);
-
-/* Of two such findings, either of which may be NULL. */
-const struct finding *graver_harm(const struct finding *first, const struct finding *second);
-
-struct sample_range {
-    const struct sample *first, *end;
-};
-
-/* Those in force during the dip; the first may have begun before it. */
-struct sample_range dip_samples(const struct workload *workload, const struct dip *dip);
-
 /* The stages of a chapter, in the order in which they must run. */
-void find_dips(struct telling *telling);
-void measure_impacts(struct telling *telling);
+void tell_impacts(struct telling *telling);
 void tell_revisions(struct telling *telling);
 void tell_writes(struct telling *telling);
 void tell_refusals(struct telling *telling);
 void tell_mishaps(struct telling *telling);
 void tell_routine(struct telling *telling);
 void tell_harm(struct telling *telling);
-void find_actions(struct telling *telling);
+void tell_corrections(struct telling *telling);
 
 /* All of them. The chapter has its Deployment and its findings already. */
 void chapter_tell(struct telling *telling);
@@ -98,9 +70,6 @@ const struct revision *chapter_stall(const struct chapter *chapter);
 
 /* The finding about that stall, or NULL. */
 const struct finding *chapter_stall_finding(const struct chapter *chapter);
-
-/* Negative if `a` is the worse. */
-int impact_compare(const struct impact *a, const struct impact *b);
 
 /* "1 had an outage and 2 stalled"; NULL if all are 0. */
 const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, size_t stalled,

@@ -120,22 +120,23 @@ static void say_extent(struct speech *speech, const struct chapter *chapter, con
         say(speech, "In all it was under its floor for %s%s from %s", under, dips, start);
 }
 
-static void say_action(struct speech *speech, const struct impact *impact)
+static void say_action(struct speech *speech, const struct told_impact *told)
 {
+    const struct impact *impact = told->impact;
     say(speech, "First corrective action, %s in: %s",
-        prose_between(speech->arena, impact->started_at, impact->action->at), impact->action->text);
+        prose_between(speech->arena, impact->started_at, impact->correction->at), told->correction);
 }
 
 static void say_ending(struct speech *speech, const struct chapter *chapter)
 {
     const struct impact *impact = chapter->impact;
     const char *end = prose_time(speech->view, impact->ended_at);
-    bool is_action_late =
-        impact->action && moment_known(impact->ended_at) && impact->action->at > impact->ended_at;
-    if (impact->action && !is_action_late)
-        say_action(speech, impact);
+    bool is_action_late = impact->correction && moment_known(impact->ended_at) &&
+                          impact->correction->at > impact->ended_at;
+    if (impact->correction && !is_action_late)
+        say_action(speech, chapter->worst);
 
-    bool is_unaided = !impact->action && impact->is_action_known;
+    bool is_unaided = !impact->correction && impact->is_correction_known;
     if (impact->end == DIP_END_RECOVERED && is_action_late)
         say(speech, "Its pods were ready again %s %s, before that revision was replaced",
             impact->is_end_exact ? "at" : "by", end);
@@ -150,7 +151,7 @@ static void say_ending(struct speech *speech, const struct chapter *chapter)
     else
         say(speech, "The evidence does not show whether it recovered");
     if (is_action_late)
-        say_action(speech, impact);
+        say_action(speech, chapter->worst);
 }
 
 static void say_stall(struct speech *speech, const struct chapter *chapter, const char *subject)
@@ -203,7 +204,7 @@ static void say_other_harm(struct speech *speech, const struct chapter *chapter)
 {
     size_t unplanned = 0;
     for (size_t i = 0; i < chapter->impacts.count; i++)
-        unplanned += !chapter->impacts.items[i].is_planned;
+        unplanned += !chapter->impacts.items[i].impact->is_planned;
     if (unplanned > 1)
         say(speech, "It also fell short %s",
             prose_count(speech->arena, unplanned - 1, "other time"));
@@ -217,7 +218,7 @@ static void say_worst(struct speech *speech, const struct chapter *chapter, bool
                               : chapter->title;
     if (impact && !impact->is_planned) {
         say_extent(speech, chapter, subject);
-        say_cause(speech, chapter, impact->finding);
+        say_cause(speech, chapter, chapter->worst->finding);
         say_ending(speech, chapter);
         say_other_harm(speech, chapter);
     } else if (chapter->gravity == GRAVITY_STALLED) {

@@ -22,13 +22,14 @@ static const char *length_figure(struct arena *arena, const struct impact *impac
     return !length_is_known(length) ? "unknown" : length_text(arena, length, impact->is_inferred);
 }
 
-static const char *action_figure(struct arena *arena, const struct impact *impact)
+static const char *action_figure(struct arena *arena, const struct told_impact *told)
 {
-    if (!impact->action)
-        return impact->is_action_known ? "none" : "unknown";
+    const struct impact *impact = told->impact;
+    if (!impact->correction)
+        return impact->is_correction_known ? "none" : "unknown";
     return arena_format(arena, "after %s: %s",
-                        prose_between(arena, impact->started_at, impact->action->at),
-                        impact->action->text);
+                        prose_between(arena, impact->started_at, impact->correction->at),
+                        told->correction);
 }
 
 static const char *recovery_figure(const struct view *view, const struct impact *impact)
@@ -49,8 +50,9 @@ static const char *recovery_figure(const struct view *view, const struct impact 
     }
 }
 
-labelled_list impact_figures(const struct view *view, const struct impact *impact)
+labelled_list impact_figures(const struct view *view, const struct told_impact *told)
 {
+    const struct impact *impact = told->impact;
     struct arena *arena = view->arena;
     bool was_never_at_zero = !moment_known(impact->zero_at) && impact->at_zero.is_exact;
     const struct labelled all[] = {
@@ -59,7 +61,7 @@ labelled_list impact_figures(const struct view *view, const struct impact *impac
         {"Time under the floor", length_figure(arena, impact, impact->under_floor)},
         {"Time at zero",
          was_never_at_zero ? "none" : length_figure(arena, impact, impact->at_zero)},
-        {"First corrective action", action_figure(arena, impact)},
+        {"First corrective action", action_figure(arena, told)},
         {"Recovery", recovery_figure(view, impact)},
     };
     labelled_list figures = {0};

@@ -1,4 +1,4 @@
-#include "rules/history_finding.h"
+#include "history_finding.h"
 
 #include "history/actor.h"
 
@@ -22,12 +22,23 @@ struct subject subject_of_life(const struct life *life)
     };
 }
 
+struct harm *finding_harm(struct verdicts *out, struct finding *finding)
+{
+    if (!finding->harm) {
+        finding->harm = ARENA_NEW(out->arena, struct harm);
+        finding->harm->capacity = out->capacity;
+        finding->harm->lead = explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
+    }
+    return finding->harm;
+}
+
 struct finding *life_finding(struct verdicts *out, const struct life *life, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     struct finding *finding = verdict_titled_finding(out, subject_of_life(life), format, arguments);
     va_end(arguments);
+    finding_harm(out, finding)->life = life;
     return finding;
 }
 
@@ -76,6 +87,7 @@ void finding_blame(struct verdicts *out, struct finding *finding, const struct o
 {
     if (!write)
         return;
+    finding_harm(out, finding)->write = write;
     finding->actor = actor_user(write->actor);
     finding_cite_record(out, finding, write, note);
 }
@@ -92,6 +104,8 @@ static void cite_pod(struct verdicts *out, struct finding *finding, const struct
 void finding_explain(struct verdicts *out, struct finding *finding, const struct explanation *lead,
                      explanation_list all)
 {
+    finding_harm(out, finding)->lead = *lead;
+    finding->harm->all = all;
     finding->cause = cause_name(lead->cause);
     finding->detail = explanation_text(out->arena, lead, all);
     finding->node = lead->node;

@@ -1,6 +1,6 @@
-#include "rules/needs.h"
+#include "needs.h"
 
-#include "rules/history_finding.h"
+#include "history_finding.h"
 
 static const char *const remedies[] = {
     [NEED_REQUESTS] = "an audit log of that time, at any level",

@@ -1,11 +1,11 @@
 #include "rules/prevention.h"
 
 #include "base/bisect.h"
+#include "explain/harm.h"
+#include "explain/unguarded.h"
 #include "history/applied.h"
-#include "history/causes.h"
 #include "history/chain.h"
-#include "rules/surroundings.h"
-#include "rules/unguarded.h"
+#include "surroundings.h"
 
 /* service-will-starve looks at every pod of the namespace, so it is tried only this often there. */
 enum { WHOLE_NAMESPACE_TRIALS = 16 };
@@ -25,41 +25,38 @@ struct inquiry {
     unsigned whole_namespace_trials;
 };
 
-static bool follows_unguarded_rollout(const struct harm *harm)
+static bool follows_unguarded_rollout(const struct finding *finding)
 {
-    return unguarded_rollout_at(harm->workload, harm->finding->at) != NULL;
+    return unguarded_rollout_at(finding->harm->capacity->workload, finding->at) != NULL;
 }
 
 /* A budget restrains neither the kubelet nor a taint. */
-static bool is_through_eviction_api(const struct harm *harm)
+static bool is_through_eviction_api(const struct finding *finding)
 {
-    return !text_contains(harm->finding->detail, "by the kubelet") &&
-           !text_contains(harm->finding->detail, "taint");
+    return finding->harm->lead.meaning.sign == SIGN_NONE;
 }
 
-/* The detail names the node only if all the pods ran on it. */
-static bool is_of_one_node(const struct harm *harm)
+static bool is_of_one_node(const struct finding *finding)
 {
-    return harm->finding->node && text_contains(harm->finding->detail, harm->finding->node);
+    return explanations_share_node(&finding->harm->lead, finding->harm->all);
 }
 
-static bool is_about_placement(const struct harm *harm)
+static bool is_about_placement(const struct finding *finding)
 {
-    return text_contains(harm->finding->detail, "anti-affinity") ||
-           text_contains(harm->finding->detail, "free ports");
+    return finding->harm->lead.meaning.misfits & (MISFIT_ANTI_AFFINITY | MISFIT_PORTS);
 }
 
-static bool is_about_attachment(const struct harm *harm)
+static bool is_about_attachment(const struct finding *finding)
 {
-    return text_contains(harm->finding->detail, "Multi-Attach") ||
-           text_contains(harm->finding->detail, "ReadWriteOnce");
+    enum sign sign = finding->harm->lead.meaning.sign;
+    return sign == SIGN_VOLUME_IN_USE || sign == SIGN_CLAIM_IN_USE;
 }
 
 static const struct candidate {
     const char *harms[2]; /* ids of history rules; the second may be NULL */
     unsigned causes;
     const char *rule;
-    bool (*applies)(const struct harm *harm); /* may be NULL */
+    bool (*applies)(const struct finding *finding); /* may be NULL */
 } candidates[] = {
 #define LOSSES "outage", "unavailable-exceeded"
 #define HOLDUPS "rollout-stalled", "rollout-failing"
@@ -92,23 +89,15 @@ static const struct candidate {
 
 typedef LIST(const struct rule *) rule_list;
 
-static unsigned cause_bit(const char *name)
-{
-    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        if (text_equal(cause_name(cause), name))
-            return 1U << cause;
-    return 0;
-}
-
-static rule_list candidates_for(struct arena *arena, const struct harm *harm)
+static rule_list candidates_for(struct arena *arena, const struct finding *finding)
 {
     rule_list rules = {0};
-    const char *id = harm->finding->rule->id;
-    unsigned cause = cause_bit(harm->finding->cause);
+    const char *id = finding->rule->id;
+    unsigned cause = 1U << finding->harm->lead.cause;
     for (const struct candidate *row = candidates; row < candidates + COUNT_OF(candidates); row++)
         if ((row->causes & cause) &&
             (text_equal(row->harms[0], id) || text_equal(row->harms[1], id)) &&
-            (!row->applies || row->applies(harm)))
+            (!row->applies || row->applies(finding)))
             LIST_PUSH(arena, rules, rule_find(row->rule));
     return rules;
 }
@@ -158,13 +147,13 @@ static const struct state *described_at(struct inquiry *inquiry, const struct li
 }
 
 /* The Deployment while it had the template of the revision at fault. */
-static const struct state *state_at_fault(struct inquiry *inquiry, const struct harm *harm)
+static const struct state *state_at_fault(struct inquiry *inquiry, const struct finding *finding)
 {
-    const struct life *life = harm->workload->life;
-    const struct state *state = described_at(inquiry, life, harm->finding->at);
-    const struct rollout *rollout = workload_rollout(harm->workload, harm->finding->revision);
-    bool is_about_bounds = text_equal(harm->finding->cause, cause_name(CAUSE_ROLLOUT)) ||
-                           text_equal(harm->finding->rule->id, "recreate-downtime");
+    const struct life *life = finding->harm->capacity->workload->life;
+    const struct state *state = described_at(inquiry, life, finding->at);
+    const struct rollout *rollout =
+        workload_rollout(finding->harm->capacity->workload, finding->revision);
+    bool is_about_bounds = finding->harm->lead.cause == CAUSE_ROLLOUT;
     if (!rollout || !rollout->spec || is_about_bounds)
         return state;
     if (state_template_id(state) != rollout->spec->template_id)
@@ -172,11 +161,11 @@ static const struct state *state_at_fault(struct inquiry *inquiry, const struct 
     return state_template_id(state) == rollout->spec->template_id ? state : NULL;
 }
 
-static void try_manifest_rules(struct inquiry *inquiry, const struct harm *harm,
+static void try_manifest_rules(struct inquiry *inquiry, const struct finding *finding,
                                struct verdicts *out)
 {
-    const struct life *life = harm->workload->life;
-    const struct state *state = state_at_fault(inquiry, harm);
+    const struct life *life = finding->harm->capacity->workload->life;
+    const struct state *state = state_at_fault(inquiry, finding);
     if (!is_described(state))
         return;
     if (!inquiry->surroundings.history)
@@ -185,10 +174,10 @@ static void try_manifest_rules(struct inquiry *inquiry, const struct harm *harm,
     object_list objects = {0};
     add_object(inquiry, &objects, life, state);
     life_list others = surroundings_of(&inquiry->surroundings, &inquiry->scratch, life->name,
-                                       state->spec->template, harm->finding->at);
+                                       state->spec->template, finding->at);
     for (size_t i = 0; i < others.count; i++)
         add_object(inquiry, &objects, others.items[i],
-                   described_at(inquiry, others.items[i], harm->finding->at));
+                   described_at(inquiry, others.items[i], finding->at));
     rules_judge_objects(&objects, &inquiry->settings, 1, out);
 }
 
@@ -208,12 +197,11 @@ static const struct state *last_template_change(const struct life *life)
     return NULL;
 }
 
-static struct replay replay_of(struct inquiry *inquiry, const struct harm *harm)
+static struct replay replay_of(struct inquiry *inquiry, const struct finding *finding)
 {
-    const struct finding *finding = harm->finding;
     struct replay replay = {0};
-    if (harm->workload) {
-        replay.life = harm->workload->life;
+    if (finding->harm->capacity) {
+        replay.life = finding->harm->capacity->workload->life;
         replay.state = finding->is_ongoing ? last_template_change(replay.life)
                                            : life_state_at(replay.life, finding->at);
         if (replay.state)
@@ -237,9 +225,10 @@ static struct replay replay_of(struct inquiry *inquiry, const struct harm *harm)
     return replay;
 }
 
-static void try_change_rules(struct inquiry *inquiry, const struct harm *harm, struct verdicts *out)
+static void try_change_rules(struct inquiry *inquiry, const struct finding *finding,
+                             struct verdicts *out)
 {
-    struct replay replay = replay_of(inquiry, harm);
+    struct replay replay = replay_of(inquiry, finding);
     object_list proposed = {0};
     add_object(inquiry, &proposed, replay.life, replay.state);
     if (!proposed.count || !replay.running.count)
@@ -258,22 +247,22 @@ static const char *keep_text(struct arena *arena, const char *text)
     return text ? arena_text(arena, text, strlen(text)) : NULL;
 }
 
-static void inquire(struct inquiry *inquiry, const struct harm *harm)
+static void inquire(struct inquiry *inquiry, struct finding *finding)
 {
-    rule_list rules = candidates_for(&inquiry->scratch, harm);
-    if (!rules.count || harm->finding->at == MOMENT_UNKNOWN)
+    rule_list rules = candidates_for(&inquiry->scratch, finding);
+    if (!rules.count || finding->at == MOMENT_UNKNOWN)
         return;
     struct verdicts fired = {.arena = &inquiry->scratch};
     if (rules.items[0]->group == GROUP_MANIFEST)
-        try_manifest_rules(inquiry, harm, &fired);
+        try_manifest_rules(inquiry, finding, &fired);
     else
-        try_change_rules(inquiry, harm, &fired);
+        try_change_rules(inquiry, finding, &fired);
 
     for (size_t i = 0; i < rules.count; i++) {
         for (size_t f = 0; f < fired.findings.count; f++) {
             const struct finding *warning = fired.findings.items[f];
             if (warning->rule == rules.items[i]) {
-                LIST_PUSH(inquiry->arena, harm->finding->prevented_by,
+                LIST_PUSH(inquiry->arena, finding->prevented_by,
                           (struct prevention){warning->rule,
                                               keep_text(inquiry->arena, warning->message),
                                               keep_text(inquiry->arena, warning->fix)});
@@ -284,13 +273,13 @@ static void inquire(struct inquiry *inquiry, const struct harm *harm)
 }
 
 void preventions_find(struct run *run, struct arena *arena, const struct history *history,
-                      const struct rule_settings *settings, harm_list harms)
+                      const struct rule_settings *settings, finding_list findings)
 {
     struct inquiry inquiry = {
         .run = run, .arena = arena, .history = history, .settings = *settings};
     inquiry.settings.is_whole = true;
-    for (size_t i = 0; i < harms.count; i++) {
-        inquire(&inquiry, &harms.items[i]);
+    for (size_t i = 0; i < findings.count; i++) {
+        inquire(&inquiry, findings.items[i]);
         arena_reset(&inquiry.scratch);
     }
     arena_free(&inquiry.scratch);

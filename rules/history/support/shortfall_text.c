@@ -1,9 +1,8 @@
 /* Words the cause of a shortfall. */
-#include "rules/shortfall.h"
+#include "shortfall_text.h"
 
+#include "explain/unguarded.h"
 #include "kube/reasons.h"
-#include "rules/remedy.h"
-#include "rules/unguarded.h"
 
 /* An outage stands in for the time under the floor before it, which is told from this length on. */
 #define LONG_PRELUDE (5 * SECOND)
@@ -44,9 +43,11 @@ static const char *detail_of(struct arena *arena, const struct workload *workloa
         return stall_text(arena, workload, shortfall->stalled);
     if (shortfall->kind == SHORTFALL_PLANNED)
         return "Recreate starts no new pod until the last old one has stopped";
-    if (!losses && shortfall->loss.detail)
+    if (!losses && shortfall->troubles.count) {
+        struct explanation trouble = explanations_commonest(arena, shortfall->troubles);
         return arena_format(arena, "the evidence does not show what took its pods; now %s",
-                            shortfall->loss.detail);
+                            explanation_text(arena, &trouble, shortfall->troubles));
+    }
     if (!losses && shortfall->may_be_start)
         return "it had been available; its pods and their Events would show why it is not, or that "
                "it was only just scaled up from 0";
@@ -70,13 +71,14 @@ void shortfall_describe(struct verdicts *out, struct finding *finding,
                                        finding->detail, duration_format(at - since).text);
     finding_cite_record(out, finding, shortfall->resize, "the controller's scale-down");
 
-    const struct rollout *rollout = shortfall->stalled;
-    if (rollout)
+    const struct rollout *rollout = shortfall_rollout(workload, shortfall);
+    if (shortfall->stalled)
         finding_cite_record(out, finding, rollout->stall->proof, REASON_PROGRESS_DEADLINE_EXCEEDED);
-    else
-        rollout = workload_rollout_at(workload, shortfall->stretch.at);
+    finding->harm->kind = HARM_LOSS;
+    finding->harm->shortfall = shortfall;
+    finding->harm->rollout = shortfall->stalled;
     finding->revision = rollout ? rollout->revision : 0;
-    finding->fix = text_or(remedy_for(shortfall->loss.cause), finding->fix);
+    finding->fix = text_or(cause_info(shortfall->loss.cause)->remedy, finding->fix);
     if (shortfall->loss.cause == CAUSE_CRASHED &&
         unguarded_rollout_at(workload, shortfall->loss.at))
         finding->fix = UNGUARDED_REMEDY;

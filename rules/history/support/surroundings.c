@@ -1,7 +1,7 @@
-#include "rules/surroundings.h"
+#include "surroundings.h"
 
+#include "explain/time_index.h"
 #include "kube/object_set.h"
-#include "rules/time_index.h"
 
 /* The key of what bears on every Deployment. The others have a prefix. */
 #define KEY_OF_ALL "*"

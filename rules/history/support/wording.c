@@ -1,4 +1,4 @@
-#include "rules/wording.h"
+#include "wording.h"
 
 #include "base/table.h"
 #include "base/utf8.h"
@@ -50,12 +50,11 @@ static const struct life *owner_of(const struct life *pod, moment at)
 struct victims {
     size_t count;
     const struct life *owner; /* of them all, or NULL */
-    bool share_node;
 };
 
 static struct victims count_victims(const struct explanation *lead, explanation_list all)
 {
-    struct victims victims = {1, owner_of(lead->pod, lead->at), lead->node != NULL};
+    struct victims victims = {1, owner_of(lead->pod, lead->at)};
     struct arena arena = {0};
     struct table seen = {0};
     for (size_t i = 0; i < all.count; i++) {
@@ -67,7 +66,6 @@ static struct victims count_victims(const struct explanation *lead, explanation_
         *slot = &victims;
         if (owner_of(other->pod, other->at) != victims.owner)
             victims.owner = NULL;
-        victims.share_node &= other->node == lead->node;
     }
     arena_free(&arena);
     return victims;
@@ -90,7 +88,7 @@ const char *explanation_text(struct arena *arena, const struct explanation *lead
         buffer_format(&text, "%zu pod%s", victims.count, text_plural((int64_t)victims.count));
         if (victims.owner)
             buffer_format(&text, " of %s", replica_set_title(arena, victims.owner, lead->at));
-        if (victims.share_node)
+        if (explanations_share_node(lead, all))
             buffer_format(&text, " on %s", lead->node);
         buffer_format(&text, " %s", cause_phrase(lead->cause, victims.count));
     } else if (lead->cause != CAUSE_UNKNOWN) {
@@ -104,4 +102,28 @@ const char *explanation_text(struct arena *arena, const struct explanation *lead
                       names_container ? ": " : "", text_excerpt(arena, lead->detail));
     }
     return buffer_finish(&text, arena);
+}
+
+const char *stretch_text(struct arena *arena, struct stretch stretch)
+{
+    int64_t length = stretch_length(stretch);
+    if (stretch.has_ended)
+        return arena_format(arena, " for %s", duration_format(length).text);
+    if (length < SECOND)
+        return stretch.is_ongoing ? " at the end of the evidence" : "";
+    return arena_format(arena, " for at least %s%s", duration_format(length).text,
+                        stretch.is_ongoing ? ", up to the end of the evidence" : "");
+}
+
+const char *unguarded_text(struct arena *arena, const struct workload *workload,
+                           const struct rollout *rollout)
+{
+    const struct rollout *previous = workload_rollout(workload, rollout->revision - 1);
+    const char *time = "";
+    if (moment_known(rollout->started_at) && rollout->ended_at >= rollout->started_at)
+        time = arena_format(arena, " in %s",
+                            duration_format(rollout->ended_at - rollout->started_at).text);
+    return arena_format(arena, "with no readiness probe, %s had replaced %s%s",
+                        rollout_title(arena, rollout),
+                        previous ? rollout_title(arena, previous) : "the old pods", time);
 }

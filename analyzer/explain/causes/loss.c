@@ -66,6 +66,13 @@ static void blame_node_of_pod(struct explanation *loss, enum cause cause, const 
     loss->detail = detail;
 }
 
+/* `means` tells an eviction that no budget restrains. */
+static void blame_eviction(struct explanation *loss, enum sign means, const char *detail)
+{
+    blame_node_of_pod(loss, CAUSE_EVICTED, detail);
+    loss->meaning.sign = means;
+}
+
 /* The last thing that a client did to the pod's node, shortly before the loss. */
 static const struct observation *recent_node_request(const struct explanation *loss)
 {
@@ -88,7 +95,7 @@ static void explain_removal_with_node(struct explanation *loss, enum role role)
     blame_node(loss);
     loss->write = recent_node_request(loss);
     if (role != ROLE_POD_COLLECTOR && loss->write && loss->write->verb != VERB_DELETE) {
-        blame_node_of_pod(loss, CAUSE_EVICTED, "NoExecute taint");
+        blame_eviction(loss, SIGN_TAINT_EVICTION, "NoExecute taint");
         loss->node_last_heard = MOMENT_UNKNOWN;
     }
 }
@@ -143,7 +150,7 @@ static void explain_unlogged_deletion(struct explanation *loss, const struct wor
              life_event_during(pod, SIGN_BIT(SIGN_TAINT_EVICTION), when))
         blame_node(loss);
     else if (life_event_during(pod, SIGN_BIT(SIGN_KUBELET_EVICTION), when))
-        blame_node_of_pod(loss, CAUSE_EVICTED, "by the kubelet");
+        blame_eviction(loss, SIGN_KUBELET_EVICTION, "by the kubelet");
     else if ((resize && resize->at >= when.from) ||
              (owner && owner_reports_deletion(owner, pod, when)))
         explain_scale_down(loss, workload, resize);
@@ -200,7 +207,7 @@ static bool explain_end_by_kubelet(struct explanation *loss, const struct pod_st
 {
     const char *reason = status ? status->reason : NULL;
     if (text_equal(reason, REASON_EVICTED))
-        blame_node_of_pod(loss, CAUSE_EVICTED, "by the kubelet, for lack of resources");
+        blame_eviction(loss, SIGN_KUBELET_EVICTION, "by the kubelet, for lack of resources");
     else if (text_equal(reason, "Preempting"))
         blame_node_of_pod(loss, CAUSE_PREEMPTED, "by the kubelet, for a critical pod");
     else if (text_equal(reason, "Terminated") || text_ends_with(reason, "Shutdown"))

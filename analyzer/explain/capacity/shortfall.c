@@ -1,14 +1,8 @@
-/* Finds shortfalls in one pass over a Deployment's steps. */
-#include "rules/shortfall.h"
+/* Finds shortfalls in one pass over a workload's steps. */
+#include "stages.h"
 
-#include "rules/loss_ruling.h"
-#include "rules/steps.h"
-
-/* `kubectl delete all` takes the pods a moment before their Deployment. */
-#define DOOM_LEAD (5 * SECOND)
-
-/* Losses this long before a shortfall are told as part of it, if no pod got ready in between. */
-#define PRELUDE_TIME (5 * MINUTE)
+#include "explain/steps.h"
+#include "loss_ruling.h"
 
 struct losses {
     explanation_list all;
@@ -41,13 +35,12 @@ struct scan {
 
 static bool is_short(const struct counts *counts)
 {
-    return amount_known(counts->ready) &&
-           (counts->ready < counts->floor || counts_are_down(counts));
+    return counts_are_short(counts) == TRUTH_YES;
 }
 
-enum gravity { OUTSIDE_ROLLOUT, DURING_ROLLOUT, BY_CONTROLLER };
+enum weight { OUTSIDE_ROLLOUT, DURING_ROLLOUT, BY_CONTROLLER };
 
-static enum gravity gravity_of(const struct shortfall *shortfall)
+static enum weight weight_of(const struct shortfall *shortfall)
 {
     if (shortfall->loss.cause == CAUSE_ROLLOUT)
         return BY_CONTROLLER;
@@ -92,6 +85,7 @@ static bool take_loss(struct scan *scan, const struct step *step)
     const struct counts *counts = step->counts;
     explain_prelude(scan, step->at);
     struct shortfall shortfall = {
+        .kind = SHORTFALL_UNDER_FLOOR,
         .stretch.at = step->at,
         .short_since = step->at,
         .loss = explain_loss(scan->arena, scan->workload, step),
@@ -115,7 +109,7 @@ static bool take_loss(struct scan *scan, const struct step *step)
         scan->dip_since = step->at;
         scan->first_found = scan->found.count;
         scan->dip = shortfall;
-    } else if (gravity_of(&shortfall) > gravity_of(&scan->dip)) {
+    } else if (weight_of(&shortfall) > weight_of(&scan->dip)) {
         scan->dip = shortfall;
     }
     scan->dip.least_ready = LESSER(scan->dip.least_ready, counts->ready);
@@ -130,7 +124,7 @@ static bool take_loss(struct scan *scan, const struct step *step)
 /* A brief one that rests on inferred times may be no more than their disorder. */
 static bool is_credible(const struct scan *scan, const struct shortfall *shortfall)
 {
-    if (shortfall->stretch.at > scan->workload->deleting_since - DOOM_LEAD)
+    if (shortfall->stretch.at > scan->workload->deleting_since - DELETION_LEAD)
         return false;
     return !shortfall->is_inferred || shortfall->stretch.is_ongoing ||
            stretch_length(shortfall->stretch) >= INFERENCE_SLACK;

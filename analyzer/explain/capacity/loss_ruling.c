@@ -1,10 +1,7 @@
-#include "rules/loss_ruling.h"
+#include "loss_ruling.h"
 
+#include "explain/steps.h"
 #include "history/actor.h"
-#include "rules/steps.h"
-
-/* A controller learns of a change to a pod within this time. */
-#define REACTION_TIME (2 * SECOND)
 
 /* The controller counts only available pods, so it may cut the others whenever it likes. */
 static bool cuts_only_unavailable(const struct life *replica_set, const struct state *resize)
@@ -42,7 +39,7 @@ static bool are_surprises(explanation_list mishaps, size_t count, moment cut)
     if (count > mishaps.count)
         return false;
     for (size_t i = mishaps.count - count; i < mishaps.count; i++)
-        if (mishaps.items[i].at < cut - REACTION_TIME)
+        if (mishaps.items[i].at < cut - SETTLING_TIME)
             return false;
     return true;
 }

@@ -1,7 +1,7 @@
 /* Why a pod stopped serving or never began to, and whose request started the chain. Texts and lists
  * live in the arena that is passed; all else points into the timeline. */
-#ifndef ROLLAUDIT_HISTORY_CAUSES_H
-#define ROLLAUDIT_HISTORY_CAUSES_H
+#ifndef ROLLAUDIT_EXPLAIN_CAUSES_H
+#define ROLLAUDIT_EXPLAIN_CAUSES_H
 
 #include "history/timeline.h"
 
@@ -28,14 +28,54 @@ enum cause {
     CAUSE_COUNT
 };
 
-/* As the JSON output spells it; NULL for unknown. */
-const char *cause_name(enum cause cause);
+/* A verb phrase, to follow "1 pod" and "3 pods". */
+struct predicate {
+    const char *of_one, *of_many; /* the second is NULL where they are the same */
+};
 
-/* What it did to `count` pods, to follow "3 pods": "crashed", "were evicted". */
-const char *cause_phrase(enum cause cause, size_t count);
+enum cause_class {
+    CLASS_REMOVAL,  /* done to a pod from outside */
+    CLASS_FAILURE,  /* a container that should have run on ended */
+    CLASS_UNREADY,  /* it runs, and does not serve */
+    CLASS_OBSTACLE, /* it cannot be made, or cannot start */
+};
 
-/* Whether it is the end of a container that should have run on. */
-bool cause_is_failure(enum cause cause);
+/* All that is said of one cause. The texts are static. */
+struct cause_info {
+    const char *name; /* as the JSON output spells it; NULL for unknown */
+    enum cause_class class;
+    struct predicate past;    /* in a finding: "were evicted" */
+    struct predicate present; /* in a timeline: "cannot pull their image" */
+    const char *remedy;       /* NULL for unknown */
+};
+
+const struct cause_info *cause_info(enum cause cause);
+
+static inline const char *predicate_text(struct predicate predicate, size_t count)
+{
+    return count == 1 ? predicate.of_one : text_or(predicate.of_many, predicate.of_one);
+}
+
+static inline const char *cause_name(enum cause cause)
+{
+    return cause_info(cause)->name;
+}
+
+static inline const char *cause_phrase(enum cause cause, size_t count)
+{
+    return predicate_text(cause_info(cause)->past, count);
+}
+
+static inline bool cause_is_failure(enum cause cause)
+{
+    return cause_info(cause)->class == CLASS_FAILURE;
+}
+
+/* Whether pods that had started failed by themselves. */
+static inline bool cause_is_fault_of_pods(enum cause cause)
+{
+    return cause_is_failure(cause) || cause_info(cause)->class == CLASS_UNREADY;
+}
 
 /* Init containers come first. NULL past the last one, or with no status. */
 const struct container_status *pod_container_at(const struct pod_status *status, size_t index);
@@ -65,7 +105,10 @@ struct explanation explanation_of(enum cause cause, moment at, const struct obse
 /* Sorts by time, pod and cause. */
 void explanations_sort(explanation_list *list);
 
-/* Whether the step takes a ready pod from its Deployment. */
+/* Whether all that share the cause of `lead` came from its node. */
+bool explanations_share_node(const struct explanation *lead, explanation_list all);
+
+/* Whether the step takes a ready pod from its workload. */
 bool step_loses_ready_pod(const struct workload *workload, const struct step *step);
 
 /* Why such a step did. */

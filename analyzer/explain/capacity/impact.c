@@ -1,7 +1,5 @@
-/* How long harm lasted, and how soon someone answered it. */
-#include "telling.h"
-
-#include "analysis/privacy.h"
+/* How long harm lasted. */
+#include "stages.h"
 
 static void measure_sample(const struct workload *workload, const struct dip *dip,
                            const struct sample *sample, struct impact *impact)
@@ -54,28 +52,21 @@ static void measure_dip(const struct workload *workload, const struct dip *dip,
     impact->dip_count++;
     impact->end = dip->end;
     impact->ended_at = dip->until;
-    impact->finding = graver_harm(impact->finding, dip->finding);
+    impact->shortfall = graver_shortfall(impact->shortfall, dip->shortfall);
 }
 
 /* Dips are one impact while they follow closely and have one cause. */
 static bool continues(const struct impact *impact, const struct dip *dip)
 {
+    enum cause first = impact->shortfall->loss.cause, next = dip->shortfall->loss.cause;
     return dip->from - impact->ended_at <= EPISODE_GAP && dip->is_planned == impact->is_planned &&
-           (!dip->finding->cause || !impact->finding->cause ||
-            text_equal(dip->finding->cause, impact->finding->cause));
+           (first == CAUSE_UNKNOWN || next == CAUSE_UNKNOWN || first == next);
 }
 
-static bool is_in_window(const struct filter *filter, const struct impact *impact)
+void measure_impacts(struct arena *arena, struct capacity *capacity)
 {
-    return impact->started_at <= filter->window.until &&
-           (!moment_known(impact->ended_at) || impact->ended_at >= filter->window.from);
-}
-
-void measure_impacts(struct telling *telling)
-{
-    struct chapter *chapter = telling->chapter;
-    for (size_t i = 0; i < chapter->dips.count;) {
-        const struct dip *first = &chapter->dips.items[i];
+    for (size_t i = 0; i < capacity->dips.count;) {
+        const struct dip *first = &capacity->dips.items[i];
         struct impact impact = {
             .started_at = first->from,
             .under_floor.is_exact = true,
@@ -88,16 +79,10 @@ void measure_impacts(struct telling *telling)
             .is_planned = first->is_planned,
         };
         do
-            measure_dip(telling->workload, &chapter->dips.items[i++], &impact);
-        while (i < chapter->dips.count && continues(&impact, &chapter->dips.items[i]));
+            measure_dip(capacity->workload, &capacity->dips.items[i++], &impact);
+        while (i < capacity->dips.count && continues(&impact, &capacity->dips.items[i]));
 
-        impact.finding = privacy_finding(telling->view->privacy, impact.finding);
-        if (is_in_window(telling->view->filter, &impact))
-            LIST_PUSH(telling->arena, chapter->impacts, impact);
-    }
-    for (size_t i = 0; i < chapter->impacts.count; i++) {
-        if (!chapter->impact || impact_compare(&chapter->impacts.items[i], chapter->impact) < 0)
-            chapter->impact = &chapter->impacts.items[i];
+        LIST_PUSH(arena, capacity->impacts, impact);
     }
 }
 
@@ -112,38 +97,4 @@ int impact_compare(const struct impact *a, const struct impact *b)
     if (a->at_zero.least != b->at_zero.least)
         return COMPARE(b->at_zero.least, a->at_zero.least);
     return COMPARE(b->under_floor.least, a->under_floor.least);
-}
-
-/* Pods that crash by turns are often all ready just when someone replaces their revision. */
-static bool answers(const struct chapter *chapter, const struct entry *entry,
-                    const struct impact *impact)
-{
-    return entry->is_remedy && moment_known(entry->at) &&
-           (chapter_dip_at(chapter, entry->at - 1) ||
-            (entry->kind == ENTRY_REVISION && is_fault_of_pods(impact->finding)));
-}
-
-void find_actions(struct telling *telling)
-{
-    struct chapter *chapter = telling->chapter;
-    const entry_list *entries = &chapter->entries;
-    size_t next = 0;
-    for (size_t i = 0; i < chapter->impacts.count; i++) {
-        struct impact *impact = &chapter->impacts.items[i];
-        bool has_end = moment_known(impact->ended_at);
-        moment limit = has_end ? impact->ended_at + EPISODE_GAP : MOMENT_NEVER;
-        if (i + 1 < chapter->impacts.count)
-            limit = LESSER(limit, impact[1].started_at);
-        while (next < entries->count && entries->items[next]->placed_at <= impact->started_at)
-            next++;
-        for (; next < entries->count && entries->items[next]->placed_at < limit; next++) {
-            if (!impact->action && !impact->is_planned &&
-                answers(chapter, entries->items[next], impact))
-                impact->action = entries->items[next];
-        }
-        const struct history *history = telling->workload->history;
-        impact->is_action_known =
-            impact->action || coverage_is_logged(history->coverage, impact->started_at,
-                                                 has_end ? impact->ended_at : history->end);
-    }
 }

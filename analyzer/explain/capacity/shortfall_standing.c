@@ -1,13 +1,7 @@
 /* A shortfall whose start the evidence lacks, as in a dump: the Deployment had been available, and
  * is not now. */
 #include "kube/reasons.h"
-#include "rules/shortfall.h"
-
-/* The controller writes a first, false Available condition within this time of the ReplicaSet. */
-#define FIRST_STATUS_TIME (5 * SECOND)
-
-/* How long Recreate may wait for old pods, between the loss and the new revision. */
-#define RECREATE_WAIT (10 * MINUTE)
+#include "stages.h"
 
 static bool is_complete(const struct workload_status *status)
 {
@@ -179,8 +173,7 @@ bool shortfall_standing(struct arena *arena, const struct workload *workload,
         if (counts->ready == 0 && latest > since)
             shortfall->stretch.at = latest;
     } else if (pod_survey.troubles.count) {
-        struct explanation trouble = explanations_commonest(arena, pod_survey.troubles);
-        shortfall->loss.detail = explanation_text(arena, &trouble, pod_survey.troubles);
+        shortfall->troubles = pod_survey.troubles;
     }
     if (!moment_known(shortfall->stretch.at))
         shortfall->stretch.at = last->at;

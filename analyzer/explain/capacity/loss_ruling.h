@@ -1,9 +1,9 @@
 /* Whether one loss that leaves a Deployment short counts against it. */
-#ifndef ROLLAUDIT_RULES_LOSS_RULING_H
-#define ROLLAUDIT_RULES_LOSS_RULING_H
+#ifndef ROLLAUDIT_EXPLAIN_LOSS_RULING_H
+#define ROLLAUDIT_EXPLAIN_LOSS_RULING_H
 
-#include "rules/shortfall.h"
-#include "rules/time_index.h"
+#include "explain/shortfall.h"
+#include "explain/time_index.h"
 
 enum loss_ruling {
     RULING_EXCUSED, /* within the controller's rights, or not shown well enough to say */

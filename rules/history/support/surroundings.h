@@ -1,7 +1,7 @@
 /* The objects of a namespace that bear on one Deployment, found without a look at all the others.
  * An index lives in the arena that it was built in. */
-#ifndef ROLLAUDIT_RULES_SURROUNDINGS_H
-#define ROLLAUDIT_RULES_SURROUNDINGS_H
+#ifndef ROLLAUDIT_RULES_HISTORY_SUPPORT_SURROUNDINGS_H
+#define ROLLAUDIT_RULES_HISTORY_SUPPORT_SURROUNDINGS_H
 
 #include "base/table.h"
 #include "history/timeline.h"

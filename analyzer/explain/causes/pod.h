@@ -1,8 +1,8 @@
 /* What the sources of this folder share about pods. */
-#ifndef ROLLAUDIT_HISTORY_CAUSES_POD_H
-#define ROLLAUDIT_HISTORY_CAUSES_POD_H
+#ifndef ROLLAUDIT_EXPLAIN_CAUSES_POD_H
+#define ROLLAUDIT_EXPLAIN_CAUSES_POD_H
 
-#include "history/causes.h"
+#include "explain/causes.h"
 #include "history/chain.h"
 
 /* When something inferred to have happened at `at` really may have. */

@@ -1,6 +1,4 @@
-#include "rules/unguarded.h"
-
-#include "rules/wording.h"
+#include "explain/unguarded.h"
 
 static bool has_readiness_probe(const struct node *containers)
 {
@@ -28,17 +26,4 @@ const struct rollout *unguarded_rollout_at(const struct workload *workload, mome
     bool is_to_blame =
         rollout && rollout_was_unguarded(rollout) && at <= rollout->ended_at + UNGUARDED_SPAN;
     return is_to_blame ? rollout : NULL;
-}
-
-const char *unguarded_text(struct arena *arena, const struct workload *workload,
-                           const struct rollout *rollout)
-{
-    const struct rollout *previous = workload_rollout(workload, rollout->revision - 1);
-    const char *time = "";
-    if (moment_known(rollout->started_at) && rollout->ended_at >= rollout->started_at)
-        time = arena_format(arena, " in %s",
-                            duration_format(rollout->ended_at - rollout->started_at).text);
-    return arena_format(arena, "with no readiness probe, %s had replaced %s%s",
-                        rollout_title(arena, rollout),
-                        previous ? rollout_title(arena, previous) : "the old pods", time);
 }

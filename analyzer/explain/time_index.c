@@ -1,5 +1,5 @@
 /* The spells are sorted by their start, and read as a search tree whose root is the middle one. */
-#include "rules/time_index.h"
+#include "explain/time_index.h"
 
 struct time_index_span {
     struct interval during;

@@ -1,7 +1,7 @@
 /* Whether the evidence could have shown a fault. A rule that found none says through these what it
  * lacked, so that its silence never reads as a pass. */
-#ifndef ROLLAUDIT_RULES_NEEDS_H
-#define ROLLAUDIT_RULES_NEEDS_H
+#ifndef ROLLAUDIT_RULES_HISTORY_SUPPORT_NEEDS_H
+#define ROLLAUDIT_RULES_HISTORY_SUPPORT_NEEDS_H
 
 #include "history/timeline.h"
 #include "rules/rule.h"

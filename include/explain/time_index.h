@@ -1,8 +1,8 @@
 /* Finds which of many lives matter at a moment, without a look at them all: a question costs a
  * logarithm for each life in its answer. A time index lives in its arena, and one thread uses it.
  */
-#ifndef ROLLAUDIT_RULES_TIME_INDEX_H
-#define ROLLAUDIT_RULES_TIME_INDEX_H
+#ifndef ROLLAUDIT_EXPLAIN_TIME_INDEX_H
+#define ROLLAUDIT_EXPLAIN_TIME_INDEX_H
 
 #include "history/timeline.h"
 

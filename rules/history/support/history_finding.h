@@ -1,12 +1,12 @@
 /* What the history rules share in making a finding. Texts live in `out->arena`. */
-#ifndef ROLLAUDIT_RULES_HISTORY_FINDING_H
-#define ROLLAUDIT_RULES_HISTORY_FINDING_H
+#ifndef ROLLAUDIT_RULES_HISTORY_SUPPORT_HISTORY_FINDING_H
+#define ROLLAUDIT_RULES_HISTORY_SUPPORT_HISTORY_FINDING_H
 
-#include "history/causes.h"
+#include "explain/harm.h"
+#include "explain/stretch.h"
 #include "history/chain.h"
 #include "rules/rule.h"
-#include "rules/stretch.h"
-#include "rules/wording.h"
+#include "wording.h"
 
 #define ROLLOUT_KINDS (KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET))
 #define POD_HISTORY_KINDS (ROLLOUT_KINDS | KIND_BIT(KIND_POD))
@@ -24,11 +24,12 @@ static inline bool state_is_bare(const struct state *state)
            !state->facts->owner;
 }
 
-struct subject subject_of_life(const struct life *life);
-
 /* A finding whose message is the object's title, a space, and the rest. */
 struct finding *life_finding(struct verdicts *out, const struct life *life, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* The finding's facts, which it gains if it has none yet. */
+struct harm *finding_harm(struct verdicts *out, struct finding *finding);
 
 /* For a fault whose start differs from snapshot to snapshot. With 0 the object alone identifies it.
  */

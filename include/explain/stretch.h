@@ -1,6 +1,6 @@
 /* The time that a history finding covers, and what cuts it short. */
-#ifndef ROLLAUDIT_RULES_STRETCH_H
-#define ROLLAUDIT_RULES_STRETCH_H
+#ifndef ROLLAUDIT_EXPLAIN_STRETCH_H
+#define ROLLAUDIT_EXPLAIN_STRETCH_H
 
 #include "history/timeline.h"
 
@@ -17,8 +17,5 @@ struct stretch stretch_ended(moment at, moment until);
 struct stretch stretch_from(const struct history *history, moment at, moment cut);
 
 int64_t stretch_length(struct stretch stretch);
-
-/* " for 11 s", " for at least 11 s, up to the end of the evidence", or "". */
-const char *stretch_text(struct arena *arena, struct stretch stretch);
 
 #endif

@@ -1,4 +1,4 @@
-#include "rules/stretch.h"
+#include "explain/stretch.h"
 
 struct stretch stretch_ended(moment at, moment until)
 {
@@ -16,15 +16,4 @@ int64_t stretch_length(struct stretch stretch)
 {
     bool is_known = moment_known(stretch.at) && moment_known(stretch.seen_until);
     return is_known ? stretch.seen_until - stretch.at : 0;
-}
-
-const char *stretch_text(struct arena *arena, struct stretch stretch)
-{
-    int64_t length = stretch_length(stretch);
-    if (stretch.has_ended)
-        return arena_format(arena, " for %s", duration_format(length).text);
-    if (length < SECOND)
-        return stretch.is_ongoing ? " at the end of the evidence" : "";
-    return arena_format(arena, " for at least %s%s", duration_format(length).text,
-                        stretch.is_ongoing ? ", up to the end of the evidence" : "");
 }

@@ -1,4 +1,4 @@
-#include "rules/steps.h"
+#include "explain/steps.h"
 
 const struct step *steps_end(const struct workload *workload)
 {
@@ -50,4 +50,19 @@ bool workload_may_recreate(const struct workload *workload)
         is_known |= spec != NULL;
     }
     return !is_known;
+}
+
+enum truth counts_are_short(const struct counts *counts)
+{
+    if (!amount_known(counts->ready))
+        return TRUTH_UNKNOWN;
+    if (amount_known(counts->desired) && (counts->ready == 0 || counts->ready >= counts->desired))
+        return truth_of(counts->ready < counts->desired);
+    return amount_known(counts->floor) ? truth_of(counts->ready < counts->floor) : TRUTH_UNKNOWN;
+}
+
+moment sample_end(const struct workload *workload, const struct sample *sample)
+{
+    moment next = sample < &LIST_LAST(workload->samples) ? sample[1].at : workload->history->end;
+    return GREATER(sample->at, LESSER(next, workload->deleting_since));
 }

@@ -1,8 +1,9 @@
-/* Walking a Deployment's steps, for the rules that judge its bounds. */
-#ifndef ROLLAUDIT_RULES_STEPS_H
-#define ROLLAUDIT_RULES_STEPS_H
+/* Walking a workload's steps, to judge its bounds. */
+#ifndef ROLLAUDIT_EXPLAIN_STEPS_H
+#define ROLLAUDIT_EXPLAIN_STEPS_H
 
-#include "rules/history_finding.h"
+#include "explain/stretch.h"
+#include "history/chain.h"
 
 /* Just past the last step at which it still had bounds. */
 const struct step *steps_end(const struct workload *workload);
@@ -19,6 +20,12 @@ static inline bool counts_are_down(const struct counts *counts)
 {
     return counts->ready == 0 && counts->desired > 0;
 }
+
+/* Whether too few pods are ready: fewer than the floor, or none of those that are wanted. */
+enum truth counts_are_short(const struct counts *counts);
+
+/* Until when a sample holds, within the evidence and the workload's life. */
+moment sample_end(const struct workload *workload, const struct sample *sample);
 
 struct step_run {
     const struct step *last;
