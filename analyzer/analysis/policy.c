@@ -122,11 +122,12 @@ void ruling_mask(struct ruling *ruling, struct privacy *privacy)
     for (size_t i = 0; i < ruling->findings.count; i++)
         ruling->findings.items[i] = privacy_finding(privacy, ruling->findings.items[i]);
     for (size_t i = 0; i < ruling->unknowns.count; i++)
-        ruling->unknowns.items[i].needs = privacy_text(privacy, ruling->unknowns.items[i].needs);
+        ruling->unknowns.items[i].needs = privacy_wording(privacy, ruling->unknowns.items[i].needs);
     for (size_t i = 0; i < ruling->silenced.count; i++) {
         struct silenced *silenced = &ruling->silenced.items[i];
         silenced->finding = privacy_finding(privacy, silenced->finding);
-        silenced->reason = privacy_text(privacy, silenced->reason);
+        silenced->reason = silenced->is_annotation ? privacy_text(privacy, silenced->reason)
+                                                   : privacy_wording(privacy, silenced->reason);
     }
 }
 

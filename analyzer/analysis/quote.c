@@ -58,17 +58,32 @@ static const struct node *node_at_position(const struct node *node, const struct
     return node && node->line == place->line && node->column == place->column ? node : NULL;
 }
 
-static const char *spell_out(struct arena *arena, const struct node *node)
+/* Whether the line holds the field and no more, with its value as the tree has it; if so, gives the
+ * rest, which is empty or a comment. The file may have changed since it was read. */
+static const char *after_field(const char *line, const struct node *node, const char *value)
 {
-    const char *value = text_or(node_scalar(node), "");
-    return arena_format(arena, "%s:%s%s", node->key, *value ? " " : "", value);
+    const char *parts[] = {node->key, value};
+    for (size_t i = 0; line && i < COUNT_OF(parts); i++) {
+        const char *part = strstr(line, parts[i]);
+        bool is_next = part && part <= line + strspn(line, i ? "\"': \t" : "\"'- \t");
+        line = is_next ? part + strlen(parts[i]) : NULL;
+    }
+    line = line ? line + strspn(line, "\"':,{}[] \t") : NULL;
+    return line && (!*line || *line == '#') ? line : NULL;
 }
 
-/* The file may have changed since; and a map on one line may hold a Secret's data. */
-static bool shows_only(const char *line, const struct node *node)
+static const char *quote_field(struct privacy *privacy, const char *line, const char *path,
+                               const struct node *node)
 {
-    const char *brace = line ? strchr(line, '{') : NULL;
-    return text_contains(line, node->key) && (!brace || strchr("}", brace[1]));
+    struct arena *arena = privacy_arena(privacy);
+    const char *value = text_or(node_scalar(node), "");
+    const char *shown = privacy_field(privacy, path, value);
+    const char *comment = text_equal(shown, value) ? after_field(line, node, value) : NULL;
+    if (!comment)
+        return arena_format(arena, "%s:%s%s", node->key, *shown ? " " : "", shown);
+    line += strspn(line, " \t");
+    return arena_format(arena, "%.*s%s", (int)(comment - line), line,
+                        privacy_text(privacy, comment));
 }
 
 static const char *shorten(struct arena *arena, const char *line)
@@ -90,15 +105,15 @@ static int compare_objects(const void *a, const void *b)
                           &(*(const struct object *const *)b)->source);
 }
 
-static const char *quote_at(struct arena *arena, struct line_reader *reader,
+static const char *quote_at(struct privacy *privacy, struct line_reader *reader,
                             const struct object *object, const struct source *place)
 {
     /* A bare item of a list may be the password that the item before it announces. */
     const struct node *node = node_at_position(object->root, place);
     if (!node || !node->key)
         return NULL;
-    const char *line = reader_line(reader, place->line);
-    return shows_only(line, node) ? line + strspn(line, " \t") : spell_out(arena, node);
+    const char *path = value_path(privacy_arena(privacy), object->root, node);
+    return quote_field(privacy, reader_line(reader, place->line), path, node);
 }
 
 void quote_findings(struct arena *arena, struct privacy *privacy, const object_list *objects,
@@ -127,8 +142,8 @@ void quote_findings(struct arena *arena, struct privacy *privacy, const object_l
             continue;
         if (file != place->file)
             reader_open(&reader, file = place->file);
-        const char *line = quote_at(arena, &reader, holders.items[passed - 1], place);
-        wanted.items[i].finding->quote = line ? shorten(arena, privacy_quote(privacy, line)) : NULL;
+        const char *line = quote_at(privacy, &reader, holders.items[passed - 1], place);
+        wanted.items[i].finding->quote = line ? shorten(arena, line) : NULL;
     }
     reader_open(&reader, NULL);
     buffer_free(&reader.line);

@@ -118,7 +118,7 @@ static const char *without_path(struct arena *arena, const char *cause, const ch
 static void note_failure(struct result_reader *reader, struct task *task, const char *cause)
 {
     const struct holding *holding = &task->provenance.holding;
-    struct privacy *privacy = privacy_new(NULL, reader->redact);
+    struct privacy *privacy = privacy_new(NULL, reader->disclosure);
     struct snapshot snapshot = {
         .path = holding->path,
         .name = holding->name,
@@ -128,7 +128,7 @@ static void note_failure(struct result_reader *reader, struct task *task, const 
         .evidence = {MOMENT_UNKNOWN, MOMENT_UNKNOWN},
         .failure =
             intern(reader->symbols,
-                   privacy_text(privacy, without_path(&reader->scratch, cause, holding->path))),
+                   privacy_wording(privacy, without_path(&reader->scratch, cause, holding->path))),
     };
     privacy_free(privacy);
     LIST_PUSH(&reader->kept, task->digest.snapshots,
@@ -149,7 +149,7 @@ static bool make_result(const struct work *work, const struct task *task, struct
     if (is_read) {
         analysis_judge(&analysis, &request);
         buffer_truncate(text, 0);
-        result_write(text, &analysis, request.config, &task->provenance, work->request->redact);
+        result_write(text, &analysis, request.config, &task->provenance, work->request->disclosure);
     }
     analysis_end(&analysis);
     return is_read;
@@ -221,7 +221,7 @@ static bool run_with_workers(struct work *work, struct error *error)
         reader->symbols = run->symbols;
         reader->rules = &rules;
         reader->policy = work->request->policy;
-        reader->redact = work->request->redact;
+        reader->disclosure = work->request->disclosure;
     }
     bool is_done = run_tasks(work, error);
     for (unsigned i = 0; i < run->jobs; i++) {
@@ -241,7 +241,7 @@ bool batch_run(struct batch *batch, const struct batch_request *request, struct 
         return false;
     struct work work = {.batch = batch,
                         .request = request,
-                        .recipe = result_recipe(&request->analysis, request->redact)};
+                        .recipe = result_recipe(&request->analysis, request->disclosure)};
     plan_tasks(&work, &store);
     if (!run_with_workers(&work, error))
         return false;

@@ -1,3 +1,4 @@
+#include "analysis/privacy.h"
 #include "analysis/suppression.h"
 #include "base/span.h"
 #include "base/zone.h"
@@ -172,6 +173,16 @@ static enum exit_status audit_snapshots(struct invocation *call, struct batch_re
     return status;
 }
 
+/* Stored results outlive the reader who asked to see values. */
+static enum disclosure disclosure_of(const struct invocation *call)
+{
+    enum disclosure asked = privacy_disclosure(call->view.privacy);
+    if (asked != DISCLOSE_VALUES || !call->values[OPTION_RESULTS])
+        return asked;
+    complain("values stay hidden, since --results never stores them");
+    return DISCLOSE_DEFAULT;
+}
+
 static enum exit_status run(struct invocation *call)
 {
     struct inventory inventory;
@@ -179,7 +190,7 @@ static enum exit_status run(struct invocation *call)
                                     .results = call->values[OPTION_RESULTS],
                                     .analysis = call->request,
                                     .policy = &call->policy,
-                                    .redact = call->values[OPTION_REDACT] != NULL};
+                                    .disclosure = disclosure_of(call)};
     struct trend_request questions = {.filter = &call->filter,
                                       .is_shard = call->values[OPTION_SHARD] != NULL};
     struct layout *layout = NULL;

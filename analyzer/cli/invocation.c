@@ -115,8 +115,7 @@ bool invocation_read(struct invocation *call)
     if (!is_read || !overwrite_spares_inputs(call))
         return false;
 
-    privacy_free(call->view.privacy);
-    call->view.privacy = privacy_new(&call->analysis, call->values[OPTION_REDACT] != NULL);
+    privacy_learn_from(call->view.privacy, &call->analysis);
     call->view.analysis = &call->analysis;
     return report_inputs(call) && invocation_read_window(call, invocation_times(call));
 }

@@ -19,8 +19,8 @@ const struct command command_report = {
     .summary = "Write the post-incident review",
     .description =
         "What changed, who changed it, when and for how long pods were missing, and what "
-        "would prevent it. The page is one file that opens offline. Credentials are "
-        "always masked; --redact also hides users, addresses and all variables' values.",
+        "would prevent it. The page is one file that opens offline. Values that could "
+        "be secret are hidden; --redact also hides users and addresses.",
     .examples = examples,
     .formats = formats,
     .options = REVIEWING_OPTIONS | TAKES_WINDOW | TAKES_RULES,

@@ -172,7 +172,9 @@ bool settings_apply(struct invocation *call)
     call->view = (struct view){
         .arena = &call->arena,
         .gate = &call->gate,
-        .privacy = privacy_new(NULL, values[OPTION_REDACT] != NULL),
+        .privacy = privacy_new(NULL, values[OPTION_REDACT]        ? DISCLOSE_REDACTED
+                                     : values[OPTION_SHOW_VALUES] ? DISCLOSE_VALUES
+                                                                  : DISCLOSE_DEFAULT),
         .repository = repository_find(&call->arena),
         .verbose = values[OPTION_VERBOSE] != NULL,
         .color = wants_color(call),

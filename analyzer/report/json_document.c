@@ -56,7 +56,7 @@ struct json_writer json_document_open(const struct view *view, const struct evid
     for (size_t i = 0; i < inputs->problems.count; i++) {
         const struct problem *problem = &inputs->problems.items[i];
         json_t *item =
-            json_from_remark(&problem->source, privacy_text(view->privacy, problem->message));
+            json_from_remark(&problem->source, privacy_wording(view->privacy, problem->message));
         json_put(item, "count", json_from_count(problem->count));
         json_writer_put(&writer, NULL, item);
     }

@@ -26,7 +26,7 @@ const char *phrase_problem(const struct view *view, const struct problem *proble
     if (problem->count > 1)
         others = arena_format(view->arena, " (and %" PRIu64 " more like it)", problem->count - 1);
     return arena_format(view->arena, "%s: %s%s", phrase_source(view, &problem->source),
-                        privacy_text(view->privacy, problem->message), others);
+                        privacy_wording(view->privacy, problem->message), others);
 }
 
 text_list phrase_problems(const struct view *view)

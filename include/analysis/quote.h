@@ -1,6 +1,6 @@
 /* The line at fault, for people to read. It is the file's own line where the file is plain text
- * that can be read again, once for all its findings. For a pipe, an archive, or a line that holds
- * more than the one field, it is spelt out from the tree instead. */
+ * that can be read again, once for all its findings. For a pipe, an archive, a hidden value, or a
+ * line that holds more than the one field, it is spelt out from the tree instead. */
 #ifndef ROLLAUDIT_ANALYSIS_QUOTE_H
 #define ROLLAUDIT_ANALYSIS_QUOTE_H
 

@@ -3,6 +3,7 @@
 #ifndef ROLLAUDIT_BATCH_BATCH_H
 #define ROLLAUDIT_BATCH_BATCH_H
 
+#include "analysis/disclosure.h"
 #include "batch/result.h"
 
 struct batch_request {
@@ -13,7 +14,7 @@ struct batch_request {
 
     struct analysis_request analysis; /* without paths; its `jobs` are shared among the snapshots */
     const struct policy *policy;
-    bool redact;
+    enum disclosure disclosure;
 
     /* Optional, and called from any thread. It counts the snapshots that have to be read. */
     void (*progress)(void *context, uint64_t done, uint64_t total);

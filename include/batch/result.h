@@ -5,6 +5,7 @@
 #define ROLLAUDIT_BATCH_RESULT_H
 
 #include "analysis/analysis.h"
+#include "analysis/disclosure.h"
 #include "analysis/policy.h"
 #include "base/table.h"
 #include "batch/inventory.h"
@@ -18,7 +19,7 @@
 #define COVERAGE_MENTIONED "mentioned"
 
 /* Changes with the code and the settings that decide what a result holds. */
-uint64_t result_recipe(const struct analysis_request *request, bool redact);
+uint64_t result_recipe(const struct analysis_request *request, enum disclosure disclosure);
 
 /* What a result was made from. */
 struct provenance {
@@ -26,9 +27,9 @@ struct provenance {
     uint64_t stamp, recipe;
 };
 
-/* Appends the result of an analysis that has been judged. Credentials are masked in it. */
+/* Appends the result of an analysis that has been judged. */
 void result_write(struct buffer *out, const struct analysis *analysis, const struct config *config,
-                  const struct provenance *provenance, bool redact);
+                  const struct provenance *provenance, enum disclosure disclosure);
 
 /* Puts the format's version and a checksum around the JSON text `body`. */
 void result_seal(struct buffer *out, struct span body);
@@ -53,7 +54,7 @@ struct result_reader {
     struct arena scratch;      /* for the caller to reset */
     const struct table *rules; /* by id */
     const struct policy *policy;
-    bool redact;
+    enum disclosure disclosure;
 };
 
 struct digest {

@@ -40,7 +40,8 @@ static inline bool option_set_holds(option_set set, enum option option)
 }
 
 /* Every command takes --help, and -o if it has formats. */
-#define TAKES_OUTPUT (TAKES(OUTPUT_FILE) | TAKES(VERBOSE) | TAKES(COLOR) | TAKES(REDACT))
+#define TAKES_OUTPUT                                                                               \
+    (TAKES(OUTPUT_FILE) | TAKES(VERBOSE) | TAKES(COLOR) | TAKES(SHOW_VALUES) | TAKES(REDACT))
 #define TAKES_INPUT (TAKES(CONFIG) | TAKES(NO_CONFIG) | TAKES(DEFAULT_NAMESPACE) | TAKES(JOBS))
 #define TAKES_FILTERS (TAKES(CLUSTER) | TAKES(NAMESPACE) | TAKES(SELECTOR) | TAKES(DEPLOYMENT))
 #define TAKES_WINDOW (TAKES(SINCE) | TAKES(UNTIL) | TAKES(AROUND) | TAKES(TZ))

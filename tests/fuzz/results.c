@@ -26,7 +26,7 @@ static void show(struct batch *batch, const struct filter *filter, size_t choice
                                     .compare_to = batch->snapshots.items[0]->taken_at,
                                     .grouping = (enum grouping)(choice / 5 % (GROUPING_LABEL + 1)),
                                     .label = "app"};
-    struct privacy *privacy = privacy_new(NULL, false);
+    struct privacy *privacy = privacy_new(NULL, DISCLOSE_DEFAULT);
     fuzz_write(outputs[choice % COUNT_OF(outputs)],
                (struct view){.arena = &batch->run.arena,
                              .filter = filter,
@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                     .results = fuzz_folder(),
                                     .analysis.jobs = 1,
                                     .policy = &(struct policy){.filter = &filter},
-                                    .redact = size & 2};
+                                    .disclosure = size & 2 ? DISCLOSE_REDACTED : DISCLOSE_DEFAULT};
     struct batch batch;
     struct error error = {0};
     if (batch_run(&batch, &request, &error) && batch.snapshots.count)

@@ -23,7 +23,7 @@ static const struct node *share_labels(struct digesting *digesting, const struct
     struct node *nodes = ARENA_ARRAY(&reader->scratch, struct node, labels->length + 1);
     for (size_t i = 0; i < labels->length; i++) {
         const char *value = text_or(node_scalar(&labels->children[i]), "");
-        value = digesting->privacy ? privacy_text(digesting->privacy, value) : value;
+        value = digesting->privacy ? privacy_wording(digesting->privacy, value) : value;
         nodes[i].key = share_text(reader, labels->children[i].key);
         nodes[i].text = share_text(reader, value);
         nodes[i].length = (uint32_t)strlen(value);
@@ -124,6 +124,16 @@ static void redact_finding(struct digesting *digesting, struct finding *finding)
         finding->citations.items[i].note = NULL;
 }
 
+static void hide_values(struct digesting *digesting, struct finding *finding)
+{
+    struct result_reader *reader = digesting->reader;
+    finding->detail = share_text(reader, privacy_text(digesting->privacy, finding->detail));
+    for (size_t i = 0; i < finding->citations.count; i++) {
+        const char **note = &finding->citations.items[i].note;
+        *note = share_text(reader, privacy_text(digesting->privacy, *note));
+    }
+}
+
 static void read_finding(struct digesting *digesting, const struct node *map)
 {
     struct result_reader *reader = digesting->reader;
@@ -152,8 +162,10 @@ static void read_finding(struct digesting *digesting, const struct node *map)
     NODE_EACH (item, evidence)
         finding->citations.items[finding->citations.count++] = (struct citation){
             read_source(reader, digesting->path, item), symbol_at(reader, item, "note")};
-    if (digesting->privacy)
+    if (digesting->privacy && privacy_redacts(digesting->privacy))
         redact_finding(digesting, finding);
+    else if (digesting->privacy)
+        hide_values(digesting, finding);
     LIST_PUSH(&reader->scratch, digesting->findings, finding);
 }
 
@@ -247,6 +259,16 @@ static const char *cluster_of(const struct node *body, const struct node *part,
     return text_or(text_or(by_layout, by_archive), text_or(own, text_at(part, "kubeSystemUID")));
 }
 
+/* NULL unless the result says more than may be shown. */
+static struct privacy *further_privacy(const struct result_reader *reader,
+                                       const struct node *stored)
+{
+    if (reader->disclosure == DISCLOSE_REDACTED && !node_is_true(node_get(stored, "redacted")))
+        return privacy_new(NULL, DISCLOSE_REDACTED);
+    return node_is_true(node_get(stored, "hidesValues")) ? NULL
+                                                         : privacy_new(NULL, DISCLOSE_DEFAULT);
+}
+
 void result_digest(struct result_reader *reader, const struct node *body,
                    const struct holding *holding, struct digest *digest)
 {
@@ -259,8 +281,7 @@ void result_digest(struct result_reader *reader, const struct node *body,
                               .problem_count = digest->evidence.inputs.problems.count,
                               .rules = digest_rules(reader, node_get(body, "rules"))};
     date_snapshot(&common, stored, holding->placement.taken_at);
-    bool says_too_much = reader->redact && !node_is_true(node_get(stored, "redacted"));
-    struct privacy *privacy = says_too_much ? privacy_new(NULL, true) : NULL;
+    struct privacy *privacy = further_privacy(reader, stored);
 
     const struct node *parts = node_get(body, "clusters");
     NODE_EACH (part, parts) {

@@ -11,7 +11,7 @@ struct digesting {
     const struct node *part;
     const char *path;
     struct snapshot *snapshot;
-    struct privacy *privacy; /* set where the result says more than --redact allows */
+    struct privacy *privacy; /* set where the result says more than may be shown */
     struct subject *subjects;
     size_t subject_count;
     LIST(struct presence) presences;

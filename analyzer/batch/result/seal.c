@@ -15,12 +15,12 @@
 /* Made by mk/batch.mk, from all the sources that have a part in a finding. */
 extern const char judging_sources_digest[];
 
-uint64_t result_recipe(const struct analysis_request *request, bool redact)
+uint64_t result_recipe(const struct analysis_request *request, enum disclosure disclosure)
 {
     struct buffer text = {0};
     buffer_format(&text, "%s %" PRIx64 " %d %d %s", judging_sources_digest,
                   request->config ? request->config->digest : 0, request->settings.kube_minor,
-                  redact, text_or(request->default_namespace, "default"));
+                  (int)disclosure, text_or(request->default_namespace, "default"));
     uint64_t recipe = hash_stable_text(HASH_STABLE_START, text.data);
     buffer_free(&text);
     return recipe;

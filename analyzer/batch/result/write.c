@@ -23,7 +23,7 @@ static json_t *from_inputs(const struct analysis *analysis, const char *path,
     for (size_t i = 0; i < evidence->inputs.problems.count; i++) {
         const struct problem *problem = &evidence->inputs.problems.items[i];
         json_t *item = from_source(path, &problem->source);
-        put_text(item, "message", privacy_text(privacy, problem->message));
+        put_text(item, "message", privacy_wording(privacy, problem->message));
         put_count(item, "count", problem->count);
         json_push(list_at(map, "problems"), item);
     }
@@ -55,7 +55,7 @@ static json_t *from_hash(uint64_t hash)
 }
 
 static json_t *from_provenance(const struct analysis *analysis, const struct provenance *provenance,
-                               bool redact)
+                               enum disclosure disclosure)
 {
     struct interval span = analysis->timeline->coverage.span;
     json_t *map = json_object();
@@ -64,7 +64,8 @@ static json_t *from_provenance(const struct analysis *analysis, const struct pro
     put(map, "stamp", from_hash(provenance->stamp));
     put(map, "recipe", from_hash(provenance->recipe));
     put_text(map, "program", ROLLAUDIT_VERSION);
-    put(map, "redacted", json_boolean(redact));
+    put(map, "redacted", json_boolean(disclosure == DISCLOSE_REDACTED));
+    put(map, "hidesValues", json_true());
     put(map, "layout", from_placement(provenance->holding.placement));
     put(map, "archive", from_placement(archive_placement(&analysis->evidence.inputs)));
     put(map, "evidenceFrom", json_from_moment(span.from));
@@ -73,13 +74,13 @@ static json_t *from_provenance(const struct analysis *analysis, const struct pro
 }
 
 void result_write(struct buffer *out, const struct analysis *analysis, const struct config *config,
-                  const struct provenance *provenance, bool redact)
+                  const struct provenance *provenance, enum disclosure disclosure)
 {
     const char *path = provenance->holding.path;
-    struct privacy *privacy = privacy_new(analysis, redact);
+    struct privacy *privacy = privacy_new(analysis, disclosure);
     json_t *clusters = result_clusters(analysis, path, privacy);
     json_t *body = json_object();
-    json_put(body, "snapshot", from_provenance(analysis, provenance, redact));
+    json_put(body, "snapshot", from_provenance(analysis, provenance, disclosure));
     json_put(body, "inputs", from_inputs(analysis, path, privacy));
     for (size_t i = 0; config_rule_at(config, i); i++)
         json_push(list_at(body, "rules"), json_from_text(config_rule_at(config, i)->id));

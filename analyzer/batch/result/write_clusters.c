@@ -56,9 +56,8 @@ static json_t *from_pairs(struct writing *writing, const struct node *pairs, boo
         const char *value = node_scalar(pair);
         if (!value || (!are_labels && !suppression_reads_annotation(pair->key)))
             continue;
-        value = are_labels && credential_is_name(span_of(pair->key))
-                    ? privacy_variable(writing->privacy, pair->key, value)
-                    : privacy_text(writing->privacy, value);
+        value = are_labels ? privacy_label(writing->privacy, pair->key, value)
+                           : privacy_text(writing->privacy, value);
         put_named(map, pair->key, json_from_text(value));
     }
     return map;
@@ -152,7 +151,7 @@ static void add_unknown(struct writing *writing, const struct unknown *unknown)
     if (!*slot) {
         json_t *doubt = json_object();
         put_text(doubt, "rule", unknown->rule->id);
-        put_text(doubt, "needs", privacy_text(writing->privacy, unknown->needs));
+        put_text(doubt, "needs", privacy_wording(writing->privacy, unknown->needs));
         json_push(list_at(part->json, "unknowns"), doubt);
         size_t index = part->doubts.entries.count - 1;
         *slot = arena_copy(&writing->arena, &index, sizeof index);

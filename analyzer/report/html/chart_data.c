@@ -9,7 +9,8 @@ json_t *json_from_input(const struct view *view, const char *text)
 {
     if (!text)
         return json_null();
-    return json_from_text(escaped(view->arena, MARKUP_TERMINAL, privacy_text(view->privacy, text)));
+    return json_from_text(
+        escaped(view->arena, MARKUP_TERMINAL, privacy_wording(view->privacy, text)));
 }
 
 static void put_counts(json_t *span, const struct counts *counts)

@@ -1,6 +1,7 @@
 /* The pods' lanes: what each pod was doing, and when it crashed. */
 #include "chart_data.h"
 
+#include "analysis/privacy.h"
 #include "report/stage.h"
 
 /* The ReplicaSet that last owned it; NULL if the evidence shows none. */
@@ -53,7 +54,8 @@ static json_t *json_from_crashes(const struct review *review, const struct life 
         const struct explanation *failure = &failures.items[i];
         if (failure->at < view->filter->window.from || failure->at > view->filter->window.until)
             continue;
-        const char *parts[] = {cause_phrase(failure->cause, 1), failure->detail};
+        const char *parts[] = {cause_phrase(failure->cause, 1),
+                               privacy_text(view->privacy, failure->detail)};
         json_t *crash = json_object();
         json_put(crash, "at", json_from_instant(failure->at));
         json_put(crash, "text",

@@ -38,8 +38,9 @@ static void write_images(const struct view *view, const struct rollout *rollout)
     const struct node *containers =
         node_at(rollout->spec ? rollout->spec->template : NULL, "spec.containers");
     NODE_EACH (container, containers)
-        write_detail(view, "image",
-                     privacy_text(view->privacy, node_string(node_get(container, "image"))));
+        write_detail(
+            view, "image",
+            privacy_field(view->privacy, "image", node_string(node_get(container, "image"))));
 }
 
 static void write_revision(const struct view *view, const struct revision *revision)

@@ -2,6 +2,7 @@
 #include "analysis/privacy.h"
 #include "report/prose.h"
 #include "report/revision.h"
+#include "values/forms.h"
 
 /* The tool that drives another comes before it. `end` cuts a value down to the name. */
 static const struct tool_mark {
@@ -87,6 +88,13 @@ static bool is_by_hand(const char *manager)
            text_equal(manager, "kubectl-patch") || text_equal(manager, "kubectl-rollout");
 }
 
+/* A mark is an annotation like any other, unless it has the form that its tool gives it. */
+static const char *shown_as(const struct view *view, enum text_form form, const char *mark)
+{
+    enum value_role role = text_has_form(span_of(mark), form) ? VALUE_NAME : VALUE_TEXT;
+    return privacy_value(view->privacy, (struct value){.role = role, .text = mark});
+}
+
 struct release release_describe(const struct view *view, const struct workload *workload,
                                 const struct rollout *rollout)
 {
@@ -98,8 +106,8 @@ struct release release_describe(const struct view *view, const struct workload *
 
     struct release release = {
         .may_be_stale = actor && is_by_hand(actor->manager),
-        .chart = privacy_text(view->privacy, find_mark(places, "helm.sh/chart")),
-        .commit = privacy_text(view->privacy, find_commit(places)),
+        .chart = shown_as(view, FORM_NAME, find_mark(places, "helm.sh/chart")),
+        .commit = shown_as(view, FORM_COMMIT, find_commit(places)),
     };
     const struct tool_mark *mark = find_tool(places, actor ? actor->manager : NULL);
     if (mark) {
@@ -107,7 +115,7 @@ struct release release_describe(const struct view *view, const struct workload *
         release.tool = mark->tool;
         release.noun = mark->noun;
         release.name =
-            privacy_text(view->privacy, arena_text(view->arena, value, strcspn(value, mark->end)));
+            shown_as(view, FORM_NAME, arena_text(view->arena, value, strcspn(value, mark->end)));
     }
     return release;
 }

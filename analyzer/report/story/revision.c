@@ -19,8 +19,8 @@ struct author author_describe(const struct view *view, const struct actor *actor
     return (struct author){
         .user = privacy_user(view->privacy, actor_user(actor)),
         .impersonated = privacy_user(view->privacy, actor->impersonated),
-        .client = privacy_text(view->privacy, client),
-        .manager = privacy_text(view->privacy, actor->manager),
+        .client = privacy_wording(view->privacy, client),
+        .manager = privacy_wording(view->privacy, actor->manager),
         .address = privacy_address(view->privacy, actor->address),
     };
 }

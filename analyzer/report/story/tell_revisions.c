@@ -60,7 +60,9 @@ static struct entry *tell_start(struct telling *telling, const struct revision *
     if (!revision->is_cause_inherited && rollout->trigger != TRIGGER_ROLLBACK)
         tell_detail(telling, entry,
                     prose_prefixed(arena, "change-cause  ", revision->change_cause));
-    tell_detail(telling, entry, release_text(arena, &revision->release));
+    const char *release = release_text(arena, &revision->release);
+    if (release)
+        LIST_PUSH(arena, entry->details, release);
     if (telling->with_routine && revision->author.user)
         LIST_PUSH(arena, entry->details,
                   text_or(author_means(arena, &revision->author), "client unknown"));

@@ -51,7 +51,8 @@ static void show(struct analysis *analysis, bool with_history, size_t choice)
     struct filter filter = filter_none();
     struct ruling ruling = policy_apply(&arena, &(struct policy){.filter = &filter},
                                         &analysis->findings, &analysis->unknowns);
-    struct privacy *privacy = privacy_new(analysis, choice & 1);
+    struct privacy *privacy =
+        privacy_new(analysis, (enum disclosure)(DISCLOSE_VALUES + (int)(choice % 3)));
     ruling_mask(&ruling, privacy);
     struct interval span = analysis->timeline->coverage.span;
     fuzz_write(pick_output(with_history, choice / 4),

@@ -1,7 +1,8 @@
-#include "analysis/credentials.h"
+#include "values/credentials.h"
 
 #include "base/list.h"
 #include "base/span.h"
+#include "values/value.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -66,7 +67,11 @@ static const char *const sure_words[] = {
 static const char *const whole_words[] = {"pass", "pwd", "pw", "creds", "sig", "signature", "psk"};
 
 /* In prose and in field names these mean other things: a taint's key, a container named auth. */
-static const char *const setting_words[] = {"key", "keys", "auth", "salt", "cookie", "dsn", "pat"};
+static const char *const setting_words[] = {"key", "keys", "auth", "salt", "cookie", "dsn",
+                                            "pat", "pin",  "otp",  "code", "seed"};
+
+/* A setting's name may run its words together: DBPASS, ADMINPIN. */
+static const char *const setting_endings[] = {"pass", "pwd", "pin", "passcode"};
 
 static const char *const key_kinds[] = {"api",    "access",  "private",    "license",
                                         "master", "signing", "encryption", "account"};
@@ -113,10 +118,11 @@ static bool names_credential(struct span name, bool is_setting)
     bool ends_in_word = false;
     struct span last = {"", 0};
     for (struct span word = next_word(&name); word.length > 0; word = next_word(&name)) {
-        ends_in_word = is_among(word, sure_words, COUNT_OF(sure_words), true) ||
-                       IS_AMONG(word, whole_words) ||
-                       (IS_AMONG(word, setting_words) &&
-                        (is_setting || has_word || IS_AMONG(last, key_kinds)));
+        ends_in_word =
+            is_among(word, sure_words, COUNT_OF(sure_words), true) || IS_AMONG(word, whole_words) ||
+            (is_setting && is_among(word, setting_endings, COUNT_OF(setting_endings), true)) ||
+            (IS_AMONG(word, setting_words) &&
+             (is_setting || has_word || IS_AMONG(last, key_kinds)));
         has_word = has_word || ends_in_word;
         last = word;
     }
@@ -128,14 +134,24 @@ bool credential_is_name(struct span name)
     return name.data && names_credential(name, true);
 }
 
+bool credential_is_flag(struct span flag)
+{
+    /* A flag of one letter does not say what it takes. */
+    if (flag.length == 2 && flag.data[0] == '-')
+        return strchr("pPaw", flag.data[1]);
+    return span_starts_with(flag, "-") && !memchr(flag.data, '=', flag.length) &&
+           credential_is_name(flag);
+}
+
 static bool is_name_byte(char byte)
 {
     return is_letter_or_digit(byte) || byte == '_' || byte == '-' || byte == '.';
 }
 
-bool credential_is_harmless(struct span value)
+/* Empty, a boolean or a reference to a variable gives nothing away under any name. */
+static bool is_harmless(struct span value)
 {
-    static const char *const constants[] = {"", "true", "false", "null", "none", PRIVACY_MASK};
+    static const char *const constants[] = {"", "true", "false", "null", "none", VALUE_MASK};
     if (!span_starts_with(value, "$(") && !span_starts_with(value, "${"))
         return IS_AMONG(value, constants);
     size_t end = 2;
@@ -144,7 +160,8 @@ bool credential_is_harmless(struct span value)
     return end + 1 == value.length;
 }
 
-bool credential_is_random(struct span value)
+/* A long run of letters of both cases and digits, as generated keys are. */
+static bool is_random(struct span value)
 {
     size_t lower = 0;
     size_t upper = 0;
@@ -159,6 +176,12 @@ bool credential_is_random(struct span value)
     }
     return value.length >= LEAST_RANDOM_LENGTH && digits > 0 &&
            LESSER(lower, upper) * RAREST_CASE >= value.length;
+}
+
+bool credential_is_value(const char *name, const char *value)
+{
+    return !is_harmless(span_of(value)) &&
+           (credential_is_name(span_of(name)) || is_random(span_of(value)));
 }
 
 static bool is_variable_name(struct span name)
@@ -288,9 +311,9 @@ void credentials_mask_named(struct buffer *out, const char *text, bool every_var
 
         int before = name.data > text ? (unsigned char)name.data[-1] : '\0';
         struct span value = with_scheme(read_value(start, before, before == '?' || before == '&'));
-        if (!credential_is_harmless(value)) {
+        if (!is_harmless(value)) {
             buffer_add(out, copied, (size_t)(value.data - copied));
-            buffer_add_text(out, PRIVACY_MASK);
+            buffer_add_text(out, VALUE_MASK);
             at = copied = value.data + value.length;
         }
     }

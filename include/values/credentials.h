@@ -1,21 +1,19 @@
 /* What looks like a credential: by the name that it is given under, or by its own shape. These
- * are heuristics that would sooner mask too much. analysis/privacy.h is the way to use them. */
-#ifndef ROLLAUDIT_ANALYSIS_CREDENTIALS_H
-#define ROLLAUDIT_ANALYSIS_CREDENTIALS_H
+ * are heuristics that would sooner mask too much. They only ever hide more than values/value.h
+ * does, and are all that hides anything under --show-values. */
+#ifndef ROLLAUDIT_VALUES_CREDENTIALS_H
+#define ROLLAUDIT_VALUES_CREDENTIALS_H
 
 #include "base/buffer.h"
-
-#define PRIVACY_MASK "***"
 
 /* Of a variable, a flag or a header: DB_PASSWORD, --api-key. Not TOKEN_FILE or secretName. */
 bool credential_is_name(struct span name);
 
-/* A value that gives nothing away under any name: empty, a boolean, or a reference to a variable.
- */
-bool credential_is_harmless(struct span value);
+/* Whether what follows this flag is likely to be a credential: --token, or -p. */
+bool credential_is_flag(struct span flag);
 
-/* A long run of letters of both cases and digits, as generated keys are. */
-bool credential_is_random(struct span value);
+/* By `name`, which may be NULL, or by looking generated. */
+bool credential_is_value(const char *name, const char *value);
 
 /* Appends `text` with the value masked in each NAME=value, "name": "value" and --flag value whose
  * name is a credential's. With `every_variable`, also in all that sets an environment variable. */

@@ -1,0 +1,127 @@
+#include "vocabulary.h"
+
+#include "base/span.h"
+#include "doc/json.h"
+#include "history/actor.h"
+#include "history/life.h"
+#include "values/credentials.h"
+#include "values/forms.h"
+#include "values/value.h"
+
+/* A shorter value is likely to be a word too, and masking that word would give it away. */
+#define SHORTEST_VALUE 6
+
+struct lesson {
+    struct arena *arena;
+    struct arena scratch;
+    struct vocabulary *vocabulary;
+    struct table texts; /* of values that are hidden; not NULL for a credential's */
+    struct table seen;  /* the specs that have been read */
+};
+
+void vocabulary_add_name(struct arena *arena, struct vocabulary *vocabulary, const char *name)
+{
+    if (!text_is_empty(name))
+        *table_slot(arena, &vocabulary->names, name, strlen(name)) = vocabulary;
+}
+
+static void note_text(struct lesson *lesson, const char *name, const char *text)
+{
+    size_t length = strlen(text);
+    if (length < SHORTEST_VALUE || length > LONGEST_PHRASE)
+        return;
+    void **slot = table_slot(lesson->arena, &lesson->texts, text, length);
+    if (credential_is_value(name, text))
+        *slot = lesson;
+}
+
+static const char *note_value(void *context, struct value value)
+{
+    struct lesson *lesson = context;
+    bool is_shown = value_default(&lesson->scratch, value) == value.text;
+    if (is_shown && value.role == VALUE_NAME)
+        vocabulary_add_name(lesson->arena, lesson->vocabulary, value.text);
+    if (is_shown)
+        return value.text;
+    const char *equals = value.role == VALUE_ARGUMENT ? strchr(value.text, '=') : NULL;
+    if (equals)
+        note_text(lesson, arena_text(&lesson->scratch, value.text, (size_t)(equals - value.text)),
+                  equals + 1);
+    else
+        note_text(lesson, value.name, value.text);
+    return value.text;
+}
+
+static void read_tree(struct lesson *lesson, const char *path, const struct node *tree)
+{
+    if (tree)
+        value_filter_tree(&lesson->scratch, path, tree, note_value, lesson);
+    arena_reset(&lesson->scratch);
+}
+
+static void read_json(struct lesson *lesson, const char *path, symbol json)
+{
+    void **slot = table_slot(lesson->arena, &lesson->seen, TABLE_KEY(json));
+    if (!json || *slot)
+        return;
+    *slot = lesson;
+    read_tree(lesson, path, node_from_json(&lesson->scratch, symbol_span(json), NULL));
+}
+
+static void read_observation(struct lesson *lesson, const struct observation *observation)
+{
+    const char *user = observation->actor ? observation->actor->user : NULL;
+    const char *names[] = {observation->namespace, observation->name, user,
+                           user ? actor_short_name(user) : NULL};
+    for (size_t i = observation->kind == KIND_EVENT ? 2 : 0; i < COUNT_OF(names); i++)
+        vocabulary_add_name(lesson->arena, lesson->vocabulary, names[i]);
+    if (observation->details->refusal)
+        read_json(lesson, "", observation->details->patch);
+    if (!observation->facts)
+        return;
+    read_json(lesson, "spec", observation->facts->spec);
+    read_json(lesson, "labels", observation->facts->labels);
+    if (observation->kind == KIND_POD && observation->facts->pod)
+        vocabulary_add_name(lesson->arena, lesson->vocabulary, observation->facts->pod->node);
+}
+
+static void read_objects(struct lesson *lesson, const object_list *objects)
+{
+    for (size_t i = 0; i < objects->count; i++) {
+        vocabulary_add_name(lesson->arena, lesson->vocabulary, objects->items[i].name);
+        vocabulary_add_name(lesson->arena, lesson->vocabulary, objects->items[i].namespace);
+        read_tree(lesson, "spec", node_get(objects->items[i].root, "spec"));
+    }
+}
+
+/* Masking "controller" wherever it stands would spoil messages, and so give the value away. */
+static bool is_one_word(struct span text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        if (!is_letter(text.data[i]))
+            return false;
+    }
+    return text.data[text.length - 1] >= 'a' && text_has_form(text, FORM_WORD);
+}
+
+void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
+                      const struct analysis *analysis)
+{
+    struct lesson lesson = {.arena = arena, .vocabulary = vocabulary};
+    for (size_t i = 0; i < analysis->evidence.observations.count; i++)
+        read_observation(&lesson, analysis->evidence.observations.items[i]);
+    read_objects(&lesson, &analysis->evidence.manifests);
+    read_objects(&lesson, &analysis->running);
+    arena_free(&lesson.scratch);
+
+    for (size_t i = 0; i < lesson.texts.entries.count; i++) {
+        const struct table_entry *entry = &lesson.texts.entries.items[i];
+        struct span text = {entry->key, entry->key_size};
+        if (table_get(&vocabulary->names, text.data, text.length))
+            continue;
+        if (entry->value)
+            phrases_add(arena, &vocabulary->credentials, text, VALUE_MASK);
+        else if (!is_one_word(text))
+            phrases_add(arena, &vocabulary->hidden, text, VALUE_MASK);
+    }
+}

@@ -1,0 +1,20 @@
+/* What the input's own objects say about the words of a message: which are names, and which are
+ * values that the default hides. A value may look like any word, so only this can find it. */
+#ifndef ROLLAUDIT_ANALYSIS_VOCABULARY_H
+#define ROLLAUDIT_ANALYSIS_VOCABULARY_H
+
+#include "analysis/analysis.h"
+#include "phrases.h"
+
+/* A zeroed vocabulary is empty. */
+struct vocabulary {
+    struct table names;         /* of objects, images, labels and users */
+    struct phrases hidden;      /* the values that could pass for words of a message */
+    struct phrases credentials; /* the values that are hidden even under --show-values */
+};
+
+void vocabulary_add_name(struct arena *arena, struct vocabulary *vocabulary, const char *name);
+void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
+                      const struct analysis *analysis);
+
+#endif

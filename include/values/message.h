@@ -1,0 +1,14 @@
+/* What the default shows of text that others wrote: a server's message, a change-cause, a comment.
+ * Its words stay, as do names and whatever is plainly harmless. Whatever else it quotes is hidden,
+ * since it may be the value of a variable, an argument or an annotation. */
+#ifndef ROLLAUDIT_VALUES_MESSAGE_H
+#define ROLLAUDIT_VALUES_MESSAGE_H
+
+#include "base/buffer.h"
+#include "base/table.h"
+
+/* Appends `text` with each such part masked. The keys of `names` are what the input calls its
+ * objects, images, labels and users. The text may have been cut short anywhere. */
+void message_mask(struct buffer *out, const char *text, const struct table *names);
+
+#endif
