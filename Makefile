@@ -11,7 +11,7 @@ endif
 
 # gzip comes from ISA-L where it is installed, else from zlib. GZIP_LIBRARY=zlib forces that.
 GZIP_LIBRARY ?= $(shell $(PKG_CONFIG) --exists libisal 2>/dev/null && echo libisal || echo zlib)
-LIBRARIES := jansson libpcre2-8 libarchive yaml-0.1 libxxhash $(GZIP_LIBRARY)
+LIBRARIES := jansson libpcre2-8 libarchive yaml-0.1 libxxhash libzstd $(GZIP_LIBRARY)
 LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
 LIBRARY_LIBS ?= $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null)
 

@@ -1,6 +1,7 @@
 /* What an audit record says outside its bodies: whether it matters, and who did what to which
  * object. Most records end here, as no more than an ID and a time. */
 #include "audit.h"
+#include "dots.h"
 #include "records.h"
 #include "wanted_writes.h"
 
@@ -208,6 +209,10 @@ enum uptake take_audit_record(struct decoder *decoder, struct error *error)
     census_count_record(&decoder->census, id.length ? id : decoder->scanner.root);
 
     enum verb verb = verb_of(verb_text);
+    if (verb != VERB_SEEN && has_lost_dots(&decoder->scanner, parts.annotations)) {
+        restore_dots(&decoder->scanner, &decoder->scratch);
+        split_record(decoder, &parts);
+    }
     struct target_parts target = {0};
     if (verb != VERB_SEEN)
         split_target(decoder, parts.target, &target);

@@ -9,7 +9,7 @@ static bool absorb(struct open_stretch *into, const struct open_stretch *other)
 {
     struct log_stretch *a = &into->stretch;
     const struct log_stretch *b = &other->stretch;
-    if (a->cluster != b->cluster || into->capture != other->capture ||
+    if (a->cluster != b->cluster || into->file != other->file || into->capture != other->capture ||
         b->first - a->last > LOG_SILENCE || a->first - b->last > LOG_SILENCE)
         return false;
     a->first = LESSER(a->first, b->first);
@@ -21,6 +21,8 @@ static bool absorb(struct open_stretch *into, const struct open_stretch *other)
 static int compare_stretches(const void *left, const void *right)
 {
     const struct open_stretch *a = left, *b = right;
+    if (a->file != b->file)
+        return text_compare(a->file, b->file);
     if (a->stretch.cluster != b->stretch.cluster)
         return text_compare(a->stretch.cluster, b->stretch.cluster);
     if (a->capture != b->capture)
@@ -43,7 +45,8 @@ static void merge(struct stretches *stretches)
 void stretches_note(struct stretches *stretches, const struct record *record, moment at,
                     bool is_heartbeat)
 {
-    struct open_stretch point = {{record->cluster, at, at, is_heartbeat}, record->capture};
+    struct open_stretch point = {
+        {record->cluster, at, at, is_heartbeat}, record->source.file, record->capture};
     if (stretches->list.count && absorb(&LIST_LAST(stretches->list), &point))
         return;
     LIST_PUSH(NULL, stretches->list, point);
@@ -59,6 +62,27 @@ void stretches_adopt(struct stretches *stretches, struct stretches *donor)
     *donor = (struct stretches){0};
 }
 
+/* The stretches are merged, and the cuts sorted by file too. */
+static void list_files(const struct stretches *stretches, struct arena *arena,
+                       struct evidence *evidence)
+{
+    const struct inputs *inputs = &evidence->inputs;
+    for (size_t i = 0, cut = 0; i < stretches->list.count; i++) {
+        const struct open_stretch *open = &stretches->list.items[i];
+        while (cut < inputs->cuts.count &&
+               text_compare(inputs->cuts.items[cut].file, open->file) < 0)
+            cut++;
+        if (!i || open[-1].file != open->file || open[-1].stretch.cluster != open->stretch.cluster)
+            LIST_PUSH(arena, evidence->log_files,
+                      (struct log_file){.file = open->file,
+                                        .cluster = open->stretch.cluster,
+                                        .first = open->stretch.first,
+                                        .is_cut = cut < inputs->cuts.count &&
+                                                  inputs->cuts.items[cut].file == open->file});
+        LIST_LAST(evidence->log_files).last = open->stretch.last;
+    }
+}
+
 void stretches_finish(struct stretches *stretches, struct arena *arena, struct evidence *evidence)
 {
     for (size_t i = 0; i < stretches->list.count; i++) {
@@ -67,6 +91,10 @@ void stretches_finish(struct stretches *stretches, struct arena *arena, struct e
             open->stretch.cluster = open->capture->cluster;
         open->capture = NULL;
     }
+    merge(stretches);
+    list_files(stretches, arena, evidence);
+    for (size_t i = 0; i < stretches->list.count; i++)
+        stretches->list.items[i].file = NULL;
     merge(stretches);
     for (size_t i = 0; i < stretches->list.count; i++)
         LIST_PUSH(arena, evidence->stretches, stretches->list.items[i].stretch);

@@ -4,9 +4,11 @@
 
 #include "decode/evidence.h"
 
-/* A capture's cluster is not settled until all is read, so until then it is part of the key. */
+/* A capture's cluster is not settled until all is read, so until then stretches are kept
+ * file by file. */
 struct open_stretch {
     struct log_stretch stretch;
+    symbol file;
     const struct capture *capture;
 };
 
@@ -22,7 +24,7 @@ void stretches_note(struct stretches *stretches, const struct record *record, mo
 /* Moves all of `donor` over. */
 void stretches_adopt(struct stretches *stretches, struct stretches *donor);
 
-/* Sets the evidence's stretches, and frees these. */
+/* Sets the evidence's stretches and log files, and frees these. */
 void stretches_finish(struct stretches *stretches, struct arena *arena, struct evidence *evidence);
 
 #endif

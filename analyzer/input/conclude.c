@@ -53,6 +53,28 @@ static bool is_empty_file(const struct input_file *file)
     return file->is_named && !file->is_pipe && !file->is_archive && !file->text_bytes;
 }
 
+/* Evidence must not go unread because its form is unknown. */
+static void note_if_unread(struct reading *reading, struct input_file *file)
+{
+    if (!file->resemblance || file->records || has_problems(file))
+        return;
+    file->seems_kubernetes = true;
+    file->problems.count = 0;
+    file_note(reading, file, TROUBLE_BYTES, 0, "%s",
+              file->is_skip_named ? file->skip_reason : file->resemblance);
+}
+
+static void add_cut(struct arena *arena, const struct input_file *file, struct inputs *inputs)
+{
+    bool is_cut = file->cut_line && file->cut_line >= file->last_line;
+    for (size_t i = 0; i < file->problems.count; i++)
+        is_cut |= file->problems.items[i].trouble == TROUBLE_BYTES ||
+                  file->problems.items[i].trouble == TROUBLE_CUT;
+    if (is_cut || !file->records)
+        LIST_PUSH(arena, inputs->cuts,
+                  (struct source){.file = file->path, .line = file->records ? file->last_line : 0});
+}
+
 static void add_file(struct arena *arena, const struct input_file *file, struct inputs *inputs)
 {
     if (file->records) {
@@ -62,6 +84,9 @@ static void add_file(struct arena *arena, const struct input_file *file, struct 
     }
     for (size_t i = 0; has_problems(file) && i < file->problems.count; i++)
         LIST_PUSH(arena, inputs->problems, file->problems.items[i].problem);
+
+    if (has_problems(file))
+        add_cut(arena, file, inputs);
 
     bool is_used = file->records || has_problems(file);
     if (file->form && !is_used)
@@ -122,6 +147,7 @@ bool reading_conclude(struct reading *reading, struct inputs *inputs, struct err
     if (reading->alias_excess > ALIAS_EXCESS_LIMIT)
         return refuse_aliases(reading, error);
     for (size_t i = 0; i < reading->files.count; i++) {
+        note_if_unread(reading, reading->files.items[i]);
         const struct problem *refusal = find_refusal(reading->files.items[i]);
         if (refusal)
             return refuse_with(error, refusal);

@@ -1,6 +1,7 @@
 #include "delivery.h"
 
 #include "envelope/envelope.h"
+#include "pasted.h"
 #include "text/sniff.h"
 
 enum uptake delivery_offer(struct delivery *delivery, const struct record *record)
@@ -35,11 +36,13 @@ static void note_fault(struct delivery *delivery, const struct record *record,
         line += count_newlines((struct span){record->json.data, fault->offset});
     line = LESSER(line, UINT32_MAX);
 
+    if (fault->is_cut && record->in_place)
+        file_note_cut_value(reading, delivery->file, (uint32_t)line);
     if (fault->is_too_deep)
         file_note(reading, delivery->file, TROUBLE_LIMIT, (uint32_t)line, "%s", fault->cause);
     else
         file_note(reading, delivery->file, TROUBLE_SYNTAX, (uint32_t)line, "damaged JSON: %s",
-                  fault->cause);
+                  text_or(pasted_cause(span_after(record->json, fault->offset)), fault->cause));
     delivery->accounted++;
 }
 

@@ -12,8 +12,10 @@ struct delivery {
     struct worker *worker;
     struct input_file *file;
     uint64_t records, other_records;
-    uint64_t accounted;    /* records, others and problems */
-    bool is_in_compressed; /* within an envelope that had to be inflated */
+    uint64_t accounted;       /* records, others and problems */
+    bool is_in_compressed;    /* within an envelope that had to be inflated */
+    const struct piece *yaml; /* that is being delivered */
+    bool is_yaml_ascii;
     bool expects_envelope; /* the last piece was one */
 };
 

@@ -2,6 +2,7 @@
 #include "delivery.h"
 #include "doc/yaml.h"
 #include "list_kind.h"
+#include "pasted.h"
 #include "unrendered.h"
 
 static void deliver_tree(struct delivery *delivery, struct record record, const struct node *tree);
@@ -47,6 +48,22 @@ static void deliver_as_json(struct delivery *delivery, struct record record)
     deliver_json(delivery, &record, 1);
 }
 
+static bool note_pasted(struct delivery *delivery, struct pasted pasted)
+{
+    if (pasted.cause)
+        file_note(delivery->worker->reading, delivery->file, TROUBLE_SYNTAX, pasted.line,
+                  "%.64s%sat column %u %s", text_or(pasted.key, ""), pasted.key ? ": " : "",
+                  (unsigned)pasted.column, pasted.cause);
+    return pasted.cause != NULL;
+}
+
+static bool is_spoilt_manifest(struct delivery *delivery, const struct node *tree)
+{
+    const struct piece *piece = delivery->yaml;
+    return !delivery->is_yaml_ascii &&
+           note_pasted(delivery, pasted_in_manifest(tree, piece->text, piece->line));
+}
+
 static void deliver_tree(struct delivery *delivery, struct record record, const struct node *tree)
 {
     if (tree->type == NODE_LIST) {
@@ -61,6 +78,8 @@ static void deliver_tree(struct delivery *delivery, struct record record, const 
         delivery_note(delivery, TROUBLE_TEMPLATE, placeholder->line, TEMPLATE_ADVICE);
         return;
     }
+    if (is_spoilt_manifest(delivery, tree))
+        return;
     if (tree->type != NODE_MAP) {
         delivery_note(delivery, TROUBLE_STRAY_TEXT, tree->line,
                       "plain text stands where an object should");
@@ -87,7 +106,7 @@ static void note_fault(struct delivery *delivery, const struct piece *piece,
         delivery_note(delivery, TROUBLE_LIMIT, fault->line, fault->cause);
     else if (template_explains_fault(piece->text, piece->line, fault->line, &action_line))
         delivery_note(delivery, TROUBLE_TEMPLATE, action_line, TEMPLATE_ADVICE);
-    else
+    else if (!note_pasted(delivery, pasted_at_fault(piece->text, piece->line, fault->line)))
         file_note(reading, delivery->file, TROUBLE_SYNTAX, fault->line,
                   "not valid YAML at column %u: %s", (unsigned)fault->column, fault->cause);
 }
@@ -100,10 +119,25 @@ static bool aliases_fit(struct delivery *delivery, const struct piece *piece, ui
            file_count_aliases(delivery->worker->reading, delivery->file, size - allowed);
 }
 
+static bool is_ascii(struct span text)
+{
+    uint64_t all = 0;
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= text.length; i += sizeof word) {
+        memcpy(&word, text.data + i, sizeof word);
+        all |= word;
+    }
+    for (; i < text.length; i++)
+        all |= (unsigned char)text.data[i];
+    return !(all & UINT64_C(0x8080808080808080));
+}
+
 void deliver_yaml(struct delivery *delivery, const struct piece *piece, struct record record)
 {
     struct arena *arena = &delivery->worker->trees;
     struct yaml_documents documents;
+    delivery->yaml = piece;
+    delivery->is_yaml_ascii = is_ascii(piece->text);
     if (!nodes_from_yaml(arena, piece->text, &record.source, &documents))
         note_fault(delivery, piece, &documents);
     bool fits = aliases_fit(delivery, piece, documents.aliased_size);

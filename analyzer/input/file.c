@@ -21,6 +21,13 @@ void file_count(struct reading *reading, struct input_file *file, uint64_t recor
     pthread_mutex_unlock(&reading->lock);
 }
 
+void file_note_cut_value(struct reading *reading, struct input_file *file, uint32_t line)
+{
+    pthread_mutex_lock(&reading->lock);
+    file->cut_line = GREATER(file->cut_line, line);
+    pthread_mutex_unlock(&reading->lock);
+}
+
 bool file_count_aliases(struct reading *reading, struct input_file *file, uint64_t excess)
 {
     pthread_mutex_lock(&reading->lock);

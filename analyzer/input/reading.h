@@ -57,12 +57,14 @@ struct input_file {
     const char *skip_reason;
     bool is_skip_named;
     bool is_archive;
-    bool seems_kubernetes; /* so damage in it is a problem even if nothing can be read */
+    bool seems_kubernetes;   /* so damage in it is a problem even if nothing can be read */
+    const char *resemblance; /* the problem to report if nothing in it can be read */
     uint64_t size, text_bytes;
     uint32_t last_line;
 
     /* Under the reading's lock. */
     uint64_t records, other_records, alias_excess;
+    uint32_t cut_line; /* the last on which a value breaks off */
     LIST(struct file_problem) problems;
 };
 
@@ -105,6 +107,8 @@ void reading_end(struct reading *reading);
 struct input_file *file_add(struct reading *reading, struct root *root, const char *path);
 void file_count(struct reading *reading, struct input_file *file, uint64_t records,
                 uint64_t other_records);
+
+void file_note_cut_value(struct reading *reading, struct input_file *file, uint32_t line);
 
 /* False once the reading is past ALIAS_EXCESS_LIMIT, for which it will be refused. */
 bool file_count_aliases(struct reading *reading, struct input_file *file, uint64_t excess);

@@ -16,6 +16,13 @@ struct log_stretch {
 
 #define LOG_SILENCE (10 * SECOND)
 
+/* A file that holds audit records, of one cluster, with the times of its first and last. */
+struct log_file {
+    symbol file, cluster;
+    moment first, last;
+    bool is_cut; /* it is among the inputs' `cuts` */
+};
+
 struct kind_total {
     symbol kind_name;
     uint64_t count;
@@ -34,6 +41,7 @@ struct evidence {
     object_list manifests;
 
     LIST(struct log_stretch) stretches; /* by cluster, then time */
+    LIST(struct log_file) log_files;    /* by file, then cluster */
     LIST(struct kind_total) objects;    /* distinct objects, by the kind's name */
     uint64_t audit_records;             /* distinct audit IDs */
     bool audit_records_estimated;       /* past a million */

@@ -87,6 +87,7 @@ struct inputs {
     uint64_t other_records; /* sound lines and documents among that data that are something else */
     LIST(const struct capture *) captures;
     LIST(struct problem) problems;
+    LIST(struct source) cuts; /* of those, where a file's rest is missing; line 0 for all of it */
     LIST(struct skipped) skipped;
     unexamined_list unexamined; /* an analysis adds releases, and takes out what it renders */
 };

@@ -181,3 +181,82 @@ Test(input_program, an_endless_line_is_refused)
     cr_assert_eq(result.status, 2);
     assert_contains(result.err, "limit of 128 MiB");
 }
+
+Test(input_program, what_grep_and_terminals_add_is_taken_off)
+{
+    static const char *const logs[] = {
+        "grep -H --label=audit-1.log auditID",
+        "grep -Hn --label=audit-1.log --color=always stageTimestamp",
+        "grep -Hn --label=audit-1.log -C 9999 deployments; echo --",
+        "jq -C -c .",
+    };
+    expect_same_verdict("log", logs, COUNT_OF(logs));
+    expect_same_verdict("dump", (const char *[]){"jq -C ."}, 1);
+    expect_same_verdict("manifest", (const char *[]){"grep --color=always -E '^[a-zA-Z]+|$'"}, 1);
+}
+
+#define AS(form) "python3 \"$ROOT\"/tests/support/export.py " form
+
+Test(input_program, exports_give_the_verdict_of_their_log)
+{
+    static const char *const rewrites[] = {AS("otel"), AS("without-dots")};
+    expect_same_verdict("log", rewrites, COUNT_OF(rewrites));
+    expect_same_verdict("dump", rewrites, 1);
+
+    /* The portal keeps only milliseconds. */
+    static const char *const tables[] = {AS("portal-us"), AS("portal-german")};
+    shell("cd \"$T\" && sed 's/\\(\\.[0-9]\\{3\\}\\)[0-9]\\{3\\}Z/\\1Z/g' log >coarse");
+    expect_same_verdict("coarse", tables, COUNT_OF(tables));
+    struct result result = shell("cd \"$T\" && " AS("portal-british") " <log | rollaudit check -");
+    cr_assert_eq(result.status, 2);
+    assert_contains(result.err, "<stdin>:2: a row's time leaves its zone or the order of day");
+}
+
+Test(input_program, packings_that_are_written_as_a_stream_are_sound)
+{
+    static const char *const rewrites[] = {AS("streamed-zip") " | cat", "zstd -1 --long=31"};
+    expect_same_verdict("log", rewrites, COUNT_OF(rewrites));
+    cr_assert_str_eq(verdict_of(AS("streamed-zip") " <log | cat >zip; rollaudit check -o json zip"),
+                     verdict_of("rollaudit check -o json log"));
+}
+
+Test(input_program, what_pasting_leaves_in_a_manifest_is_refused_with_its_place)
+{
+    static const struct {
+        const char *text, *message;
+    } cases[] = {
+        {"kind: \u201cPod\u201d\nmetadata: {name: a}", ":2: kind: at column 7 a curly quote"},
+        {"kind: Pod\nmetadata:\n  name: a\u200b", ":4: name: at column 10 a zero-width character"},
+        {"kind: Pod\nmetadata:\n\u00a0\u00a0name: a",
+         ":4: \u00a0\u00a0name: at column 1 a no-break space"},
+        {"kind:\u00a0Pod\nmetadata:\n  name: a", ":2: at column 6 a no-break space"},
+        {"kind: Pod\nmetadata:\n  name:\u00a0a", ":4: metadata: at column 8 a no-break space"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        scratch_file("in/a.yaml",
+                     arena_format(test_arena(), "apiVersion: v1\n%s\n", cases[i].text));
+        struct result result = shell("cd \"$T\" && cp manifest in && rollaudit lint in");
+        cr_assert_eq(result.status, 2);
+        assert_contains(result.err, cases[i].message);
+    }
+    scratch_file("in/a.yaml",
+                 "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  annotations:"
+                 "\n    by: \u201cus\u201d\ndata:\n  far: 10\u00a0km\n");
+    cr_assert_str_eq(shell("cd \"$T\" && rollaudit lint in").err, "");
+    scratch_file("a.json", "{\"apiVersion\": \"v1\",\n\"kind\": \u201cPod\u201d}");
+    assert_contains(shell("rollaudit lint \"$T\"/a.json").err, ":2: damaged JSON: a curly quote");
+}
+
+Test(input_program, evidence_in_a_folder_that_cannot_be_read_is_a_problem)
+{
+    json_t *report = shell_json(
+        "cd \"$T\" && mkdir in && cp manifest in && cd in && tr '\"' \"'\" <../log >python.log && "
+        "printf '\\4\\42M\\30\\0' >a.lz4 && gzip <../log | tail -c +9 >audit.log.gz && "
+        "tr -d '\"{}' <../dump >dump.txt && { echo 'For example:'; head -n 1 python.log; } "
+        ">README.md "
+        "&& printf '\\0\\5' >._dump.json && rollaudit check -o json .");
+    struct buffer files = {0};
+    for (size_t i = 0; i < json_array_size(at(report, "inputs.problems")); i++)
+        buffer_join(&files, " ", text_at(json_array_get(at(report, "inputs.problems"), i), "file"));
+    cr_assert_str_eq(buffer_finish(&files, test_arena()), "a.lz4 audit.log.gz dump.txt python.log");
+}

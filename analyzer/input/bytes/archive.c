@@ -1,4 +1,4 @@
-/* tar, zip, xz, zstd and bzip2, through libarchive. Only the one format or filter that the first
+/* tar, zip, xz and bzip2, through libarchive. Only the one format or filter that the first
  * bytes show is enabled: libarchive's own guessing claims some JSON, and may start programs. */
 #include "../capture.h"
 #include "base/memory.h"
@@ -16,6 +16,11 @@
 
 enum { BLOCK_SIZE = 32 * 1024, TAR_MAGIC_OFFSET = 257, LONGEST_NAME = 4096 };
 
+#define ZIP_MAGIC "PK\3\4"
+
+/* Of a zip that is no file on disk, this much is held in memory in the hope of reaching its end. */
+#define HELD_ZIP_LIMIT ((size_t)64 << 20)
+
 struct signature {
     size_t offset;
     const char *magic;
@@ -27,8 +32,6 @@ static const struct signature filters[] = {
      "\xfd"
      "7zXZ",
      archive_read_support_filter_xz},
-    {0, "\x28\xb5\x2f\xfd", archive_read_support_filter_zstd},
-    {0, "\x50\x2a\x4d\x18", archive_read_support_filter_zstd}, /* pzstd's skippable frame */
     {0, "BZh", archive_read_support_filter_bzip2},
     {0},
 };
@@ -44,7 +47,7 @@ static int enable_tar(struct archive *archive)
 
 static const struct signature formats[] = {
     {TAR_MAGIC_OFFSET, "ustar", enable_tar},
-    {0, "PK\3\4", archive_read_support_format_zip_streamable},
+    {0, ZIP_MAGIC, archive_read_support_format_zip},
     {0},
 };
 
@@ -64,7 +67,10 @@ struct reader {
     struct archive *archive;
     struct stream *packed;
     char *block;
-    bool is_broken; /* libarchive forgets a failure, and would report a clean end */
+    struct buffer held; /* the start of `packed` */
+    bool is_held_fed;
+    uint64_t offset; /* in a file on disk */
+    bool is_broken;  /* libarchive forgets a failure, and would report a clean end */
 };
 
 struct entry_stream {
@@ -77,11 +83,50 @@ static la_ssize_t feed(struct archive *archive, void *context, const void **bloc
 {
     (void)archive;
     struct reader *reader = context;
+    if (reader->held.length && !reader->is_held_fed) {
+        reader->is_held_fed = true;
+        *block = reader->held.data;
+        return (la_ssize_t)reader->held.length;
+    }
     *block = reader->block;
     int before = errno;
     size_t count = stream_read(reader->packed, reader->block, BLOCK_SIZE);
+    reader->offset += count;
     errno = before;
     return (la_ssize_t)count;
+}
+
+static la_int64_t seek(struct archive *archive, void *context, la_int64_t offset, int whence)
+{
+    (void)archive;
+    struct reader *reader = context;
+    uint64_t base = whence == SEEK_END   ? reader->packed->size
+                    : whence == SEEK_CUR ? reader->offset
+                                         : 0;
+    uint64_t target = base + (uint64_t)offset;
+    if (target > reader->packed->size)
+        return ARCHIVE_FATAL;
+    stream_move_to(reader->packed, reader->offset = target);
+    return (la_int64_t)target;
+}
+
+/* A zip that was written as a stream has its members' lengths only in the directory at its end, and
+ * without them libarchive can read only deflate. Where that is out of reach, it still tries. */
+static int open_zip(struct reader *reader)
+{
+    if (reader->packed->move_to) {
+        archive_read_set_seek_callback(reader->archive, seek);
+        return archive_read_open(reader->archive, reader, NULL, feed, NULL);
+    }
+    size_t count;
+    do {
+        count = stream_read(reader->packed, reader->block, BLOCK_SIZE);
+        buffer_add(&reader->held, reader->block, count);
+    } while (count == BLOCK_SIZE && reader->held.length < HELD_ZIP_LIMIT);
+    errno = 0;
+    return count < BLOCK_SIZE
+               ? archive_read_open_memory(reader->archive, reader->held.data, reader->held.length)
+               : archive_read_open(reader->archive, reader, NULL, feed, NULL);
 }
 
 /* libarchive reports most failed allocations as damage. So errno is cleared between steps. */
@@ -105,21 +150,18 @@ static bool reader_open(struct reader *reader, const struct signature *signature
 {
     const struct signature *signature = find_signature(signatures, stream_peek(reader->packed));
     int status = signature->enable(reader->archive);
-    if (status == ARCHIVE_OK)
+    if (status == ARCHIVE_OK && text_equal(signature->magic, ZIP_MAGIC))
+        status = open_zip(reader);
+    else if (status == ARCHIVE_OK)
         status = archive_read_open(reader->archive, reader, NULL, feed, NULL);
     return status == ARCHIVE_OK;
-}
-
-static int next_header(struct reader *reader, struct archive_entry **entry)
-{
-    int status = archive_read_next_header(reader->archive, entry);
-    return status;
 }
 
 static void reader_free(struct reader *reader)
 {
     archive_read_free(reader->archive);
     free(reader->block);
+    buffer_free(&reader->held);
 }
 
 static void note_damage(struct unpacking at, const struct reader *reader, const char *what)
@@ -159,7 +201,8 @@ static void open_compressed(struct unpacking at, struct stream *packed)
     struct archive_entry *entry;
     archive_read_support_format_raw(reader.archive);
     archive_read_support_format_empty(reader.archive);
-    int status = reader_open(&reader, filters) ? next_header(&reader, &entry) : ARCHIVE_FATAL;
+    int status = reader_open(&reader, filters) ? archive_read_next_header(reader.archive, &entry)
+                                               : ARCHIVE_FATAL;
     if (status == ARCHIVE_OK)
         unpack_entry(at, &reader);
     else if (status != ARCHIVE_EOF)
@@ -234,7 +277,7 @@ static void read_members(struct unpacking at, struct reader *reader)
 {
     while (!reader->is_broken && !at.origin->is_stopped) {
         struct archive_entry *entry;
-        int status = next_header(reader, &entry);
+        int status = archive_read_next_header(reader->archive, &entry);
         if (status == ARCHIVE_WARN)
             memory_check_cause(errno);
         if (status == ARCHIVE_EOF)

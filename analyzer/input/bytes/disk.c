@@ -52,6 +52,30 @@ static size_t pull_disk(struct stream *stream, char *out, size_t room)
     return (size_t)count;
 }
 
+static size_t read_disk_at(struct stream *stream, char *out, size_t room, uint64_t offset)
+{
+    int descriptor = ((struct disk_stream *)stream)->descriptor;
+    size_t length = 0;
+    while (length < room) {
+        ssize_t count = pread(descriptor, out + length, room - length, (off_t)(offset + length));
+        if (count > 0)
+            length += (size_t)count;
+        else if (count == 0 || errno != EINTR)
+            break;
+    }
+    return length;
+}
+
+static void move_disk_to(struct stream *stream, uint64_t offset)
+{
+    struct disk_stream *disk = (struct disk_stream *)stream;
+    disk->origin->bytes_read = offset;
+    if (lseek(disk->descriptor, (off_t)offset, SEEK_SET) < 0) {
+        error_set(&stream->fault, "cannot be read: %s", error_cause(errno).text);
+        stream->has_ended = true;
+    }
+}
+
 /* With the usual 64 KiB the writer waits whenever we scan. It fails harmlessly on a terminal. */
 static void widen_pipe(int descriptor)
 {
@@ -69,6 +93,9 @@ static void read_descriptor(struct unpacking at, int descriptor)
         widen_pipe(descriptor);
         unpack_pipe(at, &disk.stream);
     } else {
+        disk.stream.read_at = read_disk_at;
+        disk.stream.move_to = move_disk_to;
+        disk.stream.size = at.file->size;
         unpack(at, &disk.stream);
     }
 }

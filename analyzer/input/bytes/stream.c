@@ -22,6 +22,13 @@ struct span stream_peek(struct stream *stream)
     return (struct span){stream->peeked, stream->peeked_length};
 }
 
+void stream_move_to(struct stream *stream, uint64_t offset)
+{
+    stream->peeked_used = stream->peeked_length;
+    stream->has_ended = false;
+    stream->move_to(stream, offset);
+}
+
 void stream_drain(struct stream *stream)
 {
     char ignored[16 * 1024];

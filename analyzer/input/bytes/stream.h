@@ -14,6 +14,12 @@ struct stream {
     size_t (*pull)(struct stream *stream, char *out, size_t room);
     struct error fault;
 
+    /* Only a file on disk has these. Any thread may call `read_at`, which fills `out` unless the
+     * file ends first or cannot be read, and moves nothing. */
+    size_t (*read_at)(struct stream *stream, char *out, size_t room, uint64_t offset);
+    void (*move_to)(struct stream *stream, uint64_t offset);
+    uint64_t size;
+
     bool has_ended;
     size_t peeked_length, peeked_used;
     char peeked[STREAM_PEEK_SIZE];
@@ -24,6 +30,9 @@ size_t stream_read(struct stream *stream, char *out, size_t room);
 
 /* The first bytes, which stream_read() will still give. Call it before that. */
 struct span stream_peek(struct stream *stream);
+
+/* Has stream_read() go on at another place of a file on disk. */
+void stream_move_to(struct stream *stream, uint64_t offset);
 
 /* Reads to the end, so that a checksum is seen. */
 void stream_drain(struct stream *stream);

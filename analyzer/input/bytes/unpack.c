@@ -3,10 +3,7 @@
 #include "../text/sniff.h"
 
 static const struct packing *const packings[] = {
-    &packing_gzip,
-    &packing_compressed,
-    &packing_archive,
-    &packing_utf16,
+    &packing_gzip, &packing_zstd, &packing_compressed, &packing_archive, &packing_utf16,
 };
 
 void unpack_stop(struct unpacking at, const char *limit)

@@ -46,7 +46,8 @@ struct packing {
     void (*open)(struct unpacking at, struct stream *packed);
 };
 
-extern const struct packing packing_gzip, packing_compressed, packing_archive, packing_utf16;
+extern const struct packing packing_gzip, packing_zstd, packing_compressed, packing_archive,
+    packing_utf16;
 
 /* Opens a file of `to_read`, and reads all that it holds. */
 void read_file(struct worker *worker, struct input_file *file);

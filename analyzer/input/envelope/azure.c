@@ -2,6 +2,7 @@
 #include "base/span.h"
 #include "envelope.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define SKIPPED_BODY "skipped-too-big-size-object"
@@ -61,9 +62,74 @@ static const struct {
     {"ResponseStatus", "responseStatus", true},
     {"RequestObject", "requestObject", true},
     {"ResponseObject", "responseObject", true},
-    {"RequestReceivedTime", "requestReceivedTimestamp", false},
-    {"StageReceivedTime", "stageTimestamp", false},
 };
+
+/* The portal's exports name the zone in the heading, and write times as its language does. */
+static const struct {
+    const char *column, *field;
+} time_columns[] = {
+    {"RequestReceivedTime", "requestReceivedTimestamp"},
+    {"StageReceivedTime", "stageTimestamp"},
+};
+
+/* Takes a number, and the one sign after it. */
+static int take_number(struct span *text, char *sign)
+{
+    int number = 0;
+    while (text->length && !is_digit(*text->data))
+        *text = span_after(*text, 1);
+    for (; text->length && is_digit(*text->data) && number < 10000; *text = span_after(*text, 1))
+        number = number * 10 + (*text->data - '0');
+    *sign = text->length ? *text->data : '\0';
+    return number;
+}
+
+/* "12/25/2026, 6:24:35.995 AM", "25.12.2026, 06:24:35.995" or "2026-12-25, 06:24:35.995". Other
+ * dates with slashes may have the day or the month first. */
+static moment portal_time(struct span text)
+{
+    bool is_afternoon = span_ends_with(text, "PM"),
+         is_american = is_afternoon || span_ends_with(text, "AM");
+    char date_sign, sign;
+    int first = take_number(&text, &date_sign), second = take_number(&text, &sign);
+    int third = take_number(&text, &sign), hour = take_number(&text, &sign);
+    int minute = take_number(&text, &sign), seconds = take_number(&text, &sign);
+    struct span fraction = {text.data, sign == '.'};
+    while (fraction.length && fraction.length < text.length && is_digit(text.data[fraction.length]))
+        fraction.length++;
+
+    bool has_year_first = first > 31;
+    if (text.length > fraction.length ? !is_american : !has_year_first && date_sign != '.')
+        return MOMENT_UNKNOWN;
+    char standard[64];
+    snprintf(standard, sizeof standard, "%04d-%02d-%02dT%02d:%02d:%02d%.*sZ",
+             has_year_first ? first : third, is_american && !has_year_first ? first : second,
+             has_year_first ? third
+             : is_american  ? second
+                            : first,
+             is_american ? hour % 12 + 12 * is_afternoon : hour, minute, seconds,
+             (int)LESSER(fraction.length, 10), fraction.data);
+    return moment_parse(span_of(standard));
+}
+
+/* False where the time is ambiguous. */
+static bool rewrite_time(struct buffer *out, struct scanner *scanner,
+                         const struct scan_walk *member)
+{
+    for (size_t i = 0; i < COUNT_OF(time_columns); i++) {
+        if (!span_starts_with(member->key, time_columns[i].column) ||
+            !scan_is_string(member->value))
+            continue;
+        struct span text = scan_string(scanner, member->value);
+        moment at = moment_parse(text);
+        if (!moment_known(at) && span_ends_with(member->key, " [UTC]"))
+            at = portal_time(text);
+        if (!moment_known(at))
+            return false;
+        rewrite_text(out, time_columns[i].field, span_of(moment_format(at).text));
+    }
+    return true;
+}
 
 /* A nested column comes as itself, or as a string of JSON. */
 static struct span nested_value(struct scanner *scanner, struct span value)
@@ -85,6 +151,12 @@ bool open_azure_row(struct parcel *parcel, struct span object)
     struct buffer *out = parcel_rewrite(parcel);
     buffer_add_text(out, AUDIT_RECORD_START "v1\"");
     SCAN_MEMBERS (member, scanner, object) {
+        if (!rewrite_time(out, scanner, &member)) {
+            delivery_note(parcel->delivery, TROUBLE_CONTENT, parcel->outer->source.line,
+                          "a row's time leaves its zone or the order of day and month open; export "
+                          "the table in UTC with the portal in US English, or as JSON");
+            return true;
+        }
         for (size_t i = 0; i < COUNT_OF(columns); i++) {
             if (!span_is(member.key, columns[i].column))
                 continue;

@@ -23,6 +23,7 @@ static const struct {
     ENVELOPE("columns", open_azure_table),
     ENVELOPE("resourceId", open_azure_entry),
     ENVELOPE("_ResourceId", open_azure_entry),
+    ENVELOPE("resourceLogs", open_opentelemetry_logs),
 };
 
 /* Values are mostly visited in order, so each newline is counted once. */

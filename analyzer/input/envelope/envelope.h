@@ -56,5 +56,6 @@ bool open_cloud_logging_event(struct parcel *parcel, struct span object);
 bool open_azure_entry(struct parcel *parcel, struct span object);
 bool open_azure_row(struct parcel *parcel, struct span object);
 bool open_azure_table(struct parcel *parcel, struct span object);
+bool open_opentelemetry_logs(struct parcel *parcel, struct span object);
 
 #endif

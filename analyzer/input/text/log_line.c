@@ -26,15 +26,22 @@ bool pass_container_log(struct window *window)
     return true;
 }
 
-/* The JSON after a prefix such as a node's name or a time. A prefix with quotes in it is rather the
- * remains of a record, or source code. */
+/* A node's name or a time ends in a blank. grep's `file:` and `file-12-` do not. */
+static bool is_prefix(struct span text)
+{
+    return !text.length || is_blank(span_end(text)[-1]) ||
+           (text.length > 1 && (span_ends_in(text, ':') || span_ends_in(text, '-')));
+}
+
+/* The JSON after a prefix. One with quotes in it is rather the remains of a record, or source code.
+ */
 static struct span json_after_prefix(struct span line)
 {
     const char *quote = line.length ? memchr(line.data, '"', line.length) : NULL;
-    if (!quote || quote == line.data || quote[-1] != '{' ||
-        (quote - 1 > line.data && !is_blank(quote[-2])))
+    if (!quote || quote == line.data || quote[-1] != '{')
         return (struct span){0};
-    return span_after(line, (size_t)(quote - 1 - line.data));
+    struct span prefix = {line.data, (size_t)(quote - 1 - line.data)};
+    return is_prefix(prefix) ? span_after(line, prefix.length) : (struct span){0};
 }
 
 /* The cell of a CSV row that holds JSON, with its quotes still doubled. */
@@ -46,10 +53,11 @@ static struct span json_in_cell(struct span line)
 
 bool log_line_has_record(struct span line)
 {
+    static const char *const keys[] = {"\"auditID\"",          "\\\"auditID\\\"",   "\"AuditId\"",
+                                       "\"involvedObject\":{", "\"protoPayload\":", NULL};
     struct span json = json_after_prefix(line);
     if (json.data)
-        return span_contains(json, "\"auditID\"") || span_contains(json, "\"involvedObject\":{") ||
-               span_starts_with(json, "{\"kind\":\"Event\",");
+        return span_contains_any(json, keys) || span_starts_with(json, "{\"kind\":\"Event\",");
     if (span_starts_with(line, "\"{\\\""))
         return mentions_record(line);
     return span_contains(json_in_cell(line), "\"\"auditID\"\"");
@@ -194,11 +202,12 @@ static bool emit_record(struct window *window, struct span line)
  * an error or the remains of a record. */
 static void judge_stray_line(struct log_reader *reader, struct window *window, struct span line)
 {
-    static const char *const errors[] = {"Error from server", "error: ", "Error: ", NULL};
+    static const char *const errors[] = {
+        "Error from server", "error: ", "Error: ", "grep: ", "Binary file ", NULL};
     static const char *const remains[] = {"\":\"", "\":{", "\": \"", "{\"", "\"}", NULL};
     bool has_json = span_contains_any(line, remains);
     bool has_other_json = json_after_prefix(line).data && span_ends_in(line, '}');
-    if (span_is(line, "---") || is_remark(line))
+    if (span_is(line, "---") || span_is(line, "--") || is_remark(line))
         return;
     if (span_starts_with_any(line, errors))
         window_note(window, TROUBLE_CONTENT,

@@ -40,7 +40,6 @@ bool is_remark(struct span line)
     static const char *const openings[] = {"Warning:",
                                            "warning:",
                                            "WARNING:",
-                                           "\033[33;1mWarning:",
                                            "Flag --",
                                            "No resources found",
                                            "Defaulted container",

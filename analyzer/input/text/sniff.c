@@ -3,6 +3,7 @@
 #include "../capture.h"
 #include "log_line.h"
 #include "marks.h"
+#include "resemblance.h"
 
 enum { BINARY_PROBE_SIZE = 1024, LINES_ABOVE_JSON = 20, FLOW_INDENT = 4 };
 
@@ -12,6 +13,7 @@ struct survey {
     bool has_object_key;  /* a top-level YAML key of an object or a log entry */
     bool has_json_start;  /* JSON begins within the first few lines */
     bool has_logged_json; /* a record stands after a prefix */
+    bool has_headings;    /* of a table of audit records, within the first few lines */
     bool is_prose;        /* a Markdown fence comes before any of those */
 };
 
@@ -56,8 +58,9 @@ static struct survey survey_lines(struct span text)
         survey.has_json_start =
             number < LINES_ABOVE_JSON && opens_json(from_here) && json_seems_kubernetes(from_here);
         survey.has_logged_json = log_line_has_record(line);
-        if (survey.is_prose || survey.has_object_key || survey.has_json_start ||
-            survey.has_logged_json)
+        survey.has_headings = number < LINES_ABOVE_JSON && opens_audit_table(line);
+        if (survey.is_prose || survey.has_headings || survey.has_object_key ||
+            survey.has_json_start || survey.has_logged_json)
             break;
     }
     return survey;
@@ -104,6 +107,8 @@ static void read_other_text(struct window *window)
         read_as(window, read_yaml_stream, true);
     else if (survey.has_json_start || survey.has_logged_json)
         read_as(window, read_json_stream, true);
+    else if (survey.has_headings)
+        read_as(window, read_audit_table, true);
     else if (is_yaml && !survey.is_prose &&
              (file->is_named || span_contains(window->rest, "kind:")))
         read_as(window, read_yaml_stream, false);
@@ -158,6 +163,7 @@ static void read_window(struct window *window)
         advice = explain_unusable(window->rest);
     }
     struct span text = trim_start(window->rest);
+    file->resemblance = resemblance_of(file->path, text, is_binary(text));
     if (advice) {
         file->skip_reason = advice;
         file->is_skip_named = true;

@@ -10,4 +10,8 @@ void read_text(struct worker *worker, struct input_file *file, struct stream *st
 void read_json_stream(struct window *window);
 void read_yaml_stream(struct window *window);
 
+/* CSV, from the line of its headings on. */
+bool opens_audit_table(struct span text);
+void read_audit_table(struct window *window);
+
 #endif

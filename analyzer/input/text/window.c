@@ -57,8 +57,12 @@ bool window_more(struct window *window)
         move_to_new_chunk(window);
 
     size_t room = window->chunk->capacity - window->rest.length;
-    size_t count = stream_read(window->stream, window->chunk->bytes + window->rest.length, room);
-    window->rest.length += count;
+    char *added = window->chunk->bytes + window->rest.length;
+    size_t count = stream_read(window->stream, added, room);
+    if (!window->file->text_bytes)
+        window->is_coloured = has_colours((struct span){added, count});
+    window->rest.length +=
+        window->is_coloured ? strip_colours(&window->colour_state, added, count) : count;
     window->file->text_bytes += count;
     window->has_ended = count < room;
     return count > 0;

@@ -8,6 +8,7 @@
 #include "../bytes/stream.h"
 #include "../chunk.h"
 #include "base/span.h"
+#include "colours.h"
 
 struct window {
     struct worker *worker;
@@ -16,6 +17,8 @@ struct window {
     uint64_t line, column; /* of its first byte */
     bool has_ended;        /* nothing follows `rest` */
     bool is_past_limit;
+    bool is_coloured; /* its start had colour codes, so they are taken out of all of it */
+    enum colour_state colour_state;
 
     struct stream *stream;
     struct chunk *chunk;

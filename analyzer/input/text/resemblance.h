@@ -1,0 +1,11 @@
+/* Evidence in a form that is not read must not pass for something else, such as a README. */
+#ifndef ROLLAUDIT_INPUT_TEXT_RESEMBLANCE_H
+#define ROLLAUDIT_INPUT_TEXT_RESEMBLANCE_H
+
+#include "base/text.h"
+
+/* From a file's name and beginning: the problem to report if no record can be read from it. Static
+ * text, or NULL where it does not look like evidence. */
+const char *resemblance_of(const char *path, struct span text, bool is_binary);
+
+#endif
