@@ -3,6 +3,14 @@
 
 #include "analysis/config.h"
 
+kind_set analysis_judged_kinds(void)
+{
+    kind_set kinds = 0;
+    for (size_t i = 0; i < rule_count(); i++)
+        kinds |= rule_at(i)->on;
+    return kinds;
+}
+
 static bool is_judged(const struct object *object, kind_set judged_kinds,
                       const struct config *config)
 {
@@ -23,10 +31,7 @@ static bool keeps_object(const struct filter *filter, const struct object *objec
 size_t analysis_count_checked(const struct analysis *analysis,
                               const struct analysis_request *request, const struct filter *filter)
 {
-    kind_set judged_kinds = 0;
-    for (size_t i = 0; i < rule_count(); i++)
-        judged_kinds |= rule_at(i)->on;
-
+    kind_set judged_kinds = analysis_judged_kinds();
     size_t count = 0;
     for (size_t i = 0; i < analysis->objects.count; i++) {
         const struct object *object = &analysis->objects.items[i];

@@ -90,6 +90,8 @@ void batch_gather(struct batch *batch, const task_list *tasks, const struct inve
         LIST_PUSH(&batch->run.arena, batch->evidence.inputs.skipped, inventory->skipped.items[i]);
     LIST_SORT(batch->evidence.objects, compare_totals);
     LIST_SORT(batch->snapshots, compare_snapshots);
+    batch_separate_clusters(batch);
+    LIST_SORT(batch->snapshots, compare_snapshots);
 }
 
 struct interval batch_span(const struct batch *batch)

@@ -85,6 +85,16 @@ static bool is_undecided(const struct snapshot *snapshot, const struct presence 
            !is_shown_by_dump(snapshot, finding, witness);
 }
 
+/* Another UID is another object: one made again, or its namesake in another cluster. */
+static bool is_absent(const struct snapshot *snapshot, const struct presence *kind,
+                      const struct presence *object, const struct subject *subject)
+{
+    if (object && object->uid && subject->uid && object->uid != subject->uid)
+        return true;
+    bool is_there = object && (object->is_listed || object->is_evident);
+    return kind && kind->is_listed && !is_there && !snapshot->is_collected;
+}
+
 struct blind_spot snapshot_blind_spot(const struct snapshot *snapshot,
                                       const struct finding *finding, const struct snapshot *witness)
 {
@@ -109,6 +119,8 @@ struct blind_spot snapshot_blind_spot(const struct snapshot *snapshot,
     }
     if (!rule_set_holds(snapshot->rules, rule))
         return (struct blind_spot){.cause = BLIND_RULE};
+    if (is_absent(snapshot, kind, object, subject))
+        return (struct blind_spot){BLIND_ABSENT, subject->kind};
     bool is_open = object && is_undecided(snapshot, object, finding, witness);
     return (struct blind_spot){.cause = is_open ? BLIND_UNDECIDED : BLIND_NOT};
 }

@@ -24,6 +24,7 @@ static void tally_add(struct tally *tally, const struct track *track)
     tally->states[track->state]++;
     tally->worse += track->drift == DRIFT_WORSE;
     tally->better += track->drift == DRIFT_BETTER;
+    tally->uncleared[track->latest->finding->severity] += track->is_uncleared;
     if (!track_stands(track))
         return;
     tally->standing[track->latest->finding->severity]++;

@@ -21,4 +21,8 @@ typedef LIST(struct task) task_list;
 /* Fills in the batch's snapshots and totals. Tasks that are only remembered must come last. */
 void batch_gather(struct batch *batch, const task_list *tasks, const struct inventory *inventory);
 
+/* Where the snapshots that name no cluster are of several, names each after its first snapshot.
+ * They must be sorted, and need sorting again afterwards. */
+void batch_separate_clusters(struct batch *batch);
+
 #endif

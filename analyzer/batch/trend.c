@@ -1,6 +1,10 @@
 /* Follows each fingerprint through a cluster's snapshots, oldest first. */
 #include "batch/trend.h"
 
+/* One snapshot that lacks an object may be a partial dump. So many readable ones in a row show
+ * that it has left what is collected. */
+enum { MISSES_TO_LEAVE = 2 };
+
 /* A track, with what only the sweep needs. */
 struct trail {
     struct track track;
@@ -9,6 +13,7 @@ struct trail {
     bool is_fresh;   /* its run began with its latest sighting */
     bool stood_then; /* at the snapshot to compare with */
     enum severity severity_then;
+    size_t misses; /* readable snapshots since its latest sighting that could not show it */
 };
 
 typedef LIST(struct trail *) trail_list;
@@ -66,6 +71,7 @@ static void follow_sighting(struct sweep *sweep, const struct snapshot *snapshot
     if (trail->track.last == snapshot)
         return;
     extend(&trail->track, snapshot, sighting);
+    trail->misses = 0;
     trail->is_fresh = !trail->is_running;
     if (trail->is_running || !finding_stands(sighting->finding))
         return;
@@ -75,9 +81,13 @@ static void follow_sighting(struct sweep *sweep, const struct snapshot *snapshot
     LIST_PUSH(&sweep->scratch, sweep->running, trail);
 }
 
-static struct blind_spot blind_spot_of(const struct track *track, const struct snapshot *snapshot)
+static struct blind_spot blind_spot_of(const struct trail *trail, const struct snapshot *snapshot)
 {
-    return snapshot_blind_spot(snapshot, track->latest->finding, track->last);
+    const struct track *track = &trail->track;
+    struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last);
+    bool is_deleted =
+        spot.cause == BLIND_ABSENT && (track->gone || trail->misses >= MISSES_TO_LEAVE);
+    return is_deleted ? (struct blind_spot){.cause = BLIND_NOT} : spot;
 }
 
 /* Ends each run that the snapshot shows to be over, and counts the others. */
@@ -89,8 +99,9 @@ static struct trend_level settle_runs(struct sweep *sweep, const struct snapshot
         struct trail *trail = sweep->running.items[i];
         const struct finding *finding = trail->track.latest->finding;
         bool is_seen = trail->track.last == snapshot;
-        trail->is_running = is_seen ? finding_stands(finding)
-                                    : blind_spot_of(&trail->track, snapshot).cause != BLIND_NOT;
+        trail->misses += !is_seen && !snapshot->failure && !snapshot->problem_count;
+        trail->is_running =
+            is_seen ? finding_stands(finding) : blind_spot_of(trail, snapshot).cause != BLIND_NOT;
         if (!trail->is_running) {
             trail->track.gone = snapshot;
             continue;
@@ -138,8 +149,9 @@ static void decide_state(struct trail *trail, const struct snapshot *newest)
     } else if (track->last == newest) {
         track->state = trail->is_fresh ? TRACK_NEW : TRACK_OPEN;
     } else {
-        track->blind_spot = blind_spot_of(track, newest);
+        track->blind_spot = blind_spot_of(trail, newest);
         track->state = track->blind_spot.cause == BLIND_NOT ? TRACK_RESOLVED : TRACK_UNKNOWN;
+        track->is_uncleared = trail->is_running && trail->misses < MISSES_TO_LEAVE;
     }
 }
 
@@ -239,6 +251,7 @@ const struct trend *trend_build(struct batch *batch, const struct trend_request 
     }
     LIST_SORT(trend->tracks, compare_tracks);
     trend_count(arena, trend);
+    trend_find_stopped(arena, trend);
     if (!request->is_shard)
         trend->activities = trend_activities(arena, &batch->snapshots, request->filter);
     return trend;
@@ -249,10 +262,12 @@ bool trend_fails(const struct trend *trend, const struct gate *gate)
     bool has_unknown = trend->tally.states[TRACK_UNKNOWN] > 0;
     for (size_t i = 0; i < trend->clusters.count; i++) {
         const struct snapshot *newest = trend->clusters.items[i]->newest;
-        has_unknown |= newest && (newest->failure || newest->unknown_count);
+        has_unknown |= newest && (newest->failure || newest->unknown_count ||
+                                  trend->clusters.items[i]->stopped_for);
     }
     for (enum severity severity = SEVERITY_NOTE; severity < SEVERITY_COUNT; severity++)
-        if (trend->tally.standing[severity] && gate_fails_on(gate, severity))
+        if ((trend->tally.standing[severity] || trend->tally.uncleared[severity]) &&
+            gate_fails_on(gate, severity))
             return true;
     return has_unknown && gate->fails_on_unknowns;
 }

@@ -124,17 +124,26 @@ static void report_work(struct invocation *call, const struct batch *batch)
 }
 
 /* A mistyped name must not read as a quiet archive. */
-static void doubt_filter(const struct invocation *call, const struct trend *trend)
+static bool check_filter(struct invocation *call, const struct batch *batch)
 {
     const struct filter *filter = &call->filter;
-    if (trend->request.is_shard || trend->tracks.count || trend->activities.count)
-        return;
-    if (!trend->batch->checked)
+    bool has_cluster = false, has_read = false, has_kept = false;
+    for (size_t i = 0; i < batch->snapshots.count; i++) {
+        const struct snapshot *snapshot = batch->snapshots.items[i];
+        if (!filter_names_cluster(filter->cluster, snapshot->cluster))
+            continue;
+        has_cluster = true;
+        has_read |= !snapshot->failure;
+        has_kept |= snapshot->has_kept;
+    }
+    if (!has_cluster)
+        return error_set(&call->error, "the input has no cluster \"%s\"", filter->cluster);
+    if (has_read && !has_kept && filter_picks_subjects(filter))
+        return error_set(&call->error,
+                         "no object that a rule judges in any snapshot fits the filters");
+    if (has_read && !batch->checked)
         complain("nothing was checked: the snapshots have no object that a rule judges");
-    else if (!trend->clusters.count)
-        complain("the input has no cluster \"%s\"", filter->cluster);
-    else if (filter->namespace || filter->workload || filter->selector)
-        complain("the filters leave no finding, and no Deployment that has run");
+    return true;
 }
 
 static enum exit_status show_trend(struct invocation *call, struct batch *batch,
@@ -146,10 +155,9 @@ static enum exit_status show_trend(struct invocation *call, struct batch *batch,
                                words_join(&call->arena, call->operands, ", "),
                                call->values[OPTION_LAYOUT] ? " that fits the layout" : "");
     struct when_context times = {&call->arena, call->view.zone, batch_span(batch), 0};
-    if (!request->is_shard && !invocation_read_window(call, times))
+    if (!request->is_shard && (!check_filter(call, batch) || !invocation_read_window(call, times)))
         return STATUS_TROUBLE;
     call->view.trend = trend_build(batch, request);
-    doubt_filter(call, call->view.trend);
     if (!invocation_write(call))
         return STATUS_TROUBLE;
     if (batch->failed == batch->snapshots.count && !request->is_shard)
@@ -192,6 +200,8 @@ static enum exit_status run(struct invocation *call)
                                     .policy = &call->policy,
                                     .disclosure = disclosure_of(call)};
     struct trend_request questions = {.filter = &call->filter,
+                                      .now = call->values[OPTION_NOW] ? call->policy.now
+                                                                      : MOMENT_UNKNOWN,
                                       .is_shard = call->values[OPTION_SHARD] != NULL};
     struct layout *layout = NULL;
     bool is_ready = read_shard(call, &request) && read_grouping(call, &questions) &&

@@ -45,6 +45,9 @@ static inline bool analysis_ran(const struct analysis *analysis, enum rule_group
     return analysis->groups & GROUP_BIT(group);
 }
 
+/* The kinds that some built-in rule is called for. */
+kind_set analysis_judged_kinds(void);
+
 /* How many of the objects that rules judge the filter keeps. */
 size_t analysis_count_checked(const struct analysis *analysis,
                               const struct analysis_request *request, const struct filter *filter);

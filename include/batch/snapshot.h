@@ -28,12 +28,15 @@ struct rule_set {
 
 /* That the snapshot has objects of a kind, or (with a name) something to say about one. */
 struct presence {
-    symbol namespace, kind, name;
+    symbol namespace, kind, name, uid;
     const struct rule_set *undecided, *ongoing; /* rules, on the object; may be NULL */
 
-    /* Of a kind: a dump or a manifest has it, so that an object which is absent is gone. A log has
+    /* Of a kind: a dump or a manifest has it, so that an absent object may be gone. A log has
      * only what was written while it ran. Of an object: a log shows enough to judge it. */
     bool is_evident;
+
+    /* Of an object: a dump or a manifest has it. Of a kind: each such object has a presence. */
+    bool is_listed;
 };
 
 struct seen_rollout {
@@ -60,6 +63,8 @@ struct snapshot {
     const char *failure;      /* why it could not be read, in which case all below is empty */
     bool is_remembered;       /* only its stored result is left */
     bool has_log;
+    bool is_collected; /* a collector made it, which leaves out no object of a kind */
+    bool has_kept;     /* it describes some object that the filter keeps */
     size_t problem_count;
 
     const struct rule_set *rules;     /* that were run on it */
@@ -92,6 +97,7 @@ enum blindness {
     BLIND_NAMESPACE,
     BLIND_KIND,
     BLIND_OBJECT,
+    BLIND_ABSENT, /* it lacks the object, which is deleted or was left out of the dump */
     BLIND_UNDECIDED,
 };
 

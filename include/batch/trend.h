@@ -28,6 +28,7 @@ struct track {
     size_t count;                        /* of the snapshots that have it */
     enum track_state state;
     struct blind_spot blind_spot; /* why the state is unknown */
+    bool is_uncleared;            /* unknown, but it stood when last seen and counts still */
     enum drift drift;
     struct cluster_trend *cluster;
 };
@@ -37,6 +38,7 @@ typedef LIST(struct track *) track_list;
 struct tally {
     size_t states[TRACK_STATE_COUNT];
     size_t standing[SEVERITY_COUNT]; /* the new and the open */
+    size_t uncleared[SEVERITY_COUNT];
     size_t worse, better;
     const struct snapshot *since; /* of the longest-standing; NULL if none stands */
 };
@@ -52,6 +54,7 @@ struct cluster_trend {
     symbol name;
     const struct snapshot *newest;   /* NULL if all come after the window */
     const struct snapshot *compared; /* the last by the date of --compare-to, or NULL */
+    int64_t stopped_for; /* how far `newest` is behind the other clusters, if that is unusual */
     LIST(struct trend_level) levels; /* in the window */
     struct tally tally;
 };
@@ -81,6 +84,7 @@ typedef LIST(struct activity *) activity_list;
 struct trend_request {
     const struct filter *filter; /* the policy has applied all of it but the window */
     moment compare_to;           /* may be unknown */
+    moment now;                  /* as typed, and never from the clock; may be unknown */
     enum grouping grouping;
     const char *label;
     bool is_shard; /* a share of the snapshots has no trend */
@@ -104,6 +108,9 @@ const struct trend *trend_build(struct batch *batch, const struct trend_request 
 
 /* Fills in the tallies and the groups from the tracks. For trend_build() alone. */
 void trend_count(struct arena *arena, struct trend *trend);
+
+/* Likewise, finds the clusters whose snapshots have stopped. */
+void trend_find_stopped(struct arena *arena, struct trend *trend);
 
 /* Likewise, the activities from the snapshots. */
 activity_list trend_activities(struct arena *arena, const snapshot_list *snapshots,

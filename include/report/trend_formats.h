@@ -32,6 +32,9 @@ bool trend_compares(const struct trend *trend);
 /* "failed" or "damaged"; NULL if it was read whole. */
 const char *snapshot_flaw(const struct snapshot *snapshot);
 
+/* That of its newest snapshot, and "21 days old" if its snapshots have stopped; else NULL. */
+const char *cluster_flaw(const struct view *view, const struct cluster_trend *cluster);
+
 /* Its day, or its name if it has no time. */
 const char *trend_day(const struct view *view, const struct snapshot *snapshot);
 

@@ -36,7 +36,8 @@ Test(batch_trend, each_sequence_of_nights_has_its_state)
 {
     /* The state, then the days of firstSeen, since and lastSeen. */
     static const char *const cases[][2] = {
-        {"B", "new 1 1 1"},        {"BB", "open 1 1 2"},    {"BD", "resolved 1 1 1"},
+        {"B", "new 1 1 1"},        {"BB", "open 1 1 2"},    {"BD", "unknown 1 1 1"},
+        {"BDD", "resolved 1 1 1"}, {"BDB", "open 1 1 3"},   {"BGD", "resolved 1 1 1"},
         {"BF", "unknown 1 1 1"},   {"BFB", "open 1 1 3"},   {"BG", "resolved 1 1 1"},
         {"BGB", "new 1 3 3"},      {"BGBB", "open 1 3 4"},  {"BGFB", "new 1 4 4"},
         {"BGN", "unknown 1 1 1"},  {"BK", "unknown 1 1 1"}, {"BN", "unknown 1 1 1"},
@@ -67,7 +68,7 @@ Test(batch_trend, each_sequence_of_nights_has_its_state)
 Test(batch_trend, the_exit_status_follows_what_is_new_or_open)
 {
     write_nights("fixed", "BG");
-    write_nights("blind", "BN");
+    write_nights("blind", "BNN");
     cr_assert_eq(shell(BATCH).status, 0);
     cr_assert_eq(shell(BATCH " --fail-on-unknown").status, 1);
     write_nights("broken", "BB");
@@ -75,6 +76,65 @@ Test(batch_trend, the_exit_status_follows_what_is_new_or_open)
     cr_assert_eq(shell(BATCH " --fail-on error").status, 0);
     cr_assert_eq(shell(BATCH " --cluster fixed").status, 0);
     cr_assert_eq(shell(BATCH " -n mail").status, 0);
+}
+
+Test(batch_trend, a_finding_fails_the_run_until_a_snapshot_clears_it)
+{
+    static const struct {
+        const char *nights;
+        int status;
+    } cases[] = {{"BF", 1},  {"BFFF", 1}, {"BPP", 1}, {"BD", 1},  {"BN", 1},
+                 {"BFD", 1}, {"BDD", 0},  {"BNN", 0}, {"BFG", 0}, {"BGF", 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_nights(cases[i].nights, cases[i].nights);
+        cr_expect_eq(shell(BATCH " --cluster %s", cases[i].nights).status, cases[i].status, "%s",
+                     cases[i].nights);
+    }
+    assert_contains(shell(BATCH " --cluster BF").out,
+                    "Not cleared by any later snapshot: 1 warning");
+    assert_contains(shell(BATCH " --cluster BGF").out, "Nothing is known of how things stand");
+}
+
+Test(batch_trend, a_collector_leaves_out_no_object)
+{
+    scratch_file("archive/1/capture-time", "2027-03-01T02:00:00Z\n");
+    scratch_file("archive/1/apps.yaml", BAD);
+    scratch_file("archive/2/capture-time", "2027-03-02T02:00:00Z\n");
+    scratch_file("archive/2/apps.yaml", OTHER);
+    json_t *track = track_of(shell_json("rollaudit batch -o json $T/archive"), TAG, "web");
+    cr_assert_str_eq(text_at(track, "state"), "resolved");
+}
+
+Test(batch_trend, another_clusters_snapshot_resolves_nothing)
+{
+    night("a", 1, app("shop", "web", "latest", "uid: prod"), NULL);
+    night("a", 2, app("shop", "web", "1.0", "uid: staging"), NULL);
+    cr_assert_eq(shell(BATCH).status, 1);
+    night("a", 3, app("shop", "web", "1.0", "uid: staging"), NULL);
+    json_t *report = shell_json("rollaudit batch -o json $T/archive/a");
+    cr_assert_eq(json_array_size(at(report, "clusters")), 2);
+    cr_assert_str_eq(text_at(track_of(report, TAG, "web"), "state"), "new");
+    cr_assert_str_eq(text_at(track_of(report, TAG, "web"), "cluster"), "unnamed:2027-03-01.yaml");
+
+    night("a", 4, app("shop", "web", "1.0", "uid: prod"), NULL);
+    report = shell_json("rollaudit batch -o json $T/archive/a");
+    cr_assert_str_eq(text_at(track_of(report, TAG, "web"), "state"), "resolved");
+}
+
+Test(batch_trend, a_cluster_whose_snapshots_stopped_is_named)
+{
+    write_nights("stopped", "GG");
+    night("late", 21, GOOD, NULL);
+    night("weekly", 6, GOOD, NULL);
+    night("weekly", 13, GOOD, NULL);
+    night("nightly", 23, GOOD, NULL);
+    const char *text = shell(BATCH " | tr -s ' \n' ' '").out;
+    assert_contains(text, "The snapshots of stopped have stopped: its last is 21 days old.");
+    assert_lacks(text, "of late");
+    assert_lacks(text, "of weekly");
+    assert_contains(shell(BATCH " --cluster nightly --now 2027-03-30").out, "7 days");
+    cr_assert_eq(shell(BATCH " --fail-on-unknown --cluster stopped").status, 1);
+    cr_assert_eq(shell(BATCH " --fail-on-unknown --cluster late").status, 0);
 }
 
 Test(batch_trend, losing_a_kind_that_the_rule_needs_is_no_fix)
@@ -251,6 +311,9 @@ Test(batch_trend, refusals_name_their_cause)
     write_nights("a", "BF");
     static const char *const cases[][2] = {
         {BATCH " --shard 2/2", "--shard takes I/N"},
+        {BATCH " --cluster b", "no cluster \"b\""},
+        {BATCH " -n shpo", "fits the filters"},
+        {BATCH " -l team=none", "fits the filters"},
         {BATCH " --group-by team", "label:KEY"},
         {BATCH " --compare-to yesterday", "--compare-to takes a date"},
         {BATCH " --layout '{cluster}/x{date}'", "no snapshot in"},

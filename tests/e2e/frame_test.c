@@ -231,7 +231,7 @@ Test(frame, the_exit_status_follows_fail_on)
     cr_assert_eq(shell("rollaudit lint $T/warning.yaml").status, 1);
     cr_assert_eq(shell("rollaudit lint --fail-on error $T/warning.yaml").status, 0);
     cr_assert_eq(shell("rollaudit lint --fail-on never $T/warning.yaml").status, 0);
-    cr_assert_eq(shell("rollaudit lint -n other $T/warning.yaml").status, 0);
+    cr_assert_eq(shell("rollaudit lint -n other $T/warning.yaml").status, 2);
     cr_assert_eq(shell("rollaudit lint $T/note.yaml").status, 0);
     cr_assert_eq(shell("rollaudit lint --fail-on note $T/note.yaml").status, 1);
 }

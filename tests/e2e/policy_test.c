@@ -266,7 +266,8 @@ Test(policy, a_baseline_follows_faults_and_not_lines)
     SAMPLE("b.yaml", .name = "api", .image = "api:1");
     report = lint("--baseline base.json .");
     cr_assert_eq(findings_of(report, TAG), 1, "a higher count is new");
-    assert_contains(text_at(report, "stale.0.message"), "shop/api is no longer needed");
+    assert_contains(text_at(report, "stale.0.message"),
+                    "shop/api (spec.template.spec.containers[main].image) is no longer needed");
 
     shell("cd $T && rollaudit lint --baseline base.json --write-baseline base.json .");
     report = lint("--baseline base.json .");
@@ -290,7 +291,7 @@ Test(policy, a_baseline_is_never_damaged_or_trusted_when_it_is)
     } cases[] = {
         {"{\"rollauditBaseline\": 1,\n\"findings\": [", "base.json:2"},
         {"{\"findings\": []}", "is not a baseline"},
-        {"{\"rollauditBaseline\": 2}", "newer rollaudit"},
+        {"{\"rollauditBaseline\": 3}", "newer rollaudit"},
         {"{\"rollauditBaseline\": 1, \"findings\": [{\"count\": 1}]}", "entry 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -363,5 +364,11 @@ Test(policy, filters_narrow_findings_and_the_count)
     }
     struct result slip = shell("rollaudit lint -n shpo $T");
     assert_contains(slip.err, "did you mean \"shop\"?");
-    assert_contains(slip.out, "nothing was checked");
+    static const char *const empty[] = {"-n shpo", "-d wbe", "-l team=b", "-n back -d web",
+                                        "--cluster eu"};
+    for (size_t i = 0; i < COUNT_OF(empty); i++) {
+        struct result result = shell("rollaudit lint %s $T", empty[i]);
+        cr_expect_eq(result.status, 2, "%s", empty[i]);
+        cr_expect_str_empty(result.out);
+    }
 }

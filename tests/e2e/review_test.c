@@ -295,9 +295,11 @@ Test(review, a_cluster_that_the_evidence_lacks_is_not_taken_for_no_evidence)
     static const char *const commands[] = {"timeline", "history",           "state --at end",
                                            "check",    "check -o markdown", "report -o markdown",
                                            "report"};
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        assert_contains(shell("rollaudit %s --cluster prod" OUTAGE, commands[i]).out,
-                        "Evidence: none from cluster prod. The input names no cluster.");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        struct result result = shell("rollaudit %s --cluster prod" OUTAGE, commands[i]);
+        cr_assert_eq(result.status, 2);
+        assert_contains(result.err, "the input has no cluster \"prod\"");
+    }
 }
 
 Test(review, the_draft_has_one_box_to_tick_for_one_fault)

@@ -150,6 +150,9 @@ static void read_finding(struct digesting *digesting, const struct node *map)
     finding->fix = text_or(symbol_at(reader, map, "fix"), finding->rule->fix);
     finding->template_file = symbol_at(reader, map, "template");
     finding->aspects = (unsigned)count_at(map, "aspects");
+    NODE_EACH (path, node_get(map, "about"))
+        LIST_PUSH(&reader->scratch, finding->fields,
+                  (struct field_reference){NULL, node_string(path)});
     finding->workload_annotations = node_get(map, "workloadAnnotations");
     finding->at = finding->until = finding->node_last_heard = MOMENT_UNKNOWN;
     if (finding->rule->group == GROUP_HISTORY)
@@ -175,6 +178,7 @@ static void add_sighting(struct digesting *digesting, const struct finding *find
     struct finding lasting;
     memcpy(&lasting, finding, sizeof lasting);
     memset(&lasting.citations, 0, sizeof lasting.citations);
+    memset(&lasting.fields, 0, sizeof lasting.fields);
     lasting.subject.annotations = lasting.subject.template_annotations = NULL;
     lasting.workload_annotations = NULL;
     LIST_PUSH(&digesting->reader->kept, digesting->snapshot->sightings,
@@ -280,6 +284,7 @@ void result_digest(struct result_reader *reader, const struct node *body,
                               .has_log = digest->evidence.audit_records > 0,
                               .problem_count = digest->evidence.inputs.problems.count,
                               .rules = digest_rules(reader, node_get(body, "rules"))};
+    common.is_collected = node_at(stored, "archive.takenAt") != NULL;
     date_snapshot(&common, stored, holding->placement.taken_at);
     struct privacy *privacy = further_privacy(reader, stored);
 

@@ -1,6 +1,7 @@
 /* What a result says of each cluster. Each object is described once, and the rest refer to it. */
 #include "writing.h"
 
+#include "analysis/about.h"
 #include "analysis/config.h"
 
 /* One cluster of the snapshot. */
@@ -23,6 +24,7 @@ struct writing {
     const char *path; /* of the snapshot */
     struct privacy *privacy;
     symbol only_cluster; /* what names no cluster belongs to it */
+    kind_set judged;
     json_t *clusters;
     struct table parts;    /* by cluster */
     struct table subjects; /* `struct entry`, by `struct subject` */
@@ -129,6 +131,9 @@ static void add_finding(struct writing *writing, const struct finding *unmasked)
     put_text(map, "detail", finding->detail);
     put_text(map, "fix", finding->fix == finding->rule->fix ? NULL : finding->fix);
     put_text(map, "template", finding->template_file);
+    text_list about = finding_about(&writing->arena, finding);
+    for (size_t i = 0; i < about.count; i++)
+        json_push(list_at(map, "about"), json_from_text(about.items[i]));
     put_count(map, "aspects", finding->aspects);
     if (finding->workload_annotations)
         put(map, "workloadAnnotations", from_pairs(writing, finding->workload_annotations, false));
@@ -198,9 +203,10 @@ static void add_object(struct writing *writing, const struct object *object)
     struct part *part = part_of(writing, object->cluster);
     add_kind(writing, part, object->namespace, text_or(object->kind_name, ""),
              object->origin != ORIGIN_LOG);
-    if (object->origin == ORIGIN_LOG && !object_is_copy(object)) {
+    bool is_logged = object->origin == ORIGIN_LOG;
+    if (!object_is_copy(object) && (is_logged || (writing->judged & KIND_BIT(object->kind)))) {
         struct subject subject = subject_of_object(object);
-        put(entry_of(writing, &subject)->json, "logged", json_true());
+        put(entry_of(writing, &subject)->json, is_logged ? "logged" : "listed", json_true());
     }
     if (object->kind == KIND_NAMESPACE && text_equal(object->name, "kube-system"))
         put_text(part->json, "kubeSystemUID", object->uid);
@@ -228,6 +234,7 @@ json_t *result_clusters(const struct analysis *analysis, const char *path, struc
                               .path = path,
                               .privacy = privacy,
                               .only_cluster = only_cluster(analysis),
+                              .judged = analysis_judged_kinds(),
                               .clusters = json_array()};
     add_coverage(&writing);
     for (size_t i = 0; i < analysis->timeline->workloads.count; i++)

@@ -42,6 +42,7 @@ static json_t *from_track(const struct view *view, const struct track *track)
         json_put(map, "whyUnknown",
                  json_from_text(arena_format(view->arena, "the newest snapshot %s",
                                              track_doubt(view, track))));
+    json_put(map, "gates", json_boolean(track_stands(track) || track->is_uncleared));
     if (trend_compares(view->trend))
         json_put(map, "change", json_from_text(drift_name(track->drift)));
     if (view->trend->request.grouping != GROUPING_NONE)
@@ -83,6 +84,7 @@ static json_t *from_cluster(const struct trend *trend, const struct cluster_tren
     json_t *map = json_object();
     json_put(map, "cluster", json_from_text(cluster->name));
     json_put(map, "newest", from_time(cluster->newest));
+    json_put(map, "stoppedForSeconds", json_from_ordinal(cluster->stopped_for / SECOND));
     json_put(map, "comparedWith", from_time(cluster->compared));
     json_put(map, "counts", from_tally(trend, &cluster->tally));
     return map;

@@ -61,7 +61,8 @@ static void write_clusters(const struct view *view)
         const struct snapshot *newest = cluster->newest;
         if (!newest || (!cluster->name && newest->failure && !moment_known(newest->taken_at)))
             continue;
-        const char *flaw = text_or(prose_prefixed(view->arena, " ", snapshot_flaw(newest)), "");
+        const char *flaw =
+            text_or(prose_prefixed(view->arena, " ", cluster_flaw(view, cluster)), "");
         grid_add(&grid, STYLE_STRONG, text_or(cluster->name, UNNAMED_CLUSTER));
         grid_add(&grid, *flaw ? STYLE_ERROR : STYLE_PLAIN,
                  arena_format(view->arena, "%s%s", trend_day(view, newest), flaw));

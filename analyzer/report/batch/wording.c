@@ -56,14 +56,28 @@ const char *trend_day(const struct view *view, const struct snapshot *snapshot)
                         zone_date(is_date ? NULL : view->zone, snapshot->taken_at).text);
 }
 
+static const char *age_text(const struct view *view, int64_t age)
+{
+    return age < DAY ? prose_between(view->arena, 0, age)
+                     : prose_count(view->arena, (size_t)(age / DAY), "day");
+}
+
 const char *track_age(const struct view *view, const struct track *track)
 {
     moment from = track->since->taken_at;
     moment until = track->last->taken_at;
     if (!moment_known(from) || until == from)
         return NULL;
-    return until - from < DAY ? prose_between(view->arena, from, until)
-                              : prose_count(view->arena, (size_t)((until - from) / DAY), "day");
+    return age_text(view, until - from);
+}
+
+const char *cluster_flaw(const struct view *view, const struct cluster_trend *cluster)
+{
+    const char *parts[] = {snapshot_flaw(cluster->newest),
+                           cluster->stopped_for ? arena_format(view->arena, "%s old",
+                                                               age_text(view, cluster->stopped_for))
+                                                : NULL};
+    return prose_join(view->arena, parts, COUNT_OF(parts));
 }
 
 const char *track_doubt(const struct view *view, const struct track *track)
@@ -75,6 +89,7 @@ const char *track_doubt(const struct view *view, const struct track *track)
         [BLIND_NAMESPACE] = "lacks the namespace",
         [BLIND_KIND] = "lists no ",
         [BLIND_OBJECT] = "has no dump of this ",
+        [BLIND_ABSENT] = "may be partial, or of another cluster: it lacks this ",
         [BLIND_UNDECIDED] = "cannot decide the rule",
     };
     if (track->state != TRACK_UNKNOWN)
@@ -137,6 +152,32 @@ const char *trend_evidence(const struct view *view)
     return buffer_finish(&out, view->arena);
 }
 
+/* "1 error and 2 notes"; NULL with none. */
+static const char *severities_text(const struct view *view, const size_t counts[SEVERITY_COUNT])
+{
+    text_list parts = {0};
+    for (size_t severity = SEVERITY_COUNT; severity--;)
+        if (counts[severity])
+            LIST_PUSH(
+                view->arena, parts,
+                prose_count(view->arena, counts[severity], severity_name((enum severity)severity)));
+    return parts.count ? prose_list(view->arena, &parts, SEVERITY_COUNT) : NULL;
+}
+
+static const char *verdict_without_findings(const struct trend *trend)
+{
+    size_t readable = 0;
+    for (size_t i = 0; i < trend->clusters.count; i++)
+        readable += trend->clusters.items[i]->newest && !trend->clusters.items[i]->newest->failure;
+    if (!readable)
+        return "Nothing is known of how things stand.";
+    if (!trend->batch->checked)
+        return "Nothing was checked.";
+    return readable < trend->clusters.count
+               ? "No finding in the newest snapshots that could be read."
+               : "No finding in the newest snapshots.";
+}
+
 const char *trend_verdict(const struct view *view)
 {
     const struct trend *trend = view->trend;
@@ -145,20 +186,16 @@ const char *trend_verdict(const struct view *view)
 
     const struct tally *tally = &trend->tally;
     size_t fresh = tally->states[TRACK_NEW];
-    text_list counts = {0};
-    for (size_t severity = SEVERITY_COUNT; severity--;)
-        if (tally->standing[severity])
-            LIST_PUSH(view->arena, counts,
-                      prose_count(view->arena, tally->standing[severity],
-                                  severity_name((enum severity)severity)));
+    const char *standing = severities_text(view, tally->standing);
+    const char *uncleared = severities_text(view, tally->uncleared);
     struct buffer out = {0};
-    if (counts.count)
-        buffer_format(&out, "%s in the newest snapshots; %s.",
-                      prose_list(view->arena, &counts, SEVERITY_COUNT),
+    if (uncleared)
+        buffer_format(&out, "Not cleared by any later snapshot: %s. ", uncleared);
+    if (standing)
+        buffer_format(&out, "%s in the newest snapshots; %s.", standing,
                       fresh ? arena_format(view->arena, "%zu new", fresh) : "none new");
     else
-        buffer_add_text(&out, trend->batch->checked ? "No finding in the newest snapshots."
-                                                    : "Nothing was checked.");
+        buffer_add_text(&out, verdict_without_findings(trend));
     add_count(&out, tally->states[TRACK_UNKNOWN], "finding's state is unknown",
               "findings' states are unknown");
     return buffer_finish(&out, view->arena);
@@ -172,6 +209,10 @@ const char *trend_caveats(const struct view *view)
     for (size_t i = 0; i < trend->clusters.count; i++) {
         const struct cluster_trend *cluster = trend->clusters.items[i];
         unread += cluster->name && cluster->newest && cluster->newest->failure;
+        if (cluster->stopped_for)
+            buffer_format(&out, " The snapshots of %s have stopped: its last is %s old.",
+                          text_or(cluster->name, UNNAMED_CLUSTER),
+                          age_text(view, cluster->stopped_for));
     }
     add_count(&out, unread, "cluster's newest snapshot could not be read",
               "clusters' newest snapshots could not be read");
