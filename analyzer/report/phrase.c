@@ -1,6 +1,7 @@
 #include "report/phrase.h"
 
 #include "analysis/privacy.h"
+#include "report/verdict.h"
 
 #include <inttypes.h>
 
@@ -175,27 +176,15 @@ static const char *phrase_tally(const struct view *view)
     return buffer_finish(&tally, view->arena);
 }
 
-/* Nothing bad was found, but the evidence could not have shown an outage or its like. */
-static bool is_inconclusive(const struct ruling *ruling)
-{
-    if (ruling->findings.count > ruling_count(ruling, SEVERITY_NOTE))
-        return false;
-    for (size_t i = 0; i < ruling->unknowns.count; i++) {
-        const struct rule *rule = ruling->unknowns.items[i].rule;
-        if (rule->group == GROUP_HISTORY && rule->severity == SEVERITY_ERROR)
-            return true;
-    }
-    return false;
-}
-
 const char *phrase_verdict(const struct view *view)
 {
     const struct ruling *ruling = view->ruling;
     if (!view->checked && !ruling->findings.count)
         return "nothing was checked, so this says nothing about any rollout";
     struct buffer text = {0};
-    buffer_format(&text, "%s%s", is_inconclusive(ruling) ? "inconclusive; " : "",
-                  phrase_tally(view));
+    if (analysis_ran(view->analysis, GROUP_HISTORY))
+        buffer_format(&text, "%s; ", verdict_label(view_verdict(view).state));
+    buffer_add_text(&text, phrase_tally(view));
     if (view->checked)
         buffer_format(&text, " in %s", prose_count(view->arena, view->checked, "object"));
     if (ruling->unknowns.count)
@@ -212,7 +201,9 @@ bool phrase_is_partial(const struct view *view)
 {
     return !view->checked || view->ruling->unknowns.count ||
            view->analysis->evidence.inputs.unexamined.count ||
-           view->analysis->evidence.inputs.problems.count;
+           view->analysis->evidence.inputs.problems.count ||
+           (analysis_ran(view->analysis, GROUP_HISTORY) &&
+            view_verdict(view).state == VERDICT_INCONCLUSIVE);
 }
 
 static void add_caveats(const struct view *view, text_list *caveats, const char *label,

@@ -79,6 +79,15 @@ struct sample_range {
 /* Those in force during the dip; the first may have begun before it. */
 struct sample_range dip_samples(const struct workload *workload, const struct dip *dip);
 
+/* The next stretch in which its ready pods cannot be counted; start `cursor` at 0. */
+bool next_uncounted(const struct workload *workload, size_t *cursor, struct interval *stretch);
+
+/* Their sum within the window. */
+int64_t uncounted_time(const struct workload *workload, struct interval window);
+
+/* Whether the evidence would have shown any loss of a ready pod in the window. */
+bool readiness_is_followed(const struct workload *workload, struct interval window);
+
 /* Negative if `a` is the worse. */
 int impact_compare(const struct impact *a, const struct impact *b);
 

@@ -23,6 +23,7 @@ struct harm {
     explanation_list all;            /* what each pod met */
     const struct shortfall *shortfall;
     const struct rollout *rollout; /* that failed */
+    bool is_removal;               /* something that served was taken down on purpose */
 };
 
 #endif

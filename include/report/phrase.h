@@ -34,7 +34,7 @@ labelled_list phrase_particulars(const struct view *view, const struct finding *
 const char *phrase_whole_finding(const struct view *view, const struct finding *finding,
                                  enum markup markup, const char *separator);
 
-/* "1 error, 2 warnings and 5 notes in 4 objects". It is never a clean bill for what was not
+/* "harm; 1 error, 2 warnings and 5 notes in 4 objects". It is never a clean bill for what was not
  * checked. */
 const char *phrase_verdict(const struct view *view);
 

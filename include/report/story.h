@@ -1,13 +1,14 @@
 /* The timeline told for people, in no format yet: text, Markdown, JSON and the page all render
  * this. It has been through the view's filter and privacy, so every string in it is safe to show
  * once it is escaped; what its pointers into the timeline lead to is not. Everything lives in the
- * view's arena. Only the verdict and the incidents' texts hold clock times, in the view's zone. */
+ * view's arena. Only the summary and the incidents' texts hold clock times, in the view's zone. */
 #ifndef ROLLAUDIT_REPORT_STORY_H
 #define ROLLAUDIT_REPORT_STORY_H
 
 #include "explain/harm.h"
 #include "report/prose.h"
 #include "report/revision.h"
+#include "report/verdict.h"
 
 /* The rules whose findings shape the story. */
 #define RULE_OUTAGE "outage"
@@ -69,6 +70,7 @@ struct told_impact {
 /* Rising. */
 enum gravity {
     GRAVITY_QUIET,
+    GRAVITY_REMOVED,  /* it was taken down, or its namespace was */
     GRAVITY_TROUBLED, /* it has a warning or an error, but kept its floor as far as is known */
     GRAVITY_STALLED,
     GRAVITY_UNDER_FLOOR,
@@ -113,10 +115,11 @@ struct incident {
 };
 
 struct story {
-    struct interval span;  /* of the evidence, within the window; unknown if it has no times */
-    text_list verdict;     /* a few sentences; never empty */
-    chapter_list chapters; /* worst first */
-    chapter_list by_name;  /* the same, in the timeline's order */
+    struct interval span; /* of the evidence, within the window; unknown if it has no times */
+    struct verdict verdict;
+    text_list summary;               /* a few sentences; never empty */
+    chapter_list chapters;           /* worst first */
+    chapter_list by_name;            /* the same, in the timeline's order */
     LIST(struct incident) incidents; /* worst first */
     story_findings other_findings;   /* of the history rules, on no Deployment: a Service, say */
     size_t hit_count;                /* the first chapters, which are not quiet */

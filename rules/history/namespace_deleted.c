@@ -1,16 +1,8 @@
 #include "base/buffer.h"
+#include "explain/removal.h"
 #include "support/history_finding.h"
 
 enum { NAMED_DEPLOYMENTS = 8 };
-
-static bool ran_at(const struct workload *workload, moment at)
-{
-    const struct state *state = life_state_at(workload->life, at - 1);
-    if (state)
-        return !state_is_leaving(state);
-    /* A log that starts late shows it first as it goes. */
-    return workload->deleting_since <= at && workload->life->created < at;
-}
 
 typedef LIST(symbol) name_list;
 
@@ -32,7 +24,7 @@ static void report(struct verdicts *out, const struct history *history,
         out, subject, "Namespace %s was deleted with %zu Deployment%s in it: %s",
         history->namespace, count, text_plural((int64_t)count), buffer_text(&names));
     buffer_free(&names);
-    finding_harm(out, finding);
+    finding_harm(out, finding)->is_removal = true;
     finding->at = teardown->at;
     finding_blame(out, finding, teardown->write, "the request");
     finding_cite_record(out, finding, teardown->proof, NULL);
@@ -43,8 +35,8 @@ static void check(struct verdicts *out, const struct history *history)
     name_list *victims = ARENA_ARRAY(out->arena, name_list, history->teardowns.count);
     for (size_t i = 0; i < history->workloads.count; i++) {
         const struct workload *workload = history->workloads.items[i];
-        const struct teardown *teardown = life_teardown(workload->life);
-        if (teardown && moment_known(teardown->at) && ran_at(workload, teardown->at))
+        const struct teardown *teardown = teardown_that_took(workload);
+        if (teardown)
             LIST_PUSH(out->arena, victims[teardown - history->teardowns.items],
                       workload->life->name);
     }

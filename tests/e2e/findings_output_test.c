@@ -22,7 +22,7 @@ Test(findings_output, text_opens_with_the_evidence_and_the_verdict)
     struct result result = shell("rollaudit check " OUTAGE "audit.jsonl.gz");
     cr_assert_eq(result.status, 1);
     cr_assert_eq(strstr(result.out, "Evidence: "), result.out);
-    const char *verdict = strstr(result.out, "Verdict: 1 error");
+    const char *verdict = strstr(result.out, "Verdict: harm; 1 error");
     cr_assert(verdict && verdict < strstr(result.out, "error[outage]"), "%s", result.out);
     assert_contains(result.out, "from 06:18:33");
     assert_contains(result.out, "  seen:  " OUTAGE "audit.jsonl.gz:");

@@ -6,6 +6,7 @@
 #include "report/phrase.h"
 #include "report/repository.h"
 #include "report/rule_formats.h"
+#include "report/verdict.h"
 
 #define SARIF_SCHEMA                                                                               \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -137,6 +138,10 @@ void findings_write_sarif(const struct view *view)
     json_writer_open_map(&writer, NULL);
     put_tool(&writer, view);
     put_invocation(&writer, view);
+    if (analysis_ran(view->analysis, GROUP_HISTORY)) {
+        struct verdict verdict = view_verdict(view);
+        json_writer_put(&writer, "properties", wrapped("verdict", json_from_verdict(&verdict)));
+    }
     json_writer_put(&writer, "columnKind", json_string("unicodeCodePoints"));
     json_writer_open_list(&writer, "results");
     const char **keys = repository_keys(view);

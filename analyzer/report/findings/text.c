@@ -5,6 +5,7 @@
 #include "report/finding_text.h"
 #include "report/phrase.h"
 #include "report/style.h"
+#include "report/verdict.h"
 
 #include <inttypes.h>
 
@@ -215,6 +216,9 @@ static void write_verdict(const struct view *view)
     enum style style = phrase_is_partial(view) ? STYLE_STRONG : STYLE_GOOD;
     if (ruling->findings.count && ruling->findings.items[0]->severity > SEVERITY_NOTE)
         style = style_of_severity(ruling->findings.items[0]->severity);
+    else if (analysis_ran(view->analysis, GROUP_HISTORY) &&
+             view_verdict(view).state > VERDICT_CLEAN)
+        style = STYLE_STRONG;
     style_print(view, style, "Verdict: %s.", phrase_verdict(view));
     fputc('\n', view->out);
 }

@@ -20,6 +20,7 @@ void write_gravity(const struct view *view, const struct chapter *chapter)
         const char *text;
     } badges[] = {
         [GRAVITY_QUIET] = {TONE_GOOD, "no harm"},
+        [GRAVITY_REMOVED] = {TONE_PLAIN, "taken down"},
         [GRAVITY_TROUBLED] = {TONE_WARNING, "trouble"},
         [GRAVITY_STALLED] = {TONE_WARNING, "stalled"},
         [GRAVITY_UNDER_FLOOR] = {TONE_WARNING, "under the floor"},

@@ -44,9 +44,8 @@ static const char *page_title(struct arena *arena, const struct story *story)
         return arena_format(arena, "No harm seen in %zu Deployments", chapters->count);
 
     static const char *const fates[] = {
-        [GRAVITY_TROUBLED] = "had trouble",
-        [GRAVITY_STALLED] = "had a rollout stall",
-        [GRAVITY_UNDER_FLOOR] = "had too few ready pods",
+        [GRAVITY_REMOVED] = "were taken down",     [GRAVITY_TROUBLED] = "had trouble",
+        [GRAVITY_STALLED] = "had a rollout stall", [GRAVITY_UNDER_FLOOR] = "had too few ready pods",
         [GRAVITY_OUTAGE] = "had an outage",
     };
     size_t count = 0;
@@ -72,9 +71,9 @@ static void write_opening(const struct review *review, const char *title)
         html_print(view, "</span>");
     }
     html_print(view, "</p>\n<h1>%s</h1>\n<div class=\"lead\">\n", title);
-    for (size_t i = 0; i < story->verdict.count; i++) {
+    for (size_t i = 0; i < story->summary.count; i++) {
         html_print(view, "<p>");
-        html_prose(view, story->verdict.items[i]);
+        html_prose(view, story->summary.items[i]);
         html_print(view, "</p>\n");
     }
     html_print(view, "</div>\n");

@@ -39,9 +39,9 @@ static void write_summary(const struct view *view, const struct story *story)
             view, "\n", zone_range(view->arena, view->zone, story->span.from, story->span.until),
             "\n");
 
-    fputs("\n## Summary\n\n", view->out);
-    for (size_t i = 0; i < story->verdict.count; i++)
-        prose_write_markdown(view, i ? " " : "", story->verdict.items[i], "");
+    fprintf(view->out, "\n## Summary\n\n**Verdict: %s.**", verdict_label(story->verdict.state));
+    for (size_t i = 0; i < story->summary.count; i++)
+        prose_write_markdown(view, " ", story->summary.items[i], "");
     fputc('\n', view->out);
     for (size_t i = 0; i < story->incidents.count; i++) {
         const struct incident *incident = &story->incidents.items[i];

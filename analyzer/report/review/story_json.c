@@ -101,7 +101,8 @@ static json_t *json_from_incident(const struct incident *incident)
 
 void json_put_story(struct json_writer *writer, const struct story *story)
 {
-    json_writer_put(writer, "verdict", json_from_texts(&story->verdict));
+    json_writer_put(writer, "verdict", json_from_verdict(&story->verdict));
+    json_writer_put(writer, "summary", json_from_texts(&story->summary));
     json_writer_open_list(writer, "incidents");
     for (size_t i = 0; i < story->incidents.count; i++)
         json_writer_put(writer, NULL, json_from_incident(&story->incidents.items[i]));

@@ -214,6 +214,16 @@ static void write_legend(const struct view *view, const struct story *story, siz
         prose_write(view, STYLE_FAINT, 2, 2, legend);
 }
 
+static void write_verdict(const struct view *view, enum verdict_state state)
+{
+    static const enum style styles[] = {[VERDICT_CLEAN] = STYLE_GOOD,
+                                        [VERDICT_INCONCLUSIVE] = STYLE_STRONG,
+                                        [VERDICT_REMOVAL] = STYLE_WARNING,
+                                        [VERDICT_HARM] = STYLE_ERROR};
+    style_print(view, styles[state], "Verdict: %s.", verdict_label(state));
+    fputc('\n', view->out);
+}
+
 void timeline_write_text(const struct view *view)
 {
     const struct story *story = story_tell(view, view->verbose);
@@ -223,8 +233,9 @@ void timeline_write_text(const struct view *view)
         write_legend(view, story, told);
         fputc('\n', view->out);
     }
-    for (size_t i = 0; i < story->verdict.count; i++)
-        prose_write(view, i == 0 ? STYLE_STRONG : STYLE_PLAIN, 0, 2, story->verdict.items[i]);
+    write_verdict(view, story->verdict.state);
+    for (size_t i = 0; i < story->summary.count; i++)
+        prose_write(view, i == 0 ? STYLE_STRONG : STYLE_PLAIN, 0, 2, story->summary.items[i]);
     write_incidents(view, story);
     if (story->hit_count > 1)
         write_overview(view, story);

@@ -2,7 +2,8 @@
 #include "telling.h"
 
 #include "base/bisect.h"
-#include "report/coverage.h"
+#include "explain/removal.h"
+#include "kube/workload_kind.h"
 #include "rules/rule.h"
 
 #define LONGEST_HEADLINE 56
@@ -97,7 +98,7 @@ static const char *promise_text(const struct telling *telling)
                         (long long)bounds.ceiling, (long long)bounds.floor);
 }
 
-static enum gravity weigh(const struct chapter *chapter)
+static enum gravity weigh(const struct chapter *chapter, struct interval window)
 {
     const struct impact *impact = chapter->impact;
     bool is_harmed = impact && !impact->is_planned;
@@ -109,7 +110,11 @@ static enum gravity weigh(const struct chapter *chapter)
         return GRAVITY_STALLED;
     bool has_warning =
         chapter->findings.count > 0 && chapter->findings.items[0]->severity >= SEVERITY_WARNING;
-    return has_warning ? GRAVITY_TROUBLED : GRAVITY_QUIET;
+    if (has_warning)
+        return GRAVITY_TROUBLED;
+    const struct teardown *teardown = teardown_that_took(chapter->workload);
+    bool is_torn_down = teardown && teardown->at >= window.from && teardown->at <= window.until;
+    return chapter_removal(chapter) || is_torn_down ? GRAVITY_REMOVED : GRAVITY_QUIET;
 }
 
 static const char *with_cause(struct arena *arena, const char *text, const struct finding *finding)
@@ -134,12 +139,11 @@ static const char *harm_headline(struct arena *arena, const struct chapter *chap
     return with_cause(arena, what, chapter->worst->finding);
 }
 
-/* The worst finding, less the name that it starts with. */
-static const char *warning_headline(struct arena *arena, const struct chapter *chapter)
+/* The finding, less the name that it starts with. */
+static const char *finding_headline(struct arena *arena, const struct finding *worst)
 {
-    const struct finding *worst = chapter->findings.items[0];
     const char *title = arena_format(arena, "%s ", subject_title(arena, &worst->subject));
-    bool is_own = text_equal(worst->subject.kind, kind_name(KIND_DEPLOYMENT));
+    bool is_own = kind_is_workload(kind_of_object((struct span){0}, span_of(worst->subject.kind)));
     const char *text =
         worst->message + (is_own && text_starts_with(worst->message, title) ? strlen(title) : 0);
     if (strlen(text) > LONGEST_HEADLINE)
@@ -165,7 +169,10 @@ static const char *headline(struct arena *arena, const struct chapter *chapter)
     if (chapter->gravity >= GRAVITY_UNDER_FLOOR)
         return harm_headline(arena, chapter);
     if (chapter->gravity == GRAVITY_TROUBLED)
-        return warning_headline(arena, chapter);
+        return finding_headline(arena, chapter->findings.items[0]);
+    if (chapter->gravity == GRAVITY_REMOVED)
+        return chapter_removal(chapter) ? finding_headline(arena, chapter_removal(chapter))
+                                        : "deleted with its namespace";
     if (chapter->gravity == GRAVITY_QUIET)
         return quiet_headline(arena, chapter);
     const struct revision *stall = chapter_stall(chapter);
@@ -184,6 +191,9 @@ static moment hit_at(const struct chapter *chapter)
         return GREATER(impact->started_at, impact->zero_at);
     if (stall && chapter->gravity == GRAVITY_STALLED)
         return stall->rollout->stalled_at;
+    if (chapter->gravity == GRAVITY_REMOVED)
+        return chapter_removal(chapter) ? chapter_removal(chapter)->at
+                                        : chapter->workload->deleting_since;
     return chapter->gravity > GRAVITY_QUIET && chapter->findings.count > 0
                ? chapter->findings.items[0]->at
                : MOMENT_UNKNOWN;
@@ -246,12 +256,13 @@ void chapter_tell(struct telling *telling)
             chapter->entries.items[kept++] = chapter->entries.items[i];
     }
     chapter->entries.count = kept;
-    chapter->is_doubtful =
-        chapter->unknown_time >= SECOND ||
-        !channel_is_logged(telling->workload->history->coverage, CHANNEL_POD_STATUS);
+    struct interval window = telling->view->filter->window;
+    chapter->unknown_time = uncounted_time(telling->workload, window);
+    chapter->is_doubtful |= !readiness_is_followed(telling->workload, window) ||
+                            telling->view->analysis->evidence.inputs.problems.count;
     chapter->changed_at = last_change(telling);
     chapter->promise = promise_text(telling);
-    chapter->gravity = weigh(chapter);
+    chapter->gravity = weigh(chapter, window);
     chapter->hit_at = hit_at(chapter);
     chapter->headline = headline(telling->arena, chapter);
 }

@@ -12,6 +12,15 @@ const struct finding *chapter_finding(const struct chapter *chapter, const char 
     return NULL;
 }
 
+const struct finding *chapter_removal(const struct chapter *chapter)
+{
+    for (size_t i = 0; i < chapter->findings.count; i++) {
+        if (chapter->findings.items[i]->harm->is_removal)
+            return chapter->findings.items[i];
+    }
+    return NULL;
+}
+
 const struct revision *chapter_stall(const struct chapter *chapter)
 {
     for (size_t i = chapter->revisions.count; i-- > 0;) {

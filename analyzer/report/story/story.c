@@ -37,9 +37,9 @@ static moment first_seen(const struct workload *workload)
     return workload->life->states.items[0].at;
 }
 
-static struct telling *find_telling(const struct cast *cast, const struct finding *finding)
+static struct telling *find_telling(const struct cast *cast, const struct subject *subject,
+                                    moment since)
 {
-    const struct subject *subject = &finding->subject;
     symbol uid[] = {subject->cluster, subject->uid};
     struct telling *telling = table_get(&cast->by_uid, TABLE_KEY(uid));
     symbol name[] = {subject->cluster, subject->namespace, subject->workload};
@@ -48,7 +48,7 @@ static struct telling *find_telling(const struct cast *cast, const struct findin
         return telling;
 
     /* The last that existed when the finding began. */
-    moment at = moment_known(finding->at) ? finding->at : MOMENT_NEVER;
+    moment at = moment_known(since) ? since : MOMENT_NEVER;
     size_t born;
     BISECT(born, namesakes->count, first_seen(namesakes->first[born].workload) <= at);
     return &namesakes->first[born > 0 ? born - 1 : 0];
@@ -60,19 +60,28 @@ static void hand_out_findings(const struct view *view, const struct cast *cast, 
     for (size_t i = 0; i < all->count; i++) {
         const struct harm *harm = all->items[i]->harm;
         struct telling *telling =
-            harm && harm->shortfall ? find_telling(cast, all->items[i]) : NULL;
+            harm && harm->shortfall ? find_telling(cast, &all->items[i]->subject, all->items[i]->at)
+                                    : NULL;
         if (!telling)
             continue;
         telling->chapter->capacity = harm->capacity;
         *table_slot(view->arena, &telling->findings, TABLE_KEY(harm->shortfall)) = all->items[i];
     }
-    for (size_t i = 0; view->ruling && i < view->ruling->findings.count; i++) {
+    for (size_t i = 0; i < view->ruling->findings.count; i++) {
         const struct finding *finding = view->ruling->findings.items[i];
         if (finding->rule->group != GROUP_HISTORY)
             continue;
-        struct telling *telling = find_telling(cast, finding);
+        struct telling *telling = find_telling(cast, &finding->subject, finding->at);
         story_findings *findings = telling ? &telling->chapter->findings : &story->other_findings;
         LIST_PUSH(view->arena, *findings, finding);
+    }
+    for (size_t i = 0; i < view->ruling->unknowns.count; i++) {
+        const struct unknown *unknown = &view->ruling->unknowns.items[i];
+        struct telling *telling = unknown_is_grave(unknown)
+                                      ? find_telling(cast, &unknown->subject, MOMENT_UNKNOWN)
+                                      : NULL;
+        if (telling)
+            telling->chapter->is_doubtful = true;
     }
 }
 
@@ -137,6 +146,7 @@ const struct story *story_tell(const struct view *view, bool with_routine)
     struct chapter *chapters = ARENA_ARRAY(arena, struct chapter, count);
     struct telling *tellings = ARENA_ARRAY(arena, struct telling, count);
     struct cast cast = {0};
+    story->verdict = view_verdict(view);
     story->span = span_told(view);
     for (size_t i = 0; i < count; i++) {
         chapters[i].capacity = &unharmed;
@@ -166,6 +176,6 @@ const struct story *story_tell(const struct view *view, bool with_routine)
         list_sort(story->chapters.items + story->hit_count, story->told_count - story->hit_count,
                   sizeof *story->chapters.items, compare_quiet);
     find_incidents(view, story);
-    give_verdict(view, story);
+    sum_up(view, story);
     return story;
 }

@@ -120,25 +120,13 @@ static bool is_watched(const struct workload *workload, moment at)
 static void tell_gaps(struct telling *telling)
 {
     const struct workload *workload = telling->workload;
-    struct interval window = telling->view->filter->window;
-    for (size_t i = 0; i < workload->samples.count; i++) {
-        const struct sample *sample = &workload->samples.items[i];
-        if (amount_known(sample->counts.ready))
-            continue;
-        moment from = sample->at;
-        while (i + 1 < workload->samples.count && !amount_known(sample[1].counts.ready))
-            sample = &workload->samples.items[++i];
-        moment until = LESSER(sample_end(workload, sample), workload->deleting_since);
-        if (!moment_known(from) || until <= from)
-            continue;
-
-        int64_t shown = LESSER(until, window.until) - GREATER(from, window.from);
-        telling->chapter->unknown_time += GREATER(shown, 0);
-        if ((until - from >= SHORTEST_GAP_TOLD && is_watched(workload, from)) ||
+    struct interval gap;
+    for (size_t cursor = 0; next_uncounted(workload, &cursor, &gap);) {
+        if ((gap.until - gap.from >= SHORTEST_GAP_TOLD && is_watched(workload, gap.from)) ||
             telling->with_routine)
-            tell(telling, ENTRY_GAP, from, "ready pods cannot be counted for %s",
-                 duration_format(until - from).text)
-                ->until = until;
+            tell(telling, ENTRY_GAP, gap.from, "ready pods cannot be counted for %s",
+                 duration_format(gap.until - gap.from).text)
+                ->until = gap.until;
     }
 }
 

@@ -65,6 +65,9 @@ void chapter_tell(struct telling *telling);
 /* Its worst finding of that rule, or NULL. */
 const struct finding *chapter_finding(const struct chapter *chapter, const char *rule);
 
+/* Its first finding that it was taken down, or NULL. */
+const struct finding *chapter_removal(const struct chapter *chapter);
+
 /* Its last revision that stalled, or NULL. */
 const struct revision *chapter_stall(const struct chapter *chapter);
 
@@ -77,7 +80,7 @@ const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, 
 
 /* These need the story's chapters, worst first. */
 void find_incidents(const struct view *view, struct story *story);
-void give_verdict(const struct view *view, struct story *story);
+void sum_up(const struct view *view, struct story *story);
 
 /* Whether there is a figure worth giving, if only a least one. */
 bool length_is_known(struct length length);

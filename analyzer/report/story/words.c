@@ -197,8 +197,11 @@ const char *entry_kind_name(enum entry_kind kind)
 const char *gravity_name(enum gravity gravity)
 {
     static const char *const names[] = {
-        [GRAVITY_QUIET] = "quiet",     [GRAVITY_TROUBLED] = "troubled",
-        [GRAVITY_STALLED] = "stalled", [GRAVITY_UNDER_FLOOR] = "under-floor",
+        [GRAVITY_QUIET] = "quiet",
+        [GRAVITY_REMOVED] = "removed",
+        [GRAVITY_TROUBLED] = "troubled",
+        [GRAVITY_STALLED] = "stalled",
+        [GRAVITY_UNDER_FLOOR] = "under-floor",
         [GRAVITY_OUTAGE] = "outage",
     };
     return names[gravity];

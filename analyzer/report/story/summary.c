@@ -22,7 +22,7 @@ static void PRINTF_LIKE(2, 3) say(struct speech *speech, const char *format, ...
     va_end(arguments);
     if (!text_ends_with(text, ".") && !text_ends_with(text, "…"))
         text = arena_format(speech->arena, "%s.", text);
-    LIST_PUSH(speech->arena, speech->story->verdict, text);
+    LIST_PUSH(speech->arena, speech->story->summary, text);
 }
 
 static size_t count_doubtful(const chapter_list *chapters)
@@ -40,10 +40,15 @@ static const char *tally(struct arena *arena, const chapter_list *chapters)
         counts[chapters->items[i]->gravity]++;
     const char *harm = harm_tally(arena, counts[GRAVITY_OUTAGE], counts[GRAVITY_UNDER_FLOOR],
                                   counts[GRAVITY_STALLED], counts[GRAVITY_TROUBLED]);
+    const char *removed = counts[GRAVITY_REMOVED]
+                              ? arena_format(arena, "%zu %s taken down", counts[GRAVITY_REMOVED],
+                                             counts[GRAVITY_REMOVED] == 1 ? "was" : "were")
+                              : NULL;
+    const char *parts[] = {harm, removed};
     const char *quiet =
         count_doubtful(chapters) ? "inconclusive, though no harm was seen" : "no harm seen";
     return arena_format(arena, "%s: %s.", prose_count(arena, chapters->count, "Deployment"),
-                        text_or(harm, quiet));
+                        text_or(prose_join(arena, parts, COUNT_OF(parts)), quiet));
 }
 
 static void say_culprit(struct speech *speech, const struct revision *culprit)
@@ -210,6 +215,21 @@ static void say_other_harm(struct speech *speech, const struct chapter *chapter)
             prose_count(speech->arena, unplanned - 1, "other time"));
 }
 
+/* The deletion of a namespace is a finding on no workload. */
+static void say_removal(struct speech *speech, const struct chapter *chapter)
+{
+    const struct finding *removal = chapter_removal(chapter);
+    const story_findings *others = &speech->story->other_findings;
+    for (size_t i = 0; !removal && i < others->count; i++)
+        if (others->items[i]->harm->is_removal &&
+            others->items[i]->subject.namespace == chapter->workload->history->namespace)
+            removal = others->items[i];
+    if (removal)
+        say_findings(speech, &(story_findings){&removal, 1, 1}, SEVERITY_NOTE);
+    else
+        say(speech, "%s was %s", chapter->title, chapter->headline);
+}
+
 static void say_worst(struct speech *speech, const struct chapter *chapter, bool has_rivals)
 {
     const struct impact *impact = chapter->impact;
@@ -223,6 +243,8 @@ static void say_worst(struct speech *speech, const struct chapter *chapter, bool
         say_other_harm(speech, chapter);
     } else if (chapter->gravity == GRAVITY_STALLED) {
         say_stall(speech, chapter, subject);
+    } else if (chapter->gravity == GRAVITY_REMOVED) {
+        say_removal(speech, chapter);
     } else {
         say_findings(speech, &chapter->findings, SEVERITY_WARNING);
     }
@@ -277,7 +299,7 @@ static void say_doubts(struct speech *speech)
     size_t doubtful = count_doubtful(chapters);
     const struct chapter *first = chapters->items[0];
     const char *more = first->gravity >= GRAVITY_UNDER_FLOOR ? "more " : "";
-    if (doubtful == 0)
+    if (!doubtful || !(speech->story->verdict.doubts & (DOUBT_UNCOUNTED | DOUBT_UNDECIDED)))
         return;
     if (chapters->count > 1)
         say(speech, "For %s, ready pods cannot always be counted, so %sharm is not ruled out",
@@ -288,10 +310,21 @@ static void say_doubts(struct speech *speech)
         say(speech, "For %s its ready pods cannot be counted, so %sharm is not ruled out",
             duration_format(first->unknown_time).text, more);
     else
-        say(speech, "With no log of its pods' status, %sharm is not ruled out", more);
+        say(speech, "The evidence lacks some of what its pods did, so %sharm is not ruled out",
+            more);
 }
 
-void give_verdict(const struct view *view, struct story *story)
+static void say_omissions(struct speech *speech)
+{
+    const struct verdict *verdict = &speech->story->verdict;
+    if (verdict->doubts & DOUBT_UNREAD)
+        say(speech, "Part of the input could not be read, so this says nothing of what it held: %s",
+            phrase_problem(speech->view, speech->view->analysis->evidence.inputs.problems.items));
+    if (verdict->not_examined.count)
+        say(speech, "Not examined: %s", phrase_unexamined_totals(speech->view));
+}
+
+void sum_up(const struct view *view, struct story *story)
 {
     struct speech speech = {view, view->arena, story};
     const chapter_list *chapters = &story->chapters;
@@ -300,6 +333,7 @@ void give_verdict(const struct view *view, struct story *story)
                          ? "No Deployment matches the filters, so nothing was judged"
                          : "The evidence shows no Deployment in a cluster, so nothing was judged");
         say_findings(&speech, &story->other_findings, SEVERITY_NOTE);
+        say_omissions(&speech);
         return;
     }
 
@@ -314,7 +348,8 @@ void give_verdict(const struct view *view, struct story *story)
     else if (!has_other_finding)
         say_quiet(&speech);
     say_findings(&speech, &story->other_findings,
-                 worst->gravity > GRAVITY_QUIET ? SEVERITY_ERROR : SEVERITY_WARNING);
+                 worst->gravity > GRAVITY_REMOVED ? SEVERITY_ERROR : SEVERITY_WARNING);
     say_unready(&speech);
     say_doubts(&speech);
+    say_omissions(&speech);
 }
