@@ -95,8 +95,9 @@ struct builder {
     struct table by_uid, by_name, trees, local_specs;
 
     struct interval event_span;
-    interval_list evented; /* in which an Event would have been kept, in order */
-    interval_list breaks;  /* in each, some write is missing from the log */
+    interval_list evented;   /* in which an Event would have been kept, in order */
+    interval_list breaks;    /* in each, some write is missing from the log */
+    interval_list reversals; /* in each, versions go back */
     moment start;
     uint64_t writes[CHANNEL_COUNT][LEVEL_COUNT];
     kind_set status_logged;

@@ -46,6 +46,41 @@ bool coverage_level(const struct cluster_coverage *coverage, enum channel channe
     return writes[*level] > 0;
 }
 
+static int by_start(const void *left, const void *right)
+{
+    const struct interval *a = left, *b = right;
+    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->until, b->until);
+}
+
+void intervals_sort(interval_list *intervals)
+{
+    LIST_SORT(*intervals, by_start);
+}
+
+void intervals_merge(interval_list *intervals)
+{
+    intervals_sort(intervals);
+    size_t kept = 0;
+    for (size_t i = 0; i < intervals->count; i++) {
+        struct interval next = intervals->items[i];
+        if (kept && next.from - CLOCK_SLACK <= intervals->items[kept - 1].until)
+            intervals->items[kept - 1].until =
+                GREATER(intervals->items[kept - 1].until, next.until);
+        else
+            intervals->items[kept++] = next;
+    }
+    intervals->count = kept;
+}
+
+/* The middle of the silence parts two epochs, so that a corrected clock moves no record across. */
+size_t coverage_epoch_at(const struct cluster_coverage *coverage, moment at)
+{
+    const struct interval *restores = coverage->restores.items;
+    size_t i;
+    BISECT(i, coverage->restores.count, restores[i].from / 2 + restores[i].until / 2 < at);
+    return i;
+}
+
 /* How many gaps end at or before `at`. */
 static size_t gaps_before(const struct cluster_coverage *coverage, moment at)
 {

@@ -97,6 +97,8 @@ struct object life_object(struct run *run, struct arena *arena, const struct lif
 void history_objects(struct run *run, struct arena *arena, const struct history *history, moment at,
                      object_list *objects)
 {
+    if (at < history->epoch.from || at > history->epoch.until)
+        return;
     for (size_t i = 0; i < history->lives.count; i++) {
         const struct life *life = history->lives.items[i];
         const struct state *state = describing_state(life, at);

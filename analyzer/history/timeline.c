@@ -1,6 +1,7 @@
 /* Runs the stages of the reconstruction. */
 #include "history/index.h"
 #include "history/infer/infer.h"
+#include "history/order/clusters.h"
 #include "history/order/order.h"
 #include "history/replay/replay.h"
 #include "history/sweep/sweep.h"
@@ -132,12 +133,13 @@ const struct timeline *timeline_build(struct run *run, const struct evidence *ev
     struct timeline *timeline = ARENA_NEW(&run->arena, struct timeline);
     struct arena scratch = {0};
     struct shared_tables shared = {.run = run, .resize_message = resize_message_pattern()};
-    builder_list builders = partition_evidence(&shared, &scratch, evidence);
+    struct partition partition = partition_evidence(&shared, &scratch, evidence);
+    builder_list builders = partition.builders;
     parse_specs(&shared, &scratch, evidence);
 
     /* A gap in the log concerns every namespace, and any of them may be the one to reveal it. */
     run_parallel(run, builders.count, arrange_namespace, &builders);
-    measure_coverage(run, evidence, &builders, &timeline->coverage);
+    measure_coverage(run, evidence, &partition, &timeline->coverage);
     run_parallel(run, builders.count, build_namespace, &builders);
 
     for (size_t i = 0; i < builders.count; i++) {

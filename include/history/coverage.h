@@ -14,6 +14,25 @@ struct interval {
 
 typedef LIST(struct interval) interval_list;
 
+/* By start, then by end. */
+void intervals_sort(interval_list *intervals);
+
+/* Sorts a list and joins the intervals that overlap, or lie within CLOCK_SLACK of each other. */
+void intervals_merge(interval_list *intervals);
+
+/* An API server's clock that is off. The times of its records have been corrected. */
+struct skew {
+    symbol file; /* its log; NULL where files mix servers */
+    symbol user; /* then one client that it served */
+    int64_t ahead;
+};
+
+/* A file whose rest could not be read. */
+struct file_cut {
+    struct source source; /* line 0 if none of it could */
+    moment after;         /* its last audit record; unknown if it has none */
+};
+
 /* The classes of write that audit policies treat differently. */
 enum channel {
     CHANNEL_DEPLOYMENTS,
@@ -36,6 +55,12 @@ struct cluster_coverage {
     kind_set dumped_kinds;
     kind_set status_logged; /* kinds whose /status writes the log has */
     bool has_set_updates;   /* the log has some update of a ReplicaSet or of its status */
+
+    interval_list restores;     /* the gaps across which resourceVersions go back */
+    LIST(struct skew) skews;    /* by `ahead` */
+    LIST(struct file_cut) cuts; /* by file */
+    size_t misordered_writes;   /* whose times contradict their versions even so */
+    bool mixes_clusters;        /* one file has two namesakes alive at once */
 };
 
 struct coverage {
@@ -46,6 +71,9 @@ struct coverage {
 /* The level of most of a channel's writes; false if the log has none. */
 bool coverage_level(const struct cluster_coverage *coverage, enum channel channel,
                     enum audit_level *level);
+
+/* How many restores lie before `at`. */
+size_t coverage_epoch_at(const struct cluster_coverage *coverage, moment at);
 
 /* Whether the log runs without a gap from `from` to `until`. */
 bool coverage_is_logged(const struct cluster_coverage *coverage, moment from, moment until);

@@ -128,14 +128,19 @@ struct history {
 
     kind_set kinds; /* of which the evidence shows some state here, or an Event */
     moment end;     /* the last moment that the evidence speaks of */
+
+    /* A restore of etcd undoes what was stored, so each stretch between two has a history of its
+     * own, and an object can have a life in both. With no restore it is INTERVAL_ALWAYS. */
+    struct interval epoch;
 };
 
 struct timeline {
-    LIST(struct history *) histories;  /* by cluster and namespace */
+    LIST(struct history *) histories;  /* by cluster, namespace and epoch */
     LIST(struct workload *) workloads; /* by cluster, namespace, name and age */
     struct coverage coverage;
 };
 
+/* Where an API server's clock is off, this corrects the times in the evidence's observations. */
 const struct timeline *timeline_build(struct run *run, const struct evidence *evidence);
 
 /* Appends the objects that exist at `at` and whose spec is known, in a fixed order.

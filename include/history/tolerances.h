@@ -17,6 +17,15 @@
  * version of a write that changed nothing. */
 #define VERSION_TOLERANCE SECOND
 
+/* Clocks that differ by less are left alone: two requests take about this long. */
+#define LEAST_SKEW (20 * MILLISECOND)
+
+/* Two logs whose corrections are this close are taken to share a clock. */
+#define SAME_CLOCK (100 * MILLISECOND)
+
+/* A difference between clocks that is known to within this counts as measured. */
+#define NARROW_LEAD (250 * MILLISECOND)
+
 /* The API server gives up on a request after this, so no write overtakes one that is older. */
 #define REQUEST_TIMEOUT MINUTE
 

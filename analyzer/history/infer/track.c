@@ -121,24 +121,3 @@ bool lacks_replicas(const struct life *life)
     }
     return false;
 }
-
-static int by_start(const void *left, const void *right)
-{
-    const struct interval *a = left, *b = right;
-    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->until, b->until);
-}
-
-void intervals_merge(interval_list *intervals)
-{
-    LIST_SORT(*intervals, by_start);
-    size_t kept = 0;
-    for (size_t i = 0; i < intervals->count; i++) {
-        struct interval next = intervals->items[i];
-        if (kept && next.from - CLOCK_SLACK <= intervals->items[kept - 1].until)
-            intervals->items[kept - 1].until =
-                GREATER(intervals->items[kept - 1].until, next.until);
-        else
-            intervals->items[kept++] = next;
-    }
-    intervals->count = kept;
-}

@@ -76,9 +76,6 @@ bool lacks_replicas(const struct life *life);
 /* Whether all that `owner` owns is known throughout. */
 bool track_is_whole(const struct life *owner, struct interval during);
 
-/* Sorts a list and joins the intervals that overlap, or lie within CLOCK_SLACK of each other. */
-void intervals_merge(interval_list *intervals);
-
 amount measure_active(const struct life *pod, const struct state *state);
 
 #endif

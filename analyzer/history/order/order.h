@@ -4,8 +4,6 @@
 
 #include "history/builder.h"
 
-builder_list partition_evidence(struct shared_tables *shared, struct arena *scratch,
-                                const struct evidence *evidence);
 void order_records(struct builder *builder);
 void order_events(struct builder *builder);
 void identify_objects(struct builder *builder);
@@ -15,13 +13,15 @@ void pair_nameless_creations(struct builder *builder);
 void spread_collection_deletes(struct builder *builder);
 void find_absences(struct builder *builder);
 void find_breaks(struct builder *builder);
-void measure_coverage(struct run *run, const struct evidence *evidence,
-                      const builder_list *builders, struct coverage *coverage);
 
 /* The resourceVersion that a write stored or a dump shows, or 0. */
 uint64_t stored_version(const struct observation *observation);
 
 bool is_creation(const struct observation *observation);
+
+/* Whether the record alone shows that its version is new. A write that changes nothing is answered
+ * with the old one. */
+bool surely_stores(const struct observation *write);
 
 /* Whether a deletecollection takes only some of its kind. */
 bool has_selector(const struct observation *deletion);

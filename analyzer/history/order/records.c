@@ -27,6 +27,11 @@ uint64_t stored_version(const struct observation *observation)
                : 0;
 }
 
+bool surely_stores(const struct observation *write)
+{
+    return is_creation(write) || (write->base_version && write->base_version < write->version);
+}
+
 static int compare_identities(const struct observation *a, const struct observation *b)
 {
     int order = text_compare(a->source.audit_id, b->source.audit_id);
@@ -94,8 +99,11 @@ static void respect_versions(struct builder *builder)
     for (size_t i = 1; i < versioned.count; i++) {
         const struct life_entry *earlier = versioned.items[i - 1];
         struct life_entry *entry = versioned.items[i];
+        bool is_comparable =
+            surely_stores(earlier->observation) && !builder->history->coverage->mixes_clusters;
         if (earlier->at > entry->at &&
-            earlier->at <= answer(entry->observation) + VERSION_TOLERANCE)
+            earlier->at <=
+                answer(entry->observation) + (is_comparable ? REQUEST_TIMEOUT : VERSION_TOLERANCE))
             entry->at = earlier->at;
     }
     free(versioned.items);

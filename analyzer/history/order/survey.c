@@ -1,6 +1,7 @@
 /* Measures what the evidence covers. A silence in a log is a gap only where something shows that
  * records are missing: leases were being renewed before it, or writes are lost across it. */
 #include "base/bisect.h"
+#include "history/order/clusters.h"
 #include "history/order/order.h"
 
 static void widen(struct interval *interval, moment at)
@@ -103,10 +104,20 @@ static void find_gaps(struct survey *survey)
     }
 }
 
+/* Nothing is known across a restore, however short the silence. */
+static void add_restores(struct survey *survey)
+{
+    const interval_list *restores = &survey->coverage->restores;
+    interval_list *gaps = &survey->coverage->gaps;
+    for (size_t i = 0; i < restores->count; i++)
+        LIST_PUSH(survey->arena, *gaps, restores->items[i]);
+    if (restores->count)
+        intervals_merge(gaps);
+}
+
 static void add_namespace(struct survey *survey, const struct builder *builder, struct table *dumps)
 {
     struct cluster_coverage *coverage = survey->coverage;
-    builder->history->coverage = coverage;
     coverage->status_logged |= builder->status_logged;
     coverage->has_set_updates |= builder->has_set_updates;
     include(&coverage->events, builder->event_span);
@@ -130,6 +141,7 @@ static void survey_cluster(struct survey *survey, const struct evidence *evidenc
     coverage->span = coverage->log = coverage->events = INTERVAL_UNKNOWN;
     gather_stretches(survey, evidence);
     find_gaps(survey);
+    add_restores(survey);
     include(&coverage->span, coverage->log);
 
     struct table dumps = {0};
@@ -144,35 +156,22 @@ static void survey_cluster(struct survey *survey, const struct evidence *evidenc
     for (size_t i = 0; i < survey->builder_count; i++) {
         struct builder *builder = survey->builders[i];
         if (builder->is_logged) {
-            builder_note_time(builder, coverage->log.from);
-            builder_note_time(builder, coverage->log.until);
+            builder_note_time(builder, GREATER(coverage->log.from, builder->history->epoch.from));
+            builder_note_time(builder, LESSER(coverage->log.until, builder->history->epoch.until));
         }
     }
 }
 
-static void add_cluster(struct survey survey, symbol cluster, const struct evidence *evidence,
-                        struct coverage *coverage)
-{
-    survey.coverage = ARENA_NEW(survey.arena, struct cluster_coverage);
-    survey.coverage->cluster = cluster;
-    survey_cluster(&survey, evidence);
-    include(&coverage->span, survey.coverage->span);
-    LIST_PUSH(survey.arena, coverage->clusters, survey.coverage);
-}
-
 void measure_coverage(struct run *run, const struct evidence *evidence,
-                      const builder_list *builders, struct coverage *coverage)
+                      const struct partition *partition, struct coverage *coverage)
 {
     coverage->span = INTERVAL_UNKNOWN;
-    for (size_t first = 0, end = 0; first < builders->count; first = end) {
-        symbol cluster = builders->items[first]->history->cluster;
-        while (end < builders->count && builders->items[end]->history->cluster == cluster)
-            end++;
-        struct survey survey = {&run->arena, .builders = builders->items + first,
-                                .builder_count = end - first};
-        add_cluster(survey, cluster, evidence, coverage);
+    for (size_t i = 0; i < partition->clusters.count; i++) {
+        const struct cluster_evidence *cluster = partition->clusters.items[i];
+        struct survey survey = {
+            &run->arena, cluster->coverage, cluster->builders.items, cluster->builders.count, {0}};
+        survey_cluster(&survey, evidence);
+        include(&coverage->span, cluster->coverage->span);
+        LIST_PUSH(&run->arena, coverage->clusters, cluster->coverage);
     }
-    if (!builders->count && evidence->stretches.count)
-        add_cluster((struct survey){.arena = &run->arena}, evidence->stretches.items[0].cluster,
-                    evidence, coverage);
 }

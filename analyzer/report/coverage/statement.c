@@ -246,6 +246,7 @@ statement_list coverage_statements(const struct view *view)
         struct statement statement = {.coverage = coverage,
                                       .lacks_writes = lacks_writes(timeline, coverage)};
         statement.summary = summarise(view, &statement);
+        statement_add_flaws(view, &statement);
         add_details(view, &statement);
         add_blind_spots(view->arena, &statement);
         LIST_PUSH(view->arena, statements, statement);

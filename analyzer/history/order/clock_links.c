@@ -1,0 +1,163 @@
+/* From the order of writes to the differences between clocks. */
+#include "base/bisect.h"
+#include "history/order/clocks.h"
+
+/* The lead of `other` over `clock`, which is the lower index, is at least or at most `value`. */
+struct bound {
+    uint32_t clock, other;
+    int64_t value;
+    bool is_upper;
+};
+
+static int by_clocks_and_value(const void *left, const void *right)
+{
+    const struct bound *a = left, *b = right;
+    if (a->clock != b->clock)
+        return COMPARE(a->clock, b->clock);
+    if (a->other != b->other)
+        return COMPARE(a->other, b->other);
+    return a->value != b->value ? COMPARE(a->value, b->value) : COMPARE(a->is_upper, b->is_upper);
+}
+
+static int by_clocks(const void *left, const void *right)
+{
+    const struct clock_link *a = left, *b = right;
+    return a->clock != b->clock ? COMPARE(a->clock, b->clock) : COMPARE(a->other, b->other);
+}
+
+static int64_t distance_from_zero(struct lead lead)
+{
+    return lead.least > 0 ? lead.least : lead.most < 0 ? -lead.most : 0;
+}
+
+/* The range that meets most of the bounds, so that one odd record decides nothing. */
+static struct lead best_range(const struct bound *bounds, size_t count)
+{
+    struct lead best = {-NO_BOUND, bounds[0].value};
+    int64_t met = 0, most_met = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct lead range = {bounds[i].value, i + 1 < count ? bounds[i + 1].value : NO_BOUND};
+        met += bounds[i].is_upper ? -1 : 1;
+        if (met > most_met ||
+            (met == most_met && distance_from_zero(range) < distance_from_zero(best))) {
+            most_met = met;
+            best = range;
+        }
+    }
+    return best;
+}
+
+clock_link_list clock_links(struct arena *arena, const timed_write_list *writes)
+{
+    LIST(struct bound) bounds = {0};
+    for (size_t i = 1; i < writes->count; i++) {
+        const struct timed_write *earlier = &writes->items[i - 1], *later = &writes->items[i];
+        if (earlier->clock == later->clock || earlier->sequence != later->sequence)
+            continue;
+        int64_t room = later->write->at - earlier->write->received;
+        LIST_PUSH(arena, bounds,
+                  earlier->clock < later->clock
+                      ? (struct bound){earlier->clock, later->clock, room, true}
+                      : (struct bound){later->clock, earlier->clock, -room, false});
+    }
+    LIST_SORT(bounds, by_clocks_and_value);
+
+    clock_link_list links = {0};
+    for (size_t first = 0, end = 0; first < bounds.count; first = end) {
+        const struct bound *pair = &bounds.items[first];
+        while (end < bounds.count && bounds.items[end].clock == pair->clock &&
+               bounds.items[end].other == pair->other)
+            end++;
+        struct lead lead = best_range(pair, end - first);
+        LIST_PUSH(arena, links, (struct clock_link){pair->clock, pair->other, lead});
+        LIST_PUSH(arena, links,
+                  (struct clock_link){pair->other, pair->clock, {-lead.most, -lead.least}});
+    }
+    LIST_SORT(links, by_clocks);
+    return links;
+}
+
+/* Clocks are read outwards from the reference, the best known first. */
+enum firmness { FIRMNESS_NARROW, FIRMNESS_NOT_ZERO, FIRMNESS_LOOSE, FIRMNESS_COUNT };
+
+struct frontier {
+    struct arena *arena;
+    const clock_link_list *links;
+    struct clock_reading *readings;
+    struct lead *leads; /* over the reference, by the clocks that are read so far */
+    bool *is_read;
+    struct {
+        LIST(uint32_t) clocks;
+        size_t next;
+    } queues[FIRMNESS_COUNT];
+};
+
+static enum firmness firmness_of(struct lead lead)
+{
+    return lead.most - lead.least <= NARROW_LEAD   ? FIRMNESS_NARROW
+           : distance_from_zero(lead) > LEAST_SKEW ? FIRMNESS_NOT_ZERO
+                                                   : FIRMNESS_LOOSE;
+}
+
+/* A bound falls short of the truth by about the time that two requests take. */
+static int64_t likeliest(struct lead lead)
+{
+    if (distance_from_zero(lead) <= LEAST_SKEW)
+        return 0;
+    int64_t margin = LESSER((lead.most - lead.least) / 2, LEAST_SKEW);
+    return lead.least > 0 ? lead.least + margin : lead.most - margin;
+}
+
+static void read_clock(struct frontier *frontier, uint32_t clock)
+{
+    struct lead own = frontier->leads[clock];
+    int64_t ahead = likeliest(own);
+    frontier->readings[clock] = (struct clock_reading){ahead, firmness_of(own) != FIRMNESS_LOOSE};
+    frontier->is_read[clock] = true;
+
+    const clock_link_list *links = frontier->links;
+    size_t i;
+    BISECT(i, links->count, links->items[i].clock < clock);
+    for (; i < links->count && links->items[i].clock == clock; i++) {
+        const struct clock_link *link = &links->items[i];
+        struct lead *known = &frontier->leads[link->other];
+        struct lead both = {GREATER(known->least, ahead + link->lead.least),
+                            LESSER(known->most, ahead + link->lead.most)};
+        if (frontier->is_read[link->other] || both.least > both.most)
+            continue;
+        *known = both;
+        LIST_PUSH(frontier->arena, frontier->queues[firmness_of(both)].clocks, link->other);
+    }
+}
+
+static void spread_from(struct frontier *frontier, uint32_t start)
+{
+    read_clock(frontier, start);
+    for (enum firmness firmness = 0; firmness < FIRMNESS_COUNT;) {
+        if (frontier->queues[firmness].next == frontier->queues[firmness].clocks.count) {
+            firmness++;
+            continue;
+        }
+        uint32_t clock = frontier->queues[firmness].clocks.items[frontier->queues[firmness].next++];
+        if (!frontier->is_read[clock])
+            read_clock(frontier, clock);
+        firmness = 0;
+    }
+}
+
+struct clock_reading *clocks_read(struct arena *arena, const clock_link_list *links, size_t count,
+                                  uint32_t reference)
+{
+    struct frontier frontier = {arena, links,
+                                .readings = ARENA_ARRAY(arena, struct clock_reading, count),
+                                .leads = ARENA_ARRAY(arena, struct lead, count),
+                                .is_read = ARENA_ARRAY(arena, bool, count)};
+    for (size_t i = 0; i < count; i++)
+        frontier.leads[i] = i == reference ? (struct lead){0} : (struct lead){-NO_BOUND, NO_BOUND};
+    spread_from(&frontier, reference);
+    for (uint32_t clock = 0; clock < count; clock++) {
+        if (!frontier.is_read[clock])
+            spread_from(&frontier, clock);
+    }
+    return frontier.readings;
+}

@@ -1,0 +1,68 @@
+/* What the statement says of evidence that would mislead if it were taken at its word. */
+#include "report/coverage.h"
+
+#include "base/zone.h"
+
+#include <stdlib.h>
+
+enum { MOST_LISTED = 3 };
+
+static size_t most_listed(const struct view *view)
+{
+    return view->verbose ? SIZE_MAX : MOST_LISTED;
+}
+
+/* One sentence for each run of skews that are about the same. */
+static void add_skews(const struct view *view, struct statement *statement)
+{
+    struct arena *arena = view->arena;
+    const struct cluster_coverage *coverage = statement->coverage;
+    for (size_t first = 0, end = 0; first < coverage->skews.count; first = end) {
+        const struct skew *skew = &coverage->skews.items[first];
+        text_list names = {0};
+        for (; end < coverage->skews.count &&
+               coverage->skews.items[end].ahead - skew->ahead <= SAME_CLOCK;
+             end++)
+            LIST_PUSH(arena, names,
+                      text_or(coverage->skews.items[end].file,
+                              text_or(coverage->skews.items[end].user, "a client")));
+        int64_t ahead = skew[names.count / 2].ahead;
+        if (llabs(ahead) < SAME_CLOCK)
+            continue;
+        text_list_sort(&names);
+        LIST_PUSH(arena, statement->details,
+                  arena_format(
+                      arena,
+                      "The clock of the API server that %s %s is about %s %s (clock skew). "
+                      "Its times are corrected by resourceVersion.",
+                      skew->file ? "wrote" : "served", prose_list(arena, &names, most_listed(view)),
+                      duration_format(llabs(ahead) + SAME_CLOCK / 2).text,
+                      ahead > 0 ? "fast" : "slow"));
+    }
+    if (coverage->misordered_writes)
+        LIST_PUSH(
+            arena, statement->details,
+            arena_format(arena,
+                         "At %s the log's times contradict the resourceVersions, and no clock "
+                         "skew explains it. The versions decide the order.",
+                         prose_count(arena, coverage->misordered_writes, "write")));
+}
+
+void statement_add_flaws(const struct view *view, struct statement *statement)
+{
+    struct arena *arena = view->arena;
+    const struct cluster_coverage *coverage = statement->coverage;
+    for (size_t i = 0; i < LESSER(coverage->restores.count, most_listed(view)); i++) {
+        struct interval restore = coverage->restores.items[i];
+        LIST_PUSH(arena, statement->details,
+                  arena_format(arena,
+                               "resourceVersions go back in the gap from %s: etcd was restored, or "
+                               "another cluster's records follow. Each side is told apart.",
+                               zone_range(arena, view->zone, restore.from, restore.until)));
+    }
+    add_skews(view, statement);
+    if (coverage->mixes_clusters)
+        LIST_PUSH(arena, statement->details,
+                  "Two objects of one name are alive at once, so one file mixes clusters. Their "
+                  "records are told apart only by uid: give each cluster a file of its own.");
+}
