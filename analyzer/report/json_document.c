@@ -1,5 +1,6 @@
 #include "report/json_document.h"
 
+#include "analysis/config.h"
 #include "analysis/privacy.h"
 #include "base/utf8.h"
 
@@ -52,6 +53,8 @@ struct json_writer json_document_open(const struct view *view, const struct evid
     json_writer_put(&writer, "auditRecordsEstimated",
                     json_boolean(evidence->audit_records_estimated));
     json_writer_put(&writer, "objects", json_from_totals(evidence));
+    json_writer_put(&writer, "configuration",
+                    json_from_text(view->config ? view->config->path : NULL));
     json_writer_open_list(&writer, "problems");
     for (size_t i = 0; i < inputs->problems.count; i++) {
         const struct problem *problem = &inputs->problems.items[i];

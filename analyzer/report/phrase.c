@@ -1,5 +1,6 @@
 #include "report/phrase.h"
 
+#include "analysis/config.h"
 #include "analysis/privacy.h"
 #include "report/verdict.h"
 
@@ -214,6 +215,19 @@ static void add_caveats(const struct view *view, text_list *caveats, const char 
                   arena_format(view->arena, "%s: %s", label, phrases.items[i]));
 }
 
+const char *phrase_configuration(const struct view *view)
+{
+    return prose_prefixed(view->arena, "Configuration: ", view->config ? view->config->path : NULL);
+}
+
+void phrase_write_configuration(const struct view *view)
+{
+    if (!view->config)
+        return;
+    fputc('\n', view->out);
+    prose_write(view, STYLE_FAINT, 0, 2, phrase_configuration(view));
+}
+
 text_list phrase_caveats(const struct view *view)
 {
     text_list caveats = {0};
@@ -223,6 +237,8 @@ text_list phrase_caveats(const struct view *view)
     add_caveats(view, &caveats, "Not examined", phrase_unexamined(view));
     add_caveats(view, &caveats, "Undecided", phrase_unknowns(view, false));
     add_caveats(view, &caveats, "To tidy up", phrase_lapses(view));
+    if (view->config)
+        LIST_PUSH(view->arena, caveats, phrase_configuration(view));
     return caveats;
 }
 

@@ -51,6 +51,11 @@ text_list phrase_unknowns(const struct view *view, bool in_full);
 /* In brief, and of the history rules alone: what a review could not decide. */
 text_list phrase_history_unknowns(const struct view *view);
 
+/* Names the configuration file, which may lie forgotten above the working folder; NULL with none.
+ * The second writes it as a last line of text. */
+const char *phrase_configuration(const struct view *view);
+void phrase_write_configuration(const struct view *view);
+
 /* What was left out, counted: "2 suppressed, 40 in the baseline"; NULL if nothing was. */
 const char *phrase_left_out(const struct view *view);
 

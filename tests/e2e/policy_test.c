@@ -372,3 +372,18 @@ Test(policy, filters_narrow_findings_and_the_count)
         cr_expect_str_empty(result.out);
     }
 }
+
+Test(policy, the_output_names_the_configuration_that_it_used)
+{
+    SAMPLE("deploy/a.yaml", 0);
+    const char *path = scratch_file(".rollaudit.yaml", "version: 1\nrules: {" TAG ": off}\n");
+    static const char *const commands[] = {"lint",           "lint -o json",  "lint -o markdown",
+                                           "lint -o github", "lint -o sarif", "lint -o junit",
+                                           "plan",           "timeline",      "batch"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        assert_contains(shell("cd $T/deploy && rollaudit %s a.yaml", commands[i]).out,
+                        "/.rollaudit.yaml");
+        assert_lacks(shell("cd $T/deploy && rollaudit %s --no-config a.yaml", commands[i]).out,
+                     path);
+    }
+}

@@ -3,7 +3,7 @@
 
 #include "base/zone.h"
 #include "grid.h"
-#include "report/prose.h"
+#include "report/phrase.h"
 
 #define MOST_ROWS 15
 #define LONGEST_STANDING 5
@@ -333,4 +333,5 @@ void trend_write_text(const struct view *view)
         write_section(view, &later[i]);
     write_activities(view);
     write_failures(view);
+    phrase_write_configuration(view);
 }

@@ -207,6 +207,7 @@ static size_t write_ruling(const struct view *view)
     write_section(view, "Undecided:", phrase_unknowns(view, view->verbose), MOST_UNKNOWNS);
     write_section(view, "To tidy up:", phrase_lapses(view), MOST_LAPSES);
     write_left_out(view);
+    phrase_write_configuration(view);
     return selection.shown.count;
 }
 

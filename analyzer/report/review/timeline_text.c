@@ -250,4 +250,5 @@ void timeline_write_text(const struct view *view)
     write_findings(view, &story->other_findings);
     if (told < story->chapters.count)
         fputs("\n-d NAMESPACE/NAME tells the story of any Deployment, and -v of all.\n", view->out);
+    phrase_write_configuration(view);
 }
