@@ -1,8 +1,9 @@
 # The linters of every language in the tree. Each C file is checked again only when it changes.
-C_FILES := $(sort $(shell find analyzer rules include tests bench -name '*.[ch]'))
+C_FILES := $(sort $(shell find analyzer rules include tests bench -name node_modules -prune -o \
+	-name '*.[ch]' -print))
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 SHELL_FILES := bootstrap .ci/run tests/support/kubectl \
-	$(sort $(shell find analyzer mk packaging tests -name '*.sh'))
+	$(sort $(shell find analyzer mk packaging tests -name node_modules -prune -o -name '*.sh' -print))
 
 # The path analysis of one function stops here; at its default the linters would outlast all else in CI.
 TIDY_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
@@ -34,7 +35,7 @@ lint-shell:
 	shellcheck --external-sources $(SHELL_FILES)
 
 lint-python:
-	$(WITH_LINTERS) ruff check --no-cache .
+	$(WITH_LINTERS) ruff check --config mk/ruff.toml --no-cache .
 	cd bench && mypy --strict --cache-dir $(abspath $(BUILD))/mypy .
 
 lint-workflows:
