@@ -28,7 +28,9 @@ void vocabulary_add_name(struct arena *arena, struct vocabulary *vocabulary, con
 static void note_text(struct lesson *lesson, const char *name, const char *text)
 {
     size_t length = strlen(text);
-    if (length < SHORTEST_VALUE || length > LONGEST_PHRASE)
+
+    /* A flag must stay, since it tells that a value follows. */
+    if (length < SHORTEST_VALUE || length > LONGEST_PHRASE || text_has_form(span_of(text), FORM_FLAG))
         return;
     void **slot = table_slot(lesson->arena, &lesson->texts, text, length);
     if (credential_is_value(name, text))
@@ -47,8 +49,8 @@ static const char *note_value(void *context, struct value value)
     if (equals)
         note_text(lesson, arena_text(&lesson->scratch, value.text, (size_t)(equals - value.text)),
                   equals + 1);
-    else
-        note_text(lesson, value.name, value.text);
+    else /* A field such as $retainKeys only sounds like a credential. */
+        note_text(lesson, value.role == VALUE_TEXT ? NULL : value.name, value.text);
     return value.text;
 }
 

@@ -25,7 +25,6 @@ struct place {
     const char *path, *label;
     const char *container; /* the name of the one that it is in, else NULL */
     const char *key;       /* of the map, or of the list that it is an item of */
-    enum change_content content;
     const struct node *field;
 };
 
@@ -46,19 +45,6 @@ static void compare(struct comparison *comparison, struct place place, const cha
 static bool is_container_list(const char *key)
 {
     return text_equal(key, "containers") || text_equal(key, "initContainers");
-}
-
-static bool is_argument_list(const char *key)
-{
-    return text_equal(key, "args") || text_equal(key, "command") || text_equal(key, "httpHeaders");
-}
-
-static bool holds_arguments(const struct node *node)
-{
-    NODE_EACH (child, node)
-        if (is_argument_list(child->key) || holds_arguments(child))
-            return true;
-    return false;
 }
 
 static const char *show(struct arena *arena, const struct node *node)
@@ -83,8 +69,6 @@ static void record(struct comparison *comparison, struct place place, const stru
                               is_named ? ": " : "", place.label),
         .before = show(arena, before),
         .after = show(arena, after),
-        .content =
-            holds_arguments(before) || holds_arguments(after) ? CHANGE_ARGUMENTS : place.content,
         .field = place.field,
     };
     LIST_PUSH(arena, comparison->changes, change);
@@ -96,12 +80,8 @@ static struct place enter_member(struct arena *arena, struct place place, const 
     bool is_joined = *place.label && !text_ends_with(place.label, " ");
     place.path = arena_format(arena, "%s%s%s", place.path, *place.path ? "." : "", key);
     place.key = key;
-    if (is_value)
-        place.content = CHANGE_VARIABLE;
-    else
+    if (!is_value)
         place.label = arena_format(arena, "%s%s%s", place.label, is_joined ? "." : "", key);
-    if (is_argument_list(key))
-        place.content = CHANGE_ARGUMENTS;
     for (size_t i = 0; i < COUNT_OF(short_labels); i++)
         if (text_equal(place.path, short_labels[i].path))
             place.label = short_labels[i].label;

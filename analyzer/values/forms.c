@@ -50,7 +50,7 @@ static const char *const expressions[FORM_COUNT] = {
         "^(?:\\d{1,5}/\\d{1,5}|\\d{1,3}(?:st|nd|rd|th|x)|[A-Z]{2,10}-\\d{1,6}|[0-9a-f]{7,8}"
         "|" IP_ADDRESS "(?:/\\d{1,2})?|[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}"
         "|(?:[\\w.+-]{1,64}+@)?(?:" LABEL "\\.){1,8}(?:com|net|org|io|dev|cloud|internal|local)"
-        "|CKV2?_K8S_\\d{1,3}|[A-Z]{2,12}+(?:_[A-Z]{1,12}+){1,6}+|[a-z_]{1,32}+\\.go:\\d{1,5}|(?"
+        "|[A-Z]{2,12}+(?:_[A-Z]{1,12}+){1,6}+|[a-z_]{1,32}+\\.go:\\d{1,5}|(?"
         ":" PART "|rollaudit)/" VERSION "|/(?:spec|metadata)(?:/(?:" PART "|\\d{1,3}))++/?)$",
 };
 

@@ -7,6 +7,9 @@
 
 #include <strings.h>
 
+/* In bytes. More than anyone reads of a message; the rest is masked, which bounds the work. */
+#define LONGEST_MESSAGE ((size_t)4096)
+
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* What Kubernetes puts before a name, in any case and number. */
@@ -16,11 +19,11 @@ static const char *const *const nouns =
           "serviceaccount", "service account", "persistentvolumeclaim", "claim", "pvc", "quota",
           "budget", "class", "webhook", "validatingadmissionpolicy", "binding", "constraint",
           "podsecurity", "user", "resource", "api group", "revision", "taint", "label", "field",
-          "endpoint", "manifest for", "driver", "version", "with name", "find key", "lookup",
+          "endpoint", "manifest for", "driver", "version", "with name", "find key", "lookup", "plugin",
           ".apps", ".policy", ".io", "supported value", "conflict with", "conflicts with");
 
 /* These come before a name only where it is in quotes or has a namespace. */
-static const char *const *const weak_nouns = WORDS("secret", "policy", "rule", "reference", "kind");
+static const char *const *const weak_nouns = WORDS("secret", "controller", "policy", "rule", "reference", "kind");
 
 /* What comes before a quotation of what the user wrote. */
 static const char *const *const leads =
@@ -36,6 +39,7 @@ struct reading {
     struct buffer *out;
     const struct table *names;
     const char *start, *at;
+    const char *wrapped_end; /* the quote that closes an error which another one wraps */
     bool lists_names; /* the last thing read was a name, and another may follow a comma */
 };
 
@@ -153,7 +157,12 @@ static bool is_constant(struct span text)
 static void read_quotation(struct reading *reading, enum expectation expected)
 {
     const char *end = closing_quote(reading->at);
+    bool wraps_error = text_starts_with(reading->at + 1, "rpc error: ");
     copy_up_to(reading, reading->at + 1);
+    if (wraps_error) {
+        reading->wrapped_end = end;
+        return;
+    }
     struct span text = {reading->at, (size_t)(end - reading->at)};
     reading->lists_names = expected == EXPECTS_NAME && text_has_form(text, FORM_NAME);
     if (!show_url(reading, text))
@@ -273,7 +282,7 @@ static void read_word(struct reading *reading)
     const char *end = span_end(word);
     word = without_stops(word);
     bool has_namespace = memchr(word.data, '/', word.length) != NULL;
-    enum expectation expected = expectation(reading, has_namespace);
+    enum expectation expected = expectation(reading, has_namespace || (word.data > reading->start && word.data[-1] == ','));
     bool is_name = expected == EXPECTS_NAME && text_has_form(word, FORM_NAME);
     bool is_commit =
         text_has_form(word, FORM_COMMIT) && ends_in_any(before(reading), WORDS("commit", "sha"));
@@ -281,7 +290,7 @@ static void read_word(struct reading *reading)
                   !is_blank(word.data[-2]) && text_has_form(word, FORM_UID);
     bool is_shown =
         is_name || is_commit || is_uid || is_plain(reading, word) || joins_names(reading, word);
-    reading->lists_names = false;
+    reading->lists_names = is_name;
 
     /* What is left of a hidden word may be cut off by a sign that is part of it. */
     if (!is_shown && (*end != '=' || !text_has_form(word, FORM_NAME) || strchr(" =", end[1])))
@@ -305,12 +314,14 @@ static bool opens_structure(const struct reading *reading)
             (!is_digit(reading->at[1]) && expectation(reading, true) == EXPECTS_VALUE));
 }
 
-void message_mask(struct buffer *out, const char *text, const struct table *names)
+static void read_message(struct buffer *out, const char *text, const struct table *names)
 {
     struct reading reading = {.out = out, .names = names, .start = text, .at = text};
     while (*reading.at) {
         char byte = *reading.at;
-        if (byte == '"' || byte == '\'')
+        if (reading.at == reading.wrapped_end)
+            copy_up_to(&reading, reading.at + 1);
+        else if (byte == '"' || byte == '\'')
             read_quotation(&reading, expectation(&reading, true));
         else if (opens_structure(&reading))
             read_structure(&reading);
@@ -322,4 +333,16 @@ void message_mask(struct buffer *out, const char *text, const struct table *name
         else
             read_word(&reading);
     }
+}
+
+void message_mask(struct buffer *out, const char *text, const struct table *names)
+{
+    size_t length = strnlen(text, LONGEST_MESSAGE);
+    while (length > 0 && text[length] && !is_blank(text[length]))
+        length--;
+    struct buffer start = {0};
+    buffer_add(&start, text, length);
+    read_message(out, buffer_text(&start), names);
+    buffer_free(&start);
+    buffer_add_text(out, text[length] ? " " VALUE_MASK : "");
 }

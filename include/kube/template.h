@@ -9,14 +9,10 @@
 #define TEMPLATE_HASH_LABEL "pod-template-hash"
 #define TEMPLATE_RESTARTED_AT "kubectl.kubernetes.io/restartedAt"
 
-/* What a changed value is, for those who must decide whether to show it. */
-enum change_content { CHANGE_PLAIN, CHANGE_VARIABLE, CHANGE_ARGUMENTS };
-
 struct change {
     const char *path;           /* "spec.containers[app].env[LOG_LEVEL].value" */
     const char *label;          /* for people: "image", "env LOG_LEVEL", "sidecar: image" */
     const char *before, *after; /* a scalar's text, or compact JSON; NULL where absent */
-    enum change_content content;
     const struct node *field; /* in the newer template: the field, or its nearest parent */
 };
 

@@ -94,22 +94,17 @@ Test(template, quantities_compare_by_value_and_the_last_key_counts)
                      "resources.limits.cpu: - > 100m;resources.limits.memory: 128M > 128Mi;");
 }
 
-Test(template, changes_name_items_and_say_what_may_be_secret)
+Test(template, changes_name_their_items)
 {
     change_list list = template_diff(
         test_arena(), with_container("'image':'a:1','env':[{'name':'A','value':'1'}]"),
         with_container("'image':'a:2','env':[{'name':'A','value':'2'},{'name':'B','value':'3'}],"
                        "'args':['-v'],'startupProbe':{'exec':{'command':['x']}}"));
     cr_assert_eq(list.count, 5);
-    cr_expect_eq(list.items[0].content, CHANGE_ARGUMENTS);
     cr_expect_str_eq(list.items[1].path, "spec.containers[app].env[A].value");
     cr_expect_str_eq(list.items[1].label, "env A");
-    cr_expect_eq(list.items[1].content, CHANGE_VARIABLE);
-    cr_expect_eq(list.items[2].content, CHANGE_VARIABLE);
     cr_expect_null(list.items[2].before);
     cr_expect_str_eq(list.items[3].label, "image");
-    cr_expect_eq(list.items[3].content, CHANGE_PLAIN);
-    cr_expect_eq(list.items[4].content, CHANGE_ARGUMENTS);
 }
 
 Test(template, containers_come_go_and_move)
