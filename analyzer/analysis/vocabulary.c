@@ -30,7 +30,8 @@ static void note_text(struct lesson *lesson, const char *name, const char *text)
     size_t length = strlen(text);
 
     /* A flag must stay, since it tells that a value follows. */
-    if (length < SHORTEST_VALUE || length > LONGEST_PHRASE || text_has_form(span_of(text), FORM_FLAG))
+    if (length < SHORTEST_VALUE || length > LONGEST_PHRASE ||
+        text_has_form(span_of(text), FORM_FLAG))
         return;
     void **slot = table_slot(lesson->arena, &lesson->texts, text, length);
     if (credential_is_value(name, text))

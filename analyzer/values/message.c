@@ -13,17 +13,18 @@
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* What Kubernetes puts before a name, in any case and number. */
-static const char *const *const nouns =
-    WORDS("pod", "container", "node", "namespace", "image", "volume", "service", "deployment",
-          "replicaset", "replica set", "statefulset", "daemonset", "rollout", "configmap",
-          "serviceaccount", "service account", "persistentvolumeclaim", "claim", "pvc", "quota",
-          "budget", "class", "webhook", "validatingadmissionpolicy", "binding", "constraint",
-          "podsecurity", "user", "resource", "api group", "revision", "taint", "label", "field",
-          "endpoint", "manifest for", "driver", "version", "with name", "find key", "lookup", "plugin",
-          ".apps", ".policy", ".io", "supported value", "conflict with", "conflicts with");
+static const char *const *const nouns = WORDS(
+    "pod", "container", "node", "namespace", "image", "volume", "service", "deployment",
+    "replicaset", "replica set", "statefulset", "daemonset", "rollout", "configmap",
+    "serviceaccount", "service account", "persistentvolumeclaim", "claim", "pvc", "quota", "budget",
+    "class", "webhook", "validatingadmissionpolicy", "binding", "constraint", "podsecurity", "user",
+    "resource", "api group", "revision", "taint", "label", "field", "endpoint", "manifest for",
+    "driver", "version", "with name", "find key", "lookup", "plugin", ".apps", ".policy", ".io",
+    "supported value", "conflict with", "conflicts with");
 
 /* These come before a name only where it is in quotes or has a namespace. */
-static const char *const *const weak_nouns = WORDS("secret", "controller", "policy", "rule", "reference", "kind");
+static const char *const *const weak_nouns =
+    WORDS("secret", "controller", "policy", "rule", "reference", "kind");
 
 /* What comes before a quotation of what the user wrote. */
 static const char *const *const leads =
@@ -40,7 +41,7 @@ struct reading {
     const struct table *names;
     const char *start, *at;
     const char *wrapped_end; /* the quote that closes an error which another one wraps */
-    bool lists_names; /* the last thing read was a name, and another may follow a comma */
+    bool lists_names;        /* the last thing read was a name, and another may follow a comma */
 };
 
 static bool ends_in_any(struct span text, const char *const *words)
@@ -282,7 +283,8 @@ static void read_word(struct reading *reading)
     const char *end = span_end(word);
     word = without_stops(word);
     bool has_namespace = memchr(word.data, '/', word.length) != NULL;
-    enum expectation expected = expectation(reading, has_namespace || (word.data > reading->start && word.data[-1] == ','));
+    enum expectation expected =
+        expectation(reading, has_namespace || (word.data > reading->start && word.data[-1] == ','));
     bool is_name = expected == EXPECTS_NAME && text_has_form(word, FORM_NAME);
     bool is_commit =
         text_has_form(word, FORM_COMMIT) && ends_in_any(before(reading), WORDS("commit", "sha"));

@@ -13,7 +13,7 @@ struct change {
     const char *path;           /* "spec.containers[app].env[LOG_LEVEL].value" */
     const char *label;          /* for people: "image", "env LOG_LEVEL", "sidecar: image" */
     const char *before, *after; /* a scalar's text, or compact JSON; NULL where absent */
-    const struct node *field; /* in the newer template: the field, or its nearest parent */
+    const struct node *field;   /* in the newer template: the field, or its nearest parent */
 };
 
 typedef LIST(struct change) change_list;

@@ -244,7 +244,7 @@ Test(review, says_who_and_from_which_release)
 {
     write_release();
     TELLS("rollaudit history $T/release.log", "ci:deployer acting as release-admin",
-          "env MODE added: swift", "Argo CD application shop, commit 3f2a1bc; may predate",
+          "env MODE added: ***", "Argo CD application shop, commit 3f2a1bc; may predate",
           "kubectl/v1.34", "field manager kubectl-set");
 }
 

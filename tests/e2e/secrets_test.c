@@ -17,12 +17,14 @@ static const char *const recordings[] = {"crashloop-undo", "bad-image"};
 
 /* Each "#" becomes a token of its own. */
 static const char container_fields[] =
-    "{'args':['#','--name=#','--name','#','-p#','-Dname=#','NAME=#','-#'],'command':['sh','-c','# #'],"
+    "{'args':['#','--name=#','--name','#','-p#','-Dname=#','NAME=#','-#'],'command':['sh','-c','# "
+    "#'],"
     "'env':[{'name':'MODE','value':'#'},{'name':'DB_PASSWORD','value':'" TOKEN "word'},"
     "{'name':'GREETING','value':'dear " TOKEN "'},{'name':'URL','value':'http://db:80/#'},"
     "{'name':'CONFIG','value':'{\\'name\\':\\'#\\'}'}],'workingDir':'/#',"
     "'terminationMessagePath':'/#','volumeMounts':[{'name':'v','mountPath':'/#','subPath':'#'}],"
-    "'lifecycle':{'preStop':{'exec':{'command':['#']}},'postStart':{'httpGet':{'port':80,'host':'#'}}},"
+    "'lifecycle':{'preStop':{'exec':{'command':['#']}},'postStart':{'httpGet':{'port':80,'host':'#'"
+    "}}},"
     "'livenessProbe':{'httpGet':{'port':80,'path':'/#','httpHeaders':[{'name':'A','value':'#'}]}},"
     "'startupProbe':{'grpc':{'port':80,'service':'#'}},'futureField':{'more':['#']}}";
 
@@ -97,10 +99,8 @@ static void plant(json_t *value)
     const char *key;
     size_t index;
     json_t *child;
-    json_array_foreach (value, index, child)
-        plant(child);
-    json_object_foreach (value, key, child)
-        plant(child);
+    json_array_foreach(value, index, child) plant(child);
+    json_object_foreach(value, key, child) plant(child);
 
     const char *image = json_string_value(at(value, "spec.containers.0.image"));
     if (image) {
@@ -187,9 +187,9 @@ static void plant_recording(const char *name)
 static void write_house_rules(void)
 {
     static const char *const fields[] = {
-        "spec.containers[*].env[*].value",  "spec.containers[*].args",
-        "spec.containers[*].args[*]",       "spec.containers[*].livenessProbe.httpGet.path",
-        "metadata.annotations.config",      "spec.volumes[*].csi.volumeAttributes.name",
+        "spec.containers[*].env[*].value",   "spec.containers[*].args",
+        "spec.containers[*].args[*]",        "spec.containers[*].livenessProbe.httpGet.path",
+        "metadata.annotations.config",       "spec.volumes[*].csi.volumeAttributes.name",
         "spec.containers[*].volumeMounts[*]"};
     struct buffer config = {0};
     buffer_add_text(&config, "version: 1\nhouseRules:\n");
@@ -219,8 +219,8 @@ static size_t run_everything(const char *flags, bool may_show)
             bool compares = option_set_holds(command->options, OPTION_AGAINST);
             bool reads_logs = !compares || option_set_holds(command->options, OPTION_SINCE);
             const char *line = arena_format(
-                test_arena(), "rollaudit %s -v -o %s %s %s %s %s", command->name, format->name, flags,
- option_set_holds(command->required, OPTION_AT) ? "--at 06:17:30" : "",
+                test_arena(), "rollaudit %s -v -o %s %s %s %s %s", command->name, format->name,
+                flags, option_set_holds(command->required, OPTION_AT) ? "--at 06:17:30" : "",
                 compares ? "--against old new" : "", reads_logs ? "in" : "");
             struct result result = shell("cd $T && %s", line);
             cr_assert_leq(result.status, 1, "%s: %s", line, result.err);
@@ -272,15 +272,16 @@ Test(secrets, what_is_left_still_tells_what_happened, .init = plant_everything)
 
 Test(secrets, the_error_for_a_damaged_file_quotes_none)
 {
-    static const char *const values[] = {"*#",      "!# x: y", "&# [",   "\"#",    "'#",  "#: #: #",
-                                         "\"\\#\"", "{#",      "@#",     "|#",     "%#",  "{{ # }}",
-                                         "!!int #", "[#]",     "{#: #}", "\xe2\x80\x9c#"};
+    static const char *const values[] = {
+        "*#", "!# x: y", "&# [", "\"#",     "'#",      "#: #: #", "\"\\#\"", "{#",
+        "@#", "|#",      "%#",   "{{ # }}", "!!int #", "[#]",     "{#: #}",  "\xe2\x80\x9c#"};
     for (size_t i = 0; i < COUNT_OF(values); i++) {
-        scratch_file("a.yaml", arena_format(test_arena(),
-                                            "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n"
-                                            "  containers:\n  - name: a\n    env:\n    - name: A\n"
-                                            "      value: %s\n",
-                                            with_tokens(values[i], "")));
+        scratch_file("a.yaml",
+                     arena_format(test_arena(),
+                                  "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n"
+                                  "  containers:\n  - name: a\n    env:\n    - name: A\n"
+                                  "      value: %s\n",
+                                  with_tokens(values[i], "")));
         assert_lacks(shell("rollaudit lint -v $T/a.yaml 2>&1").out, TOKEN);
     }
     scratch_file("a.json", with_tokens("{\"kind\":\"Pod\",\"apiVersion\":\"v1\",\"spec\":#}", ""));

@@ -266,7 +266,8 @@ Test(privacy, keeps_the_words_of_kubernetes_and_of_people)
         "MountVolume.SetUp failed for volume \"tls\" : secret \"web-tls2\" not found",
         "spec.strategy.rollingUpdate.maxUnavailable: Invalid value: 0: may not be 0",
         "KillContainerError: \"rpc error: code = Unknown\" for configmaps: ca-2,config-2",
-        "back-off 10s restarting failed container=app pod=web-l7jjv_shop(878ab6fb-9c83-4f8b-9abc-792bf5cb8a90)",
+        "back-off 10s restarting failed container=app "
+        "pod=web-l7jjv_shop(878ab6fb-9c83-4f8b-9abc-792bf5cb8a90)",
         "couldn't find key db_url in Secret shop/db2",
         "Readiness probe failed: HTTP probe failed with statuscode: 503",
         "dial tcp 10.0.9.16:9099: connect: connection refused",
