@@ -60,6 +60,7 @@ struct cluster_coverage {
     LIST(struct skew) skews;    /* by `ahead` */
     LIST(struct file_cut) cuts; /* by file */
     size_t misordered_writes;   /* whose times contradict their versions even so */
+    bool loses_records;         /* outside its gaps too, so the lack of a record proves little */
     bool mixes_clusters;        /* one file has two namesakes alive at once */
 };
 

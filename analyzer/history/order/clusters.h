@@ -53,6 +53,12 @@ struct partition partition_evidence(struct shared_tables *shared, struct arena *
 void measure_coverage(struct run *run, const struct evidence *evidence,
                       const struct partition *partition, struct coverage *coverage);
 
+/* Returns the times in which some log file of the cluster runs, in order. Adds the cuts to the
+ * coverage, and the gaps that they begin. */
+interval_list survey_log_files(struct arena *arena, const struct evidence *evidence,
+                               const struct file_placement *placement,
+                               struct cluster_coverage *coverage, bool has_unnamed_log);
+
 /* Fills in the coverage's restores, from builders that know of none. */
 void find_restores(struct run *run, const struct cluster_evidence *cluster);
 

@@ -20,6 +20,7 @@ static void include(struct interval *interval, struct interval other)
 
 struct survey {
     struct arena *arena;
+    const struct file_placement *placement;
     struct cluster_coverage *coverage;
     struct builder *const *builders; /* of this cluster */
     size_t builder_count;
@@ -37,23 +38,48 @@ static int by_moment(const void *left, const void *right)
     return COMPARE(*(const moment *)left, *(const moment *)right);
 }
 
+/* Stretches are measured over all logs that name no cluster, and by their own clocks. So only the
+ * parts count in which this cluster's files run. A pause between two of those is no silence. */
+static void add_stretch(struct survey *survey, const interval_list *spans,
+                        struct log_stretch stretch)
+{
+    size_t i;
+    BISECT(i, spans->count, spans->items[i].until < stretch.first);
+    for (bool is_first = true; i < spans->count && spans->items[i].from <= stretch.last; i++) {
+        struct log_stretch part = stretch;
+        part.first = GREATER(stretch.first, spans->items[i].from);
+        part.last = LESSER(stretch.last, spans->items[i].until);
+        if (!is_first && part.first - LIST_LAST(survey->stretches).last <= LOG_SILENCE)
+            LIST_LAST(survey->stretches).last = part.last;
+        else
+            LIST_PUSH(survey->arena, survey->stretches, part);
+        is_first = false;
+    }
+}
+
 /* A log that names no cluster serves the named one that its records joined. */
 static void gather_stretches(struct survey *survey, const struct evidence *evidence)
 {
     bool has_unnamed_log = !survey->coverage->cluster;
     for (size_t i = 0; i < survey->builder_count; i++)
         has_unnamed_log |= survey->builders[i]->has_unnamed_log;
+    interval_list spans = survey_log_files(survey->arena, evidence, survey->placement,
+                                           survey->coverage, has_unnamed_log);
     for (size_t i = 0; i < evidence->stretches.count; i++) {
         struct log_stretch stretch = evidence->stretches.items[i];
         if (stretch.cluster ? stretch.cluster == survey->coverage->cluster : has_unnamed_log)
-            LIST_PUSH(survey->arena, survey->stretches, stretch);
+            add_stretch(survey, &spans, stretch);
     }
+    if (survey->stretches.count)
+        widen(&survey->coverage->log, spans.items[0].from);
     LIST_SORT(survey->stretches, by_start);
     for (size_t i = 0; i < survey->stretches.count; i++) {
         struct log_stretch *stretch = &survey->stretches.items[i];
         stretch->last = GREATER(stretch->last, survey->coverage->log.until);
         include(&survey->coverage->log, (struct interval){stretch->first, stretch->last});
     }
+    if (survey->stretches.count)
+        widen(&survey->coverage->log, LIST_LAST(spans).until);
 }
 
 static struct interval silence_after(const struct survey *survey, size_t index)
@@ -111,7 +137,7 @@ static void add_restores(struct survey *survey)
     interval_list *gaps = &survey->coverage->gaps;
     for (size_t i = 0; i < restores->count; i++)
         LIST_PUSH(survey->arena, *gaps, restores->items[i]);
-    if (restores->count)
+    if (restores->count || survey->coverage->cuts.count)
         intervals_merge(gaps);
 }
 
@@ -168,8 +194,12 @@ void measure_coverage(struct run *run, const struct evidence *evidence,
     coverage->span = INTERVAL_UNKNOWN;
     for (size_t i = 0; i < partition->clusters.count; i++) {
         const struct cluster_evidence *cluster = partition->clusters.items[i];
-        struct survey survey = {
-            &run->arena, cluster->coverage, cluster->builders.items, cluster->builders.count, {0}};
+        struct survey survey = {&run->arena,
+                                &partition->placement,
+                                cluster->coverage,
+                                cluster->builders.items,
+                                cluster->builders.count,
+                                {0}};
         survey_cluster(&survey, evidence);
         include(&coverage->span, cluster->coverage->span);
         LIST_PUSH(&run->arena, coverage->clusters, cluster->coverage);

@@ -48,18 +48,44 @@ static void add_skews(const struct view *view, struct statement *statement)
                          prose_count(arena, coverage->misordered_writes, "write")));
 }
 
+static void add_cuts(const struct view *view, struct statement *statement)
+{
+    struct arena *arena = view->arena;
+    const struct cluster_coverage *coverage = statement->coverage;
+    size_t listed = LESSER(coverage->cuts.count, most_listed(view));
+    for (size_t i = 0; i < listed; i++) {
+        const struct file_cut *cut = &coverage->cuts.items[i];
+        const char *time = moment_known(cut->after)
+                               ? arena_format(arena, ", after %s",
+                                              zone_range(arena, view->zone, cut->after, cut->after))
+                               : "";
+        LIST_PUSH(arena, statement->details,
+                  cut->source.line
+                      ? arena_format(arena, "%s is cut off at line %u%s: the rest is missing.",
+                                     cut->source.file, cut->source.line, time)
+                      : arena_format(arena, "None of %s could be read.", cut->source.file));
+    }
+    if (listed < coverage->cuts.count)
+        LIST_PUSH(arena, statement->details,
+                  arena_format(arena, "So is the rest of %s.",
+                               prose_count(arena, coverage->cuts.count - listed, "more file")));
+}
+
 void statement_add_flaws(const struct view *view, struct statement *statement)
 {
     struct arena *arena = view->arena;
     const struct cluster_coverage *coverage = statement->coverage;
     for (size_t i = 0; i < LESSER(coverage->restores.count, most_listed(view)); i++) {
         struct interval restore = coverage->restores.items[i];
-        LIST_PUSH(arena, statement->details,
-                  arena_format(arena,
-                               "resourceVersions go back in the gap from %s: etcd was restored, or "
-                               "another cluster's records follow. Each side is told apart.",
-                               zone_range(arena, view->zone, restore.from, restore.until)));
+        LIST_PUSH(
+            arena, statement->details,
+            arena_format(
+                arena,
+                "resourceVersions go back in the gap from %s: etcd was restored, or "
+                "another cluster's records follow. What came before and after is told separately.",
+                zone_range(arena, view->zone, restore.from, restore.until)));
     }
+    add_cuts(view, statement);
     add_skews(view, statement);
     if (coverage->mixes_clusters)
         LIST_PUSH(arena, statement->details,

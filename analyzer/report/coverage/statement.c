@@ -1,6 +1,7 @@
 /* What there is to say of the evidence, in no format yet. */
 #include "report/coverage.h"
 
+#include "base/bisect.h"
 #include "base/zone.h"
 
 #define MOST_GAPS_LISTED 3
@@ -97,6 +98,35 @@ static int64_t longest_silence(const struct view *view, const struct cluster_cov
     return longest;
 }
 
+/* Whether some record of a log could not be read. */
+static bool has_damaged_log(const struct evidence *evidence)
+{
+    const struct log_file *logs = evidence->log_files.items;
+    for (size_t i = 0; i < evidence->inputs.problems.count; i++) {
+        symbol file = evidence->inputs.problems.items[i].source.file;
+        size_t place;
+        BISECT(place, evidence->log_files.count, text_compare(logs[place].file, file) < 0);
+        if (place < evidence->log_files.count && logs[place].file == file)
+            return true;
+    }
+    return false;
+}
+
+/* NULL where a cut has said it. */
+static const char *gaps_text(const struct view *view, const struct statement *statement)
+{
+    const struct cluster_coverage *coverage = statement->coverage;
+    if (coverage->gaps.count)
+        return prose_count(view->arena, coverage->gaps.count, "gap");
+    if (statement->lacks_writes)
+        return "writes missing";
+    if (coverage->cuts.count)
+        return NULL;
+    if (has_damaged_log(&view->analysis->evidence))
+        return "some records damaged";
+    return longest_silence(view, coverage) > LONG_SILENCE ? "no known gaps" : "no gaps";
+}
+
 static const char *summarise(const struct view *view, const struct statement *statement)
 {
     const struct cluster_coverage *coverage = statement->coverage;
@@ -110,16 +140,15 @@ static const char *summarise(const struct view *view, const struct statement *st
         (!has_log(coverage) || coverage->dumped_kinds & KIND_BIT(KIND_EVENT)))
         LIST_PUSH(arena, sources, "events");
 
-    const char *gaps = coverage->gaps.count      ? prose_count(arena, coverage->gaps.count, "gap")
-                       : statement->lacks_writes ? "writes missing"
-                       : longest_silence(view, coverage) > LONG_SILENCE ? "no known gaps"
-                                                                        : "no gaps";
     const char *parts[] = {
         sources.count ? prose_list(arena, &sources, sources.count) : "objects",
         moment_known(coverage->span.from)
             ? zone_range(arena, view->zone, coverage->span.from, coverage->span.until)
             : "undated",
-        has_log(coverage) ? gaps : "no audit log",
+        coverage->cuts.count
+            ? arena_format(arena, "%s cut off", prose_count(arena, coverage->cuts.count, "file"))
+            : NULL,
+        has_log(coverage) ? gaps_text(view, statement) : "no audit log",
     };
     return prose_join(arena, parts, COUNT_OF(parts));
 }
@@ -165,8 +194,11 @@ static void add_details(const struct view *view, struct statement *statement)
         add_reach(view, statement, "The events cover only", coverage->events);
 
     size_t listed = LESSER(coverage->gaps.count, view->verbose ? SIZE_MAX : MOST_GAPS_LISTED);
-    for (size_t i = 0; i < listed; i++)
-        add_reach(view, statement, "The log has no records from", coverage->gaps.items[i]);
+    for (size_t i = 0; i < listed; i++) {
+        struct interval gap = coverage->gaps.items[i];
+        if (coverage_epoch_at(coverage, gap.from) == coverage_epoch_at(coverage, gap.until))
+            add_reach(view, statement, "The log has no records from", gap);
+    }
     if (listed < coverage->gaps.count)
         LIST_PUSH(arena, statement->details,
                   arena_format(arena, "It has %s.",
@@ -205,10 +237,13 @@ static void add_blind_spots_of_log(struct arena *arena, struct statement *statem
         !channel_is_logged(coverage, CHANNEL_POD_STATUS))
         add_blind_spot(arena, statement, "exactly when pods were ready",
                        "an audit policy that logs pods/status");
-    if (coverage->gaps.count > 0 || statement->lacks_writes)
+    if (coverage->cuts.count)
+        add_blind_spot(arena, statement, "what the part that is cut off held",
+                       "a whole copy of that file");
+    if (coverage->gaps.count > coverage->restores.count || statement->lacks_writes)
         add_blind_spot(arena, statement,
                        coverage->gaps.count ? "what happened in a gap"
-                                            : "the writes that versions skip",
+                                            : "the writes that it has lost",
                        "the log's other rotations, from every API server");
     if (coverage->log.from - coverage->span.from > CLOCK_SLACK)
         add_blind_spot(arena, statement, "who changed what before the log begins",
