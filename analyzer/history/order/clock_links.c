@@ -47,18 +47,27 @@ static struct lead best_range(const struct bound *bounds, size_t count)
     return best;
 }
 
-clock_link_list clock_links(struct arena *arena, const timed_write_list *writes)
+/* Servers that run side by side. Between a file and its rotation a cause proves nothing. */
+static bool run_together(const struct clock *a, const struct clock *b)
+{
+    return a->span.from < b->span.until && b->span.from < a->span.until;
+}
+
+clock_link_list clock_links(struct arena *arena, const struct clock_set *set,
+                            const precedence_list *precedences)
 {
     LIST(struct bound) bounds = {0};
-    for (size_t i = 1; i < writes->count; i++) {
-        const struct timed_write *earlier = &writes->items[i - 1], *later = &writes->items[i];
-        if (earlier->clock == later->clock || earlier->sequence != later->sequence)
+    for (size_t i = 0; i < precedences->count; i++) {
+        const struct precedence *pair = &precedences->items[i];
+        const struct clock *earlier = clock_of(set, pair->earlier),
+                           *later = clock_of(set, pair->later);
+        if (earlier == later || (pair->is_by_cause && !run_together(earlier, later)))
             continue;
-        int64_t room = later->write->at - earlier->write->received;
+        int64_t room = pair->later->at - pair->earlier->received;
         LIST_PUSH(arena, bounds,
-                  earlier->clock < later->clock
-                      ? (struct bound){earlier->clock, later->clock, room, true}
-                      : (struct bound){later->clock, earlier->clock, -room, false});
+                  earlier->index < later->index
+                      ? (struct bound){earlier->index, later->index, room, true}
+                      : (struct bound){later->index, earlier->index, -room, false});
     }
     LIST_SORT(bounds, by_clocks_and_value);
 

@@ -25,7 +25,7 @@ static void add_skews(const struct view *view, struct statement *statement)
              end++)
             LIST_PUSH(arena, names,
                       text_or(coverage->skews.items[end].file,
-                              text_or(coverage->skews.items[end].user, "a client")));
+                              text_or(coverage->skews.items[end].user, "the controllers")));
         int64_t ahead = skew[names.count / 2].ahead;
         if (llabs(ahead) < SAME_CLOCK)
             continue;
@@ -34,7 +34,7 @@ static void add_skews(const struct view *view, struct statement *statement)
                   arena_format(
                       arena,
                       "The clock of the API server that %s %s is about %s %s (clock skew). "
-                      "Its times are corrected by resourceVersion.",
+                      "Its times are corrected, by the order of the writes.",
                       skew->file ? "wrote" : "served", prose_list(arena, &names, most_listed(view)),
                       duration_format(llabs(ahead) + SAME_CLOCK / 2).text,
                       ahead > 0 ? "fast" : "slow"));
