@@ -39,10 +39,6 @@ const char *channel_level_name(const struct cluster_coverage *coverage, enum cha
 /* The statement in sentences: the summary, the details, then the blind spots. */
 text_list statement_lines(struct arena *arena, const struct statement *statement);
 
-/* Where the filter asks for a cluster that the evidence lacks, a sentence that says so; else NULL.
- */
-const char *coverage_absence(const struct view *view);
-
 /* Whether the two writers have anything to state. They write whole lines with no blank line after
  * them. */
 bool coverage_is_stated(const struct view *view);

@@ -1,8 +1,6 @@
 /* The statement in sentences, for a terminal and for Markdown. */
 #include "report/coverage.h"
 
-#define MOST_CLUSTERS_NAMED 10
-
 static const char *heading(struct arena *arena, const struct statement *statement)
 {
     const char *cluster = prose_prefixed(arena, " from cluster ", statement->coverage->cluster);
@@ -30,29 +28,8 @@ bool coverage_is_stated(const struct view *view)
     return timeline && timeline->coverage.clusters.count > 0;
 }
 
-const char *coverage_absence(const struct view *view)
-{
-    if (!coverage_is_stated(view))
-        return NULL;
-    const struct coverage *coverage = &view->analysis->timeline->coverage;
-    text_list names = {0};
-    for (size_t i = 0; i < coverage->clusters.count; i++) {
-        symbol name = coverage->clusters.items[i]->cluster;
-        if (filter_names_cluster(view->filter->cluster, name))
-            return NULL;
-        if (name)
-            LIST_PUSH(view->arena, names, name);
-    }
-    return arena_format(
-        view->arena, "Evidence: none from cluster %s. The input names %s.", view->filter->cluster,
-        names.count ? prose_list(view->arena, &names, MOST_CLUSTERS_NAMED) : "no cluster");
-}
-
 void coverage_write_text(const struct view *view)
 {
-    const char *absence = coverage_absence(view);
-    if (absence)
-        prose_write(view, STYLE_PLAIN, 0, 2, absence);
     statement_list statements = coverage_statements(view);
     for (size_t i = 0; i < statements.count; i++) {
         text_list lines = statement_lines(view->arena, &statements.items[i]);
@@ -64,9 +41,6 @@ void coverage_write_text(const struct view *view)
 
 void coverage_write_markdown(const struct view *view)
 {
-    const char *absence = coverage_absence(view);
-    if (absence)
-        prose_write_markdown(view, "", absence, "\n");
     statement_list statements = coverage_statements(view);
     for (size_t i = 0; i < statements.count; i++) {
         text_list lines = statement_lines(view->arena, &statements.items[i]);

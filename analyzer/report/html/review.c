@@ -141,9 +141,7 @@ static void write_evidence(const struct view *view)
     for (size_t i = 0; i < statements.count; i++)
         write_points(view, "Coverage", statement_lines(view->arena, &statements.items[i]));
     if (statements.count == 0)
-        html_print(
-            view, "<p>%s</p>\n",
-            text_or(coverage_absence(view), "There is no audit log, dump or Event in the input."));
+        html_print(view, "<p>%s</p>\n", "There is no audit log, dump or Event in the input.");
     write_points(view, "Part of the input could not be read", phrase_problems(view));
     write_points(view, "Undecided", phrase_history_unknowns(view));
 
