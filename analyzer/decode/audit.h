@@ -18,6 +18,13 @@ struct write {
     bool needs_answer;   /* to a subresource that matters only for the object that it returns */
 };
 
+/* VERB_SEEN for a read. */
+enum verb verb_named(struct span text);
+
+/* Counts a record of any kind, and notes that the log ran then. `written` is the resource that it
+ * writes to, if any. */
+void note_audit_record(struct decoder *decoder, struct span id, moment at, struct span written);
+
 /* Reads the bodies, and makes the observations. */
 void take_write(struct decoder *decoder, struct write *write);
 

@@ -40,8 +40,7 @@ static void split_target(struct decoder *decoder, struct span value, struct targ
         parts->group = group;
 }
 
-/* VERB_SEEN for a read. */
-static enum verb verb_of(struct span text)
+enum verb verb_named(struct span text)
 {
     return span_is(text, "patch")              ? VERB_PATCH
            : span_is(text, "update")           ? VERB_UPDATE
@@ -190,6 +189,12 @@ static enum uptake damaged(struct error *error, const char *missing)
     return UPTAKE_DAMAGED;
 }
 
+void note_audit_record(struct decoder *decoder, struct span id, moment at, struct span written)
+{
+    census_count_record(&decoder->census, id);
+    stretches_note(&decoder->stretches, decoder->record, at, span_is(written, "leases"));
+}
+
 enum uptake take_audit_record(struct decoder *decoder, struct error *error)
 {
     struct audit_parts parts;
@@ -206,17 +211,17 @@ enum uptake take_audit_record(struct decoder *decoder, struct error *error)
     moment at = time_of(decoder, &parts);
     if (!moment_known(at))
         return damaged(error, "valid timestamp");
-    census_count_record(&decoder->census, id.length ? id : decoder->scanner.root);
 
-    enum verb verb = verb_of(verb_text);
+    enum verb verb = verb_named(verb_text);
     if (verb != VERB_SEEN && has_lost_dots(&decoder->scanner, parts.annotations)) {
         restore_dots(&decoder->scanner, &decoder->scratch);
         split_record(decoder, &parts);
+        id = decode_string(decoder, parts.id);
     }
     struct target_parts target = {0};
     if (verb != VERB_SEEN)
         split_target(decoder, parts.target, &target);
-    stretches_note(&decoder->stretches, decoder->record, at, span_is(target.resource, "leases"));
+    note_audit_record(decoder, id.length ? id : decoder->scanner.root, at, target.resource);
     if (verb != VERB_SEEN && is_final(decoder, &parts))
         take_final_write(decoder, &parts, &target, verb, at);
     return UPTAKE_TAKEN;

@@ -21,10 +21,17 @@ struct recent_fact {
     uint32_t size, hash;
 };
 
+/* The last second that skim.c read, as "2006-01-02T15:04:05.". */
+struct known_second {
+    char text[20];
+    moment at;
+};
+
 struct decoder {
     struct symbols *symbols;
     struct symbol_cache symbol_cache;
     struct recent_fact recent_facts[RECENT_FACTS];
+    struct known_second known_second;
     struct scanner scanner;
     const struct record *record;
 

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "doc/json.h"
 #include "records.h"
+#include "skim.h"
 
 #include <stdlib.h>
 
@@ -18,6 +19,7 @@ static struct decoder *decoder_of(struct evidence_sink *sink, unsigned worker)
     if (!sink->decoders[worker]) {
         struct decoder *decoder = memory_alloc(1, sizeof *decoder);
         decoder->symbols = sink->run->symbols;
+        decoder->scanner.path = scan_path_default();
         decoder->census.census = &sink->census;
         sink->decoders[worker] = decoder;
     }
@@ -41,7 +43,10 @@ enum uptake evidence_sink_take(void *context, unsigned worker, const struct reco
     decoder->record = record;
     decoder->has_text_for_number = false;
     arena_reset(&decoder->scratch);
-    if (!scan_load(&decoder->scanner, json_of(decoder, record), &fault)) {
+    struct span json = json_of(decoder, record);
+    if (skim_audit_record(decoder, &json))
+        return UPTAKE_TAKEN;
+    if (!scan_load(&decoder->scanner, json, &fault)) {
         error_set(error, "not valid JSON: %s", fault.cause);
         return UPTAKE_DAMAGED;
     }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "bytes/unpack.h"
 #include "delivery.h"
+#include "text/shared_lines.h"
 
 #include <stdlib.h>
 
@@ -112,7 +113,7 @@ void work_until_done(struct worker *worker)
             deliver_next_chunk(worker);
         else if (reading->files_begun < reading->to_read.count)
             read_next_file(worker);
-        else
+        else if (!help_with_shared_lines(worker))
             pthread_cond_wait(&reading->work_changed, &reading->lock);
     }
     pthread_mutex_unlock(&reading->lock);

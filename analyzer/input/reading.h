@@ -2,7 +2,8 @@
  *
  * One thread reads a file from start to end: it takes off compression and archives (bytes/), and
  * cuts the text into pieces (text/). Pieces travel in chunks to any thread, which offers them to
- * the sink and opens those that turn out to be envelopes (envelope/). What goes wrong is noted on
+ * the sink and opens those that turn out to be envelopes (envelope/). A plain log is read by all
+ * threads at once (text/shared_lines.h). What goes wrong is noted on
  * the file, and judged only at the end, so that the outcome does not depend on the threads. */
 #ifndef ROLLAUDIT_INPUT_READING_H
 #define ROLLAUDIT_INPUT_READING_H
@@ -75,6 +76,8 @@ struct worker {
     const struct scan_path *scan_path;
     struct scanner scanners[WRAPPING_LIMIT];
     struct buffer texts[WRAPPING_LIMIT];
+    struct buffer block; /* text/shared_lines.c */
+    LIST(struct piece) lines;
     struct arena trees;
     struct error error;
 };
@@ -97,6 +100,9 @@ struct reading {
     pthread_cond_t work_changed; /* chunk.c */
     size_t files_begun, files_ended, waiting_count;
     struct chunk *waiting, *spare;
+
+    pthread_cond_t turn_changed; /* text/shared_lines.c */
+    struct shared_lines *shared_lines;
 };
 
 void reading_begin(struct reading *reading, struct run *run, const struct input_request *request,
@@ -104,6 +110,7 @@ void reading_begin(struct reading *reading, struct run *run, const struct input_
 void reading_end(struct reading *reading);
 
 /* Any thread may call these. */
+void reading_count_progress(struct reading *reading, uint64_t bytes);
 struct input_file *file_add(struct reading *reading, struct root *root, const char *path);
 void file_count(struct reading *reading, struct input_file *file, uint64_t records,
                 uint64_t other_records);

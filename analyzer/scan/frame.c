@@ -20,3 +20,8 @@ enum scan_framing scan_frame(struct scan_frame *frame, struct span text)
         frame->path = scan_path_default();
     return frame->path->frame(frame, text);
 }
+
+struct scan_tally scan_tally(const struct scan_path *path, struct span text, const char *mark)
+{
+    return path->tally(text, mark);
+}

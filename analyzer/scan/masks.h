@@ -40,7 +40,7 @@ enum {
         X(0xa, '\n', CLASS_SPACE), X(0xb, ':', CLASS_COLON), X(0xc, ',', CLASS_COMMA),             \
         X(0xd, '\r', CLASS_SPACE)
 
-#if LANES > 1
+#if LANES == 2 || LANES == 4
 #define BYTE_IN_SLOT(slot, byte, class) [slot] = (byte)
 #define CLASS_IN_SLOT(slot, byte, class) [slot] = (class)
 
@@ -124,16 +124,26 @@ KERNEL uint64_t filled_lanes(lanes masks)
     return empty_lanes(masks) ^ low_bits(LANES);
 }
 
-/* Lane i is bit i. The bit past the lanes goes to `carry`. */
-KERNEL lanes spread_bits(unsigned bits, unsigned *carry)
+/* Lane i is bit i. A path with more than four lanes defines this too. */
+#if LANES > 4
+KERNEL lanes lanes_of_bits(unsigned bits);
+#else
+KERNEL lanes lanes_of_bits(unsigned bits)
 {
     static const uint64_t rows[16][4] = {
         {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
         {0, 1, 1, 0}, {1, 1, 1, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
         {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1},
     };
-    *carry = bits >> LANES;
     return load_lanes(rows[bits & 15]);
+}
+#endif
+
+/* The bit past the lanes goes to `carry`. */
+KERNEL lanes spread_bits(unsigned bits, unsigned *carry)
+{
+    *carry = bits >> LANES;
+    return lanes_of_bits(bits);
 }
 
 /* 1 in each lane that a carry enters, given the lanes that make one and those that pass one on. */
@@ -149,6 +159,7 @@ KERNEL lanes follow_state(lanes changed, unsigned *state)
     flips ^= flips << 1;
     flips ^= flips << 2;
     flips ^= flips << 4;
+    flips ^= LANES > 4 ? flips << 8 : 0;
     return changed ^ (0 - spread_bits(flips & (unsigned)low_bits(LANES + 1), state));
 }
 

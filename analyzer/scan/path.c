@@ -4,6 +4,7 @@
 
 static const struct scan_path *const paths[] = {
 #if defined(__x86_64__)
+    &scan_path_avx512,
     &scan_path_avx2,
 #elif defined(__AARCH64EL__)
     &scan_path_neon,

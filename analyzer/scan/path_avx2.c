@@ -7,6 +7,7 @@
 
 #include "framing.h"
 #include "index.h"
+#include "tallying.h"
 #include "unescaping.h"
 
 #include <immintrin.h>
@@ -68,6 +69,7 @@ const struct scan_path scan_path_avx2 = {
     .is_supported = has_avx2,
     .index = index_text,
     .frame = frame_text,
+    .tally = tally_text,
     .unescape_some = unescape_some,
 };
 #endif

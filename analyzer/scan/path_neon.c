@@ -7,6 +7,7 @@
 
 #include "framing.h"
 #include "index.h"
+#include "tallying.h"
 #include "unescaping.h"
 
 #include <arm_neon.h>
@@ -55,6 +56,7 @@ const struct scan_path scan_path_neon = {
     .name = "neon",
     .index = index_text,
     .frame = frame_text,
+    .tally = tally_text,
     .unescape_some = unescape_some,
 };
 #endif

@@ -4,6 +4,7 @@
 
 #include "framing.h"
 #include "index.h"
+#include "tallying.h"
 
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 #define CLASS_OF_BYTE(slot, byte, class) [byte] = (class)
@@ -62,4 +63,5 @@ const struct scan_path scan_path_portable = {
     .name = "portable",
     .index = index_text,
     .frame = frame_text,
+    .tally = tally_text,
 };

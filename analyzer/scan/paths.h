@@ -8,7 +8,7 @@
 #define SCAN_SOUND SIZE_MAX
 
 /* A path may write the index for up to this many blocks past the text. */
-#define SCAN_SPARE_BLOCKS 4
+#define SCAN_SPARE_BLOCKS 9
 
 struct scan_path {
     const char *name;
@@ -18,12 +18,13 @@ struct scan_path {
      * exactly one value. With the shortcut, nesting at the very limit counts as a fault. */
     size_t (*index)(struct scanner *scanner, struct span text, bool takes_shortcut);
     enum scan_framing (*frame)(struct scan_frame *frame, struct span text);
+    struct scan_tally (*tally)(struct span text, const char *mark);
 
     /* Decodes some leading part of `escaped`, and moves past it. NULL if there is no fast way. */
     char *(*unescape_some)(struct span *escaped, char *out);
 };
 
-extern const struct scan_path scan_path_avx2, scan_path_neon, scan_path_portable;
+extern const struct scan_path scan_path_avx512, scan_path_avx2, scan_path_neon, scan_path_portable;
 
 void scan_reserve_ends(struct scanner *scanner, size_t containers);
 

@@ -26,4 +26,16 @@ enum scan_framing {
  * same text, which may have moved: it goes on from `length`. */
 enum scan_framing scan_frame(struct scan_frame *frame, struct span text);
 
+/* Counts that take no notice of strings, and so cost little more than reading the text. */
+struct scan_tally {
+    int64_t open_braces; /* the opening ones less the closing ones */
+    size_t last_opener;  /* its offset */
+    size_t marks;
+};
+
+#define SCAN_TALLY_LEAST 64
+
+/* `text` has at least SCAN_TALLY_LEAST bytes, and `mark` three. */
+struct scan_tally scan_tally(const struct scan_path *path, struct span text, const char *mark);
+
 #endif

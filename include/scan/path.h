@@ -12,7 +12,7 @@ const struct scan_path *scan_path_at(size_t index);
 /* The fastest, unless the environment variable ROLLAUDIT_SCANNER names another that can run. */
 const struct scan_path *scan_path_default(void);
 
-/* "avx2", "neon" or "portable". */
+/* "avx512", "avx2", "neon" or "portable". */
 const char *scan_path_name(const struct scan_path *path);
 
 #endif

@@ -260,3 +260,43 @@ Test(input_program, evidence_in_a_folder_that_cannot_be_read_is_a_problem)
         buffer_join(&files, " ", text_at(json_array_get(at(report, "inputs.problems"), i), "file"));
     cr_assert_str_eq(buffer_finish(&files, test_arena()), "a.lz4 audit.log.gz dump.txt python.log");
 }
+
+/* The first is skimmed and read by all threads; sorted keys and a pipe rule both out. */
+Test(input_program, the_quick_ways_give_what_the_plain_way_gives)
+{
+    shell(
+        "cd \"$T\" && for i in 1 2 3 4 5 6 7 8; do cat log; [ $i = 3 ] && echo 'I0102 15:04:05 a'; "
+        "[ $i = 5 ] && head -c 500 log && echo; [ $i = 6 ] && printf '%%s%%0900000d\"}}\\n' "
+        "\"$(head -n 1 log | sed 's/}}$/,\"a\":\"/')\" 0; done >long");
+    const char *report = "jq -c '[.inputs | .auditRecords, .objects, .problems[].line], .coverage, "
+                         "[.findings[] | .message, [.evidence[]? | .line]]'";
+    const char *plain =
+        shell("cd \"$T\" && sed 's/^{\"kind\":\"Event\",/{ \"kind\":\"Event\",/' long | "
+              "rollaudit check -j1 -o json - | %s",
+              report)
+            .out;
+    assert_contains(plain, "had no ready pod");
+    assert_contains(plain, ",2222]");
+    for (int jobs = 1; jobs <= 4; jobs += 3)
+        cr_assert_str_eq(shell("rollaudit check -j%d -o json \"$T\"/long | %s", jobs, report).out,
+                         plain);
+}
+
+Test(input_program, a_record_that_is_skimmed_must_be_whole_and_alone)
+{
+    const char *read = shell("grep -m 1 '\"verb\":\"get\"' \"$T\"/log | tr -d '\\n'").out;
+    const char *write =
+        shell("grep -m 1 'create.*objectRef.:{.resource.:.deployments' \"$T\"/log").out;
+    int length = (int)strlen(read);
+    struct buffer log = {0};
+    buffer_format(&log, "%s\n%s%s%s\n", read, read, write, read);
+    scratch_file("glued", buffer_text(&log));
+    json_t *report = shell_json("rollaudit check -o json \"$T\"/glued");
+    cr_assert_eq(json_integer_value(at(report, "inputs.objects.Deployment")), 1);
+
+    for (int kept = 1; kept < length; kept++)
+        buffer_format(&log, "%.*s\n%s\n%.*s%s\n", kept, read, read, kept, read, read);
+    scratch_file("cut", buffer_finish(&log, test_arena()));
+    report = shell_json("rollaudit check -o json \"$T\"/cut");
+    cr_assert_eq(json_integer_value(at(report, "inputs.problems.0.count")), 2 * (length - 1));
+}

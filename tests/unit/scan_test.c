@@ -3,12 +3,35 @@
 #include "scan/scan.h"
 #include "support/json_oracle.h"
 #include "support/json_samples.h"
+#include "support/program.h"
 
 #include <criterion/criterion.h>
 #include <jansson.h>
 #include <stdlib.h>
 
 TestSuite(scan, .timeout = 120);
+
+Test(scan, every_path_tallies_as_a_plain_loop_does)
+{
+    uint64_t seed = 7;
+    for (size_t length = SCAN_TALLY_LEAST; length < 400; length++) {
+        char *text = arena_alloc(test_arena(), length, 1);
+        struct scan_tally expected = {0};
+        for (size_t i = 0; i < length; i++) {
+            text[i] = "{}tID"[sample_number(&seed, 5)];
+            expected.open_braces += (text[i] == '{') - (text[i] == '}');
+            expected.last_opener = text[i] == '{' ? i : expected.last_opener;
+            expected.marks += i >= 2 && memcmp(text + i - 2, "tID", 3) == 0;
+        }
+        for (size_t i = 0; scan_path_at(i); i++) {
+            struct scan_tally tally =
+                scan_tally(scan_path_at(i), (struct span){text, length}, "tID");
+            cr_assert(tally.open_braces == expected.open_braces && tally.marks == expected.marks &&
+                          tally.last_opener == expected.last_opener,
+                      "%s, %zu bytes", scan_path_name(scan_path_at(i)), length);
+        }
+    }
+}
 
 Test(scan, every_path_agrees_with_jansson)
 {

@@ -18,18 +18,6 @@ struct disk_stream {
     int descriptor;
 };
 
-static void count_bytes(struct disk_stream *disk, size_t count)
-{
-    struct reading *reading = disk->reading;
-    disk->origin->bytes_read += count;
-    if (!reading->request->progress)
-        return;
-    pthread_mutex_lock(&reading->lock);
-    uint64_t done = reading->done_bytes += count;
-    pthread_mutex_unlock(&reading->lock);
-    reading->request->progress(reading->request->context, done, reading->total_bytes);
-}
-
 static size_t pull_disk(struct stream *stream, char *out, size_t room)
 {
     struct disk_stream *disk = (struct disk_stream *)stream;
@@ -42,7 +30,8 @@ static size_t pull_disk(struct stream *stream, char *out, size_t room)
             return 0;
         }
     }
-    count_bytes(disk, (size_t)count);
+    disk->origin->bytes_read += (size_t)count;
+    reading_count_progress(disk->reading, (size_t)count);
 
     struct stat status;
     uint64_t size = disk->origin->file->size;

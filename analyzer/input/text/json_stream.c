@@ -4,6 +4,7 @@
 #include "log_line.h"
 #include "marks.h"
 #include "scan/frame.h"
+#include "shared_lines.h"
 #include "sniff.h"
 
 struct json_stream {
@@ -86,6 +87,7 @@ static void read_object(struct json_stream *stream)
         !log_join_docker_line(&stream->log, window, text))
         window_emit(window, text, PIECE_LINE, (struct hints){0});
     window_pass_line(window, line);
+    read_shared_lines(window);
 }
 
 void read_json_stream(struct window *window)

@@ -22,7 +22,8 @@ struct window {
 
     struct stream *stream;
     struct chunk *chunk;
-    size_t list_start; /* the first piece of the chunk that belongs to the list being read */
+    uint64_t shared_from; /* the offset from which threads may share the reading again */
+    size_t list_start;    /* the first piece of the chunk that belongs to the list being read */
 };
 
 struct window window_open(struct worker *worker, struct input_file *file, struct stream *stream);
