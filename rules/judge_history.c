@@ -26,7 +26,9 @@ static void run_task(void *context, size_t index, struct arena *arena)
     out->capacity = task->workload ? capacity_measure(arena, task->workload) : NULL;
     for (size_t i = 0; i < work->rules.count; i++) {
         out->rule = work->rules.items[i];
-        if (task->workload && out->rule->check_workload)
+        kind_set judged = out->rule->on ? out->rule->on : KIND_BIT(KIND_DEPLOYMENT);
+        if (task->workload && out->rule->check_workload &&
+            judged & KIND_BIT(task->workload->life->kind))
             out->rule->check_workload(out, task->workload);
         if (!task->workload && out->rule->check_namespace)
             out->rule->check_namespace(out, task->history);

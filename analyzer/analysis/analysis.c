@@ -5,6 +5,7 @@
 #include "analysis/scope.h"
 #include "kube/object_set.h"
 #include "kube/release.h"
+#include "workloads/workloads.h"
 
 /* The reader has one context for its two callbacks, which belong to different owners. */
 struct callbacks {
@@ -102,7 +103,8 @@ static bool read_running(struct analysis *analysis, const struct analysis_reques
         LIST_PUSH(&run->arena, analysis->evidence.inputs.problems,
                   evidence->inputs.problems.items[i]);
     analysis->running =
-        gather_objects(run, evidence, timeline_build(run, evidence), request->default_namespace);
+        gather_objects(run, evidence, timeline_build(run, evidence, workload_model_of),
+                       request->default_namespace);
     return true;
 }
 
@@ -113,7 +115,7 @@ bool analysis_read(struct analysis *analysis, const struct analysis_request *req
     struct run *run = &analysis->run;
     if (!read_evidence(run, &request->input, request->config, &analysis->evidence, error))
         return false;
-    analysis->timeline = timeline_build(run, &analysis->evidence);
+    analysis->timeline = timeline_build(run, &analysis->evidence, workload_model_of);
     analysis->objects =
         gather_objects(run, &analysis->evidence, analysis->timeline, request->default_namespace);
     note_releases(analysis);

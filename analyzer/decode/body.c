@@ -23,15 +23,28 @@ void facts_clear(struct facts *facts)
     facts->created = facts->deleting = MOMENT_UNKNOWN;
 }
 
+static symbol owner_kind(struct decoder *decoder, struct span api_version, struct span kind)
+{
+    symbol name = decode_symbol(decoder, kind);
+    if (!workload_kind_named(name))
+        return name;
+    api_version = decode_string(decoder, api_version);
+    if (kind_of_object(api_version, symbol_span(name)) != KIND_CUSTOM)
+        return name;
+    struct span group = take_until(&api_version, '/');
+    return intern(decoder->symbols,
+                  arena_format(&decoder->scratch, "%s.%.*s", name, (int)group.length, group.data));
+}
+
 const struct owner *decode_owner(struct decoder *decoder, struct span references)
 {
     SCAN_ITEMS (reference, &decoder->scanner, references) {
-        struct span kind, name, uid, controller;
-        SCAN_FIELDS(&decoder->scanner, reference.value, {"kind", &kind}, {"name", &name},
-                    {"uid", &uid}, {"controller", &controller});
+        struct span api_version, kind, name, uid, controller;
+        SCAN_FIELDS(&decoder->scanner, reference.value, {"apiVersion", &api_version},
+                    {"kind", &kind}, {"name", &name}, {"uid", &uid}, {"controller", &controller});
         if (scan_is_true(controller)) {
-            struct owner owner = {decode_symbol(decoder, kind), decode_symbol(decoder, name),
-                                  decode_symbol(decoder, uid)};
+            struct owner owner = {owner_kind(decoder, api_version, kind),
+                                  decode_symbol(decoder, name), decode_symbol(decoder, uid)};
             return INTERN(decoder, owner);
         }
     }
@@ -73,8 +86,9 @@ static void set_replicas(struct decoder *decoder, struct facts *facts, struct sp
 
 static bool has_replicas(enum kind kind)
 {
-    return kind == KIND_DEPLOYMENT || kind == KIND_REPLICA_SET || kind == KIND_STATEFUL_SET ||
-           kind == KIND_REPLICATION_CONTROLLER || kind == KIND_ARGO_ROLLOUT;
+    const struct workload_kind *workload = workload_kind_of(kind);
+    return workload ? !workload->status.desired
+                    : kind == KIND_REPLICA_SET || kind == KIND_REPLICATION_CONTROLLER;
 }
 
 static void add_spec(struct decoder *decoder, enum kind kind, const struct body_parts *body,
@@ -93,29 +107,6 @@ static void add_spec(struct decoder *decoder, enum kind kind, const struct body_
     }
 }
 
-static const struct workload_status *workload_status(struct decoder *decoder, struct span value)
-{
-    struct span observed, replicas, updated, ready, available, collisions, terminating, conditions;
-    SCAN_FIELDS(&decoder->scanner, value, {"observedGeneration", &observed},
-                {"replicas", &replicas}, {"updatedReplicas", &updated}, {"readyReplicas", &ready},
-                {"availableReplicas", &available}, {"collisionCount", &collisions},
-                {"terminatingReplicas", &terminating}, {"conditions", &conditions});
-    struct workload_status status;
-    memset(&status, 0, sizeof status);
-    status.observed_generation = generation_in(decoder, observed);
-    status.replicas = decode_count(decoder, replicas, 0);
-    status.updated = decode_count(decoder, updated, 0);
-    status.ready = decode_count(decoder, ready, 0);
-    status.available = decode_count(decoder, available, 0);
-    status.collisions = decode_count(decoder, collisions, 0);
-    status.terminating = decode_count(decoder, terminating, AMOUNT_UNKNOWN);
-    const struct wanted_condition wanted[] = {{"Available", &status.availability},
-                                              {"Progressing", &status.progressing},
-                                              {"ReplicaFailure", &status.replica_failure}};
-    decode_conditions(decoder, conditions, false, wanted, COUNT_OF(wanted));
-    return KEEP(decoder, status);
-}
-
 static const struct node_status *node_status(struct decoder *decoder, struct span value)
 {
     struct node_status status = {0};
@@ -127,8 +118,8 @@ static const struct node_status *node_status(struct decoder *decoder, struct spa
 static void add_status(struct decoder *decoder, enum kind kind, struct span status,
                        struct facts *facts)
 {
-    if (kind == KIND_DEPLOYMENT || kind == KIND_REPLICA_SET)
-        facts->workload = workload_status(decoder, status);
+    if (kind_keeps_pods(kind))
+        facts->workload = workload_status(decoder, kind, status);
     else if (kind == KIND_NODE)
         facts->node = node_status(decoder, status);
     else if (kind == KIND_QUOTA || kind == KIND_BUDGET || kind == KIND_AUTOSCALER)
@@ -144,6 +135,8 @@ const struct facts *facts_of_object(struct decoder *decoder, enum kind kind,
     add_metadata(decoder, kind, body, &facts);
     if (kind == KIND_POD && known & FACT_SPEC) {
         add_pod_facts(decoder, body, &facts);
+    } else if (kind == KIND_CONTROLLER_REVISION && known & FACT_SPEC) {
+        add_revision_facts(decoder, body, &facts);
     } else if (known & FACT_SPEC) {
         add_spec(decoder, kind, body, &facts);
         if (known & FACT_STATUS && scan_is_object(body->status))

@@ -3,6 +3,7 @@
 #define ROLLAUDIT_DECODE_BODY_H
 
 #include "decoder.h"
+#include "kube/workload_kind.h"
 
 #define FACTS_OF_METADATA                                                                          \
     (FACT_LABELS | FACT_ANNOTATIONS | FACT_OWNER | FACT_CREATED | FACT_DELETING | FACT_GENERATION)
@@ -43,6 +44,14 @@ struct wanted_condition {
 
 void decode_conditions(struct decoder *decoder, struct span conditions, bool is_patch,
                        const struct wanted_condition *wanted, size_t count);
+
+/* Of a workload or a ReplicaSet. */
+const struct workload_status *workload_status(struct decoder *decoder, enum kind kind,
+                                              struct span value);
+
+/* Sets `spec` and `revision`; each stays unset where it is damaged. */
+void add_revision_facts(struct decoder *decoder, const struct body_parts *body,
+                        struct facts *facts);
 
 /* Sets `spec` and `pod`. The owner must be set already. */
 void add_pod_facts(struct decoder *decoder, const struct body_parts *body, struct facts *facts);

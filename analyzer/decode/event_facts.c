@@ -38,8 +38,8 @@ void event_split(struct decoder *decoder, struct span body, struct event_parts *
 
 bool event_is_wanted(struct decoder *decoder, const struct event_parts *event)
 {
-    const kind_set kinds = KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) |
-                           KIND_BIT(KIND_POD) | KIND_BIT(KIND_NODE) | KIND_BIT(KIND_AUTOSCALER);
+    const kind_set kinds = workload_kinds() | KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD) |
+                           KIND_BIT(KIND_NODE) | KIND_BIT(KIND_AUTOSCALER);
     struct span reason = decode_string(decoder, event->reason);
     if (span_is(reason, "Pulling") || span_is(reason, REASON_PULLED) || span_is(reason, "Created"))
         return false;

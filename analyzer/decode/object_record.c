@@ -73,7 +73,8 @@ static const struct facts *stored_facts(struct decoder *decoder, enum kind kind,
 
 static bool needs_tree(const struct observation *observation)
 {
-    if (observation->kind == KIND_POD || observation->kind == KIND_REPLICA_SET)
+    if (observation->kind == KIND_POD || observation->kind == KIND_REPLICA_SET ||
+        observation->kind == KIND_CONTROLLER_REVISION)
         return !observation->facts->owner;
     return observation->kind != KIND_EVENT;
 }

@@ -162,12 +162,35 @@ static symbol cut_spec(struct decoder *decoder, struct span spec)
     return decoder_intern(decoder, buffer_span(&decoder->text));
 }
 
+static struct span first_item(struct scanner *scanner, struct span object, const char *key)
+{
+    struct scan_walk items = scan_items(scanner, scan_member(scanner, object, key));
+    return scan_next(&items) ? items.value : (struct span){0};
+}
+
+/* The controller puts the same one field, metadata.name, into every term. */
+static symbol pinned_node(struct decoder *decoder, struct span spec)
+{
+    struct scanner *scanner = &decoder->scanner;
+    struct span affinity =
+        scan_member(scanner, scan_member(scanner, spec, "affinity"), "nodeAffinity");
+    struct span required =
+        scan_member(scanner, affinity, "requiredDuringSchedulingIgnoredDuringExecution");
+    struct span field =
+        first_item(scanner, first_item(scanner, required, "nodeSelectorTerms"), "matchFields");
+    return decode_symbol(decoder, first_item(scanner, field, "values"));
+}
+
 void add_pod_facts(struct decoder *decoder, const struct body_parts *body, struct facts *facts)
 {
     struct pod_status status;
     read_status(decoder, facts->known & FACT_STATUS ? body->status : (struct span){0}, false,
                 &status);
     status.node = decode_symbol(decoder, scan_member(&decoder->scanner, body->spec, "nodeName"));
+    const struct workload_kind *owner =
+        facts->owner && !status.node ? workload_kind_named(facts->owner->kind) : NULL;
+    if (owner && owner->pins_pods)
+        status.pinned_to = pinned_node(decoder, body->spec);
     facts->pod = KEEP(decoder, status);
     facts->spec = facts->owner ? cut_spec(decoder, body->spec) : decode_json(decoder, body->spec);
 }

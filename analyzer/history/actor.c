@@ -1,6 +1,14 @@
 #include "history/actor.h"
 
+#include "kube/workload_kind.h"
+
 #define SERVICE_ACCOUNT "system:serviceaccount:"
+
+static enum role role_of_kind(const struct workload_kind *kind)
+{
+    return kind->revision_kind == KIND_REPLICA_SET ? ROLE_DEPLOYMENT_CONTROLLER
+                                                   : ROLE_REPLICA_SET_CONTROLLER;
+}
 
 static enum role controller_role(const char *name)
 {
@@ -8,7 +16,6 @@ static enum role controller_role(const char *name)
         const char *name;
         enum role role;
     } controllers[] = {
-        {"deployment-controller", ROLE_DEPLOYMENT_CONTROLLER},
         {"replicaset-controller", ROLE_REPLICA_SET_CONTROLLER},
         {"node-controller", ROLE_NODE_CONTROLLER},
         {"taint-eviction-controller", ROLE_NODE_CONTROLLER},
@@ -20,8 +27,6 @@ static enum role controller_role(const char *name)
         {"resourcequota-controller", ROLE_CONTROL_PLANE},
         {"job-controller", ROLE_CONTROL_PLANE},
         {"cronjob-controller", ROLE_CONTROL_PLANE},
-        {"daemon-set-controller", ROLE_CONTROL_PLANE},
-        {"statefulset-controller", ROLE_CONTROL_PLANE},
         {"replication-controller", ROLE_CONTROL_PLANE},
         {"service-controller", ROLE_CONTROL_PLANE},
     };
@@ -29,7 +34,28 @@ static enum role controller_role(const char *name)
         if (name[0] == controllers[i].name[0] && strcmp(name, controllers[i].name) == 0)
             return controllers[i].role;
     }
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        if (strcmp(name, workload_kind_at(i)->controller) == 0)
+            return role_of_kind(workload_kind_at(i));
+    }
     return ROLE_UNKNOWN;
+}
+
+/* A controller that is installed runs in any namespace, and Helm puts the release's name before
+ * that of its account. Its tools may use that account too, so an agent that is known decides. */
+static enum role installed_controller_role(const struct actor *actor)
+{
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        if (!kind->program)
+            continue;
+        bool has_account = text_starts_with(actor->user, SERVICE_ACCOUNT) &&
+                           text_ends_with(actor->user, kind->controller);
+        if (text_starts_with(actor->agent, kind->program) ||
+            (has_account && !text_starts_with(actor->agent, "kubectl")))
+            return role_of_kind(kind);
+    }
+    return ROLE_CLIENT;
 }
 
 /* Controllers that share one credential still end their user agent with their own name. */
@@ -63,7 +89,8 @@ enum role actor_role(const struct actor *actor)
     if (text_equal(user, "system:kube-controller-manager") ||
         text_starts_with(actor->agent, "kube-controller-manager/"))
         return controller_manager_role(actor->agent);
-    return text_equal(user, "system:apiserver") ? ROLE_CONTROL_PLANE : ROLE_CLIENT;
+    return text_equal(user, "system:apiserver") ? ROLE_CONTROL_PLANE
+                                                : installed_controller_role(actor);
 }
 
 symbol actor_user(const struct actor *actor)

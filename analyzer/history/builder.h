@@ -9,7 +9,7 @@
 #include "base/pattern.h"
 #include "base/table.h"
 #include "history/actor.h"
-#include "history/timeline.h"
+#include "history/model.h"
 
 /* One dump's view of the namespace. */
 struct dump_view {
@@ -46,6 +46,7 @@ struct resize {
 struct tracked_object {
     struct life life; /* first, so that each converts to the other */
     const struct workload *workload;
+    const struct pod_group *group;
     const struct observation *last_dumped;                 /* if nothing changed it since */
     LIST(const struct observation *const *) client_writes; /* places in `records`, by `at` */
     struct working_state *working;                         /* NULL once the namespace is built */
@@ -57,7 +58,8 @@ struct working_state {
     life_entry_list sightings;   /* in dumps, by version, until they are dated and join `entries` */
     observation_list mentions;   /* its ReplicaSet's Events that name this pod */
     LIST(struct resize) resizes; /* of a ReplicaSet, in order */
-    moment resizes_hidden_from;  /* of a Deployment; 0 until it is worked out */
+    life_list controller_revisions;  /* that a workload owned at any time */
+    moment resizes_hidden_from;      /* of a Deployment; 0 until it is worked out */
     struct tracked_object *namesake; /* the life before it under the same name */
     moment name_seen; /* the earliest `first_seen` of this life and its later namesakes */
     struct tracked_object
@@ -73,6 +75,7 @@ struct working_state {
 /* Shared by all namespaces, and only read while they are built. */
 struct shared_tables {
     struct run *run;
+    model_finder *find_model;
     struct table specs; /* a spec's symbol to its `struct spec` */
     struct table newest_by_capture;
     struct pattern *resize_message;
@@ -122,7 +125,7 @@ static inline struct working_state *working_of(const struct life *life)
 /* The kinds that counts rest on, so that the times between their records matter. */
 static inline bool kind_is_counted(enum kind kind)
 {
-    return kind_is_deployment_or_set(kind) || kind == KIND_POD || kind == KIND_SERVICE;
+    return kind_keeps_pods(kind) || kind == KIND_POD || kind == KIND_SERVICE;
 }
 
 static inline amount one_if(enum truth truth)

@@ -126,7 +126,8 @@ static void leeway_allow(struct leeway *leeway, const struct state *state)
     leeway->ceiling = is_ceiling_known ? GREATER(leeway->ceiling, bounds.ceiling) : AMOUNT_UNKNOWN;
     leeway->floor = lesser_amount(leeway->floor, bounds.floor);
     leeway->least_desired = lesser_amount(leeway->least_desired, state->replicas);
-    leeway->may_recreate |= strategy->type != STRATEGY_ROLLING;
+    leeway->may_recreate |=
+        strategy->type == STRATEGY_RECREATE || strategy->type == STRATEGY_UNKNOWN;
     leeway->may_roll |= strategy->type != STRATEGY_RECREATE;
 }
 
@@ -170,8 +171,8 @@ static struct leeway leeway_among(const struct life *life, moment at, amount des
 
 struct leeway chain_leeway(const struct workload *workload, moment at, const struct state *resize)
 {
-    amount stamped =
-        resize ? state_annotation_count(resize, DESIRED_REPLICAS_ANNOTATION) : AMOUNT_UNKNOWN;
+    const char *stamp = workload->kind->desired_annotation;
+    amount stamped = resize && stamp ? state_annotation_count(resize, stamp) : AMOUNT_UNKNOWN;
     struct leeway leeway = leeway_among(workload->life, at, stamped);
     if (leeway.may_roll || leeway.may_recreate)
         return leeway;

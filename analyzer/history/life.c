@@ -57,8 +57,15 @@ const struct actor *state_actor(const struct state *state)
 const struct workload_status *state_workload_status(const struct life *life,
                                                     const struct state *state)
 {
-    bool has_one = kind_is_deployment_or_set(life->kind);
+    bool has_one = kind_keeps_pods(life->kind);
     return has_one && state && state_knows(state, FACT_STATUS) ? state->facts->workload : NULL;
+}
+
+bool state_is_observed(const struct life *life, const struct state *state)
+{
+    const struct workload_status *status = state_workload_status(life, state);
+    return status && state_knows(state, FACT_GENERATION) &&
+           status->observed_generation >= state->facts->generation;
 }
 
 const struct pod_status *state_pod_status(const struct life *life, const struct state *state)

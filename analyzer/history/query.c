@@ -48,6 +48,11 @@ const struct workload *history_workload_of(const struct life *life)
     return life ? tracked_of(life)->workload : NULL;
 }
 
+const struct pod_group *pod_group_of(const struct life *life)
+{
+    return tracked_of(life)->group;
+}
+
 const struct teardown *life_teardown(const struct life *life)
 {
     const struct history *history = life->history;
@@ -84,6 +89,20 @@ const char *trigger_name(enum trigger trigger)
 
 const char *outcome_name(enum outcome outcome)
 {
-    static const char *const names[] = {NULL, "complete", "stalled", "superseded", "in-progress"};
+    static const char *const names[] = {NULL,         "complete",    "stalled",
+                                        "superseded", "in-progress", "aborted"};
     return names[outcome];
+}
+
+const char *hold_reason_name(enum hold_reason reason)
+{
+    static const char *const names[] = {NULL,    "partition", "on-delete",
+                                        "pause", "promotion", "inconclusive"};
+    return names[reason];
+}
+
+const char *milestone_kind_name(enum milestone_kind kind)
+{
+    static const char *const names[] = {"step", "pause", "resume", "promotion", "abort", "retry"};
+    return names[kind];
 }

@@ -19,6 +19,13 @@ static int by_age(const void *left, const void *right)
     return compare_ages(*(struct life *const *)left, *(struct life *const *)right);
 }
 
+static int by_first_sight(const void *left, const void *right)
+{
+    const struct life *a = *(struct life *const *)left, *b = *(struct life *const *)right;
+    int order = COMPARE(working_of(a)->first_seen, working_of(b)->first_seen);
+    return order ? order : compare_ages(a, b);
+}
+
 static int by_kind_name_and_age(const void *left, const void *right)
 {
     const struct life *a = *(struct life *const *)left, *b = *(struct life *const *)right;
@@ -26,13 +33,15 @@ static int by_kind_name_and_age(const void *left, const void *right)
     return order ? order : compare_ages(a, b);
 }
 
+#define ALL_KINDS (~(kind_set)0)
+
 /* A stage may add lives, and those are visited too. */
-static void for_kind(struct builder *builder, enum kind kind,
-                     void (*stage)(struct builder *builder, struct tracked_object *tracked))
+static void for_kinds(struct builder *builder, kind_set kinds,
+                      void (*stage)(struct builder *builder, struct tracked_object *tracked))
 {
     for (size_t i = 0; i < builder->objects.count; i++) {
         struct tracked_object *tracked = builder->objects.items[i];
-        if (kind == KIND_COUNT || tracked->life.kind == kind)
+        if (kinds & KIND_BIT(tracked->life.kind))
             stage(builder, tracked);
     }
 }
@@ -54,6 +63,13 @@ static void infer_pod(struct builder *builder, struct tracked_object *pod)
     }
 }
 
+static void infer_workload(struct builder *builder, struct tracked_object *workload)
+{
+    infer_census(builder, workload);
+    if (builder->shared->find_model(workload->life.kind)->is_sized_like_its_sets)
+        infer_desired(builder, workload);
+}
+
 static void keep_life(struct builder *builder, struct tracked_object *tracked)
 {
     struct life *life = &tracked->life;
@@ -70,7 +86,11 @@ static void add_workload(struct builder *builder, struct life *life)
     struct workload *workload = ARENA_NEW(builder->arena, struct workload);
     workload->life = life;
     workload->history = builder->history;
-    workload->replica_sets = life->owned;
+    workload->kind = workload_kind_of(life->kind);
+    workload->model = builder->shared->find_model(life->kind);
+    if (workload->kind->revision_kind == KIND_REPLICA_SET)
+        workload->replica_sets = life->owned;
+    LIST_SORT(working_of(life)->controller_revisions, by_first_sight);
     tracked_of(life)->workload = workload;
     index_requests(builder, workload);
     sweep_workload(builder, workload);
@@ -78,6 +98,8 @@ static void add_workload(struct builder *builder, struct life *life)
     find_rollouts(builder, workload);
     attribute_rollouts(builder, workload);
     judge_rollouts(workload);
+    if (workload->model->conclude)
+        workload->model->conclude(builder->arena, workload);
     LIST_PUSH(builder->arena, builder->history->workloads, workload);
 }
 
@@ -104,21 +126,20 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
     find_evented(builder);
     presume_owners(builder);
     find_absences(builder);
-    for_kind(builder, KIND_COUNT, rebuild_life);
-    for_kind(builder, KIND_COUNT, settle_owners);
-    for_kind(builder, KIND_REPLICA_SET, index_last_spec);
-    for_kind(builder, KIND_POD, infer_pod);
-    for_kind(builder, KIND_REPLICA_SET, infer_census);
-    for_kind(builder, KIND_REPLICA_SET, infer_requested);
-    for_kind(builder, KIND_DEPLOYMENT, infer_census);
-    for_kind(builder, KIND_DEPLOYMENT, infer_desired);
+    for_kinds(builder, ALL_KINDS, rebuild_life);
+    for_kinds(builder, ALL_KINDS, settle_owners);
+    for_kinds(builder, KIND_BIT(KIND_REPLICA_SET), index_last_spec);
+    for_kinds(builder, KIND_BIT(KIND_POD), infer_pod);
+    for_kinds(builder, KIND_BIT(KIND_REPLICA_SET), infer_census);
+    for_kinds(builder, KIND_BIT(KIND_REPLICA_SET), infer_requested);
+    for_kinds(builder, workload_kinds(), infer_workload);
 
-    for_kind(builder, KIND_COUNT, keep_life);
+    for_kinds(builder, ALL_KINDS, keep_life);
     LIST_SORT(history->lives, by_kind_name_and_age);
     for (size_t i = 0; i < history->lives.count; i++)
         LIST_SORT(history->lives.items[i]->owned, by_age);
     for (size_t i = 0; i < history->lives.count; i++) {
-        if (history->lives.items[i]->kind == KIND_DEPLOYMENT)
+        if (kind_is_workload(history->lives.items[i]->kind))
             add_workload(builder, history->lives.items[i]);
     }
     sweep_services(builder);
@@ -128,11 +149,13 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
     arena_free(&builder->scratch);
 }
 
-const struct timeline *timeline_build(struct run *run, const struct evidence *evidence)
+const struct timeline *timeline_build(struct run *run, const struct evidence *evidence,
+                                      model_finder *find_model)
 {
     struct timeline *timeline = ARENA_NEW(&run->arena, struct timeline);
     struct arena scratch = {0};
-    struct shared_tables shared = {.run = run, .resize_message = resize_message_pattern()};
+    struct shared_tables shared = {
+        .run = run, .find_model = find_model, .resize_message = resize_message_pattern()};
     struct partition partition = partition_evidence(&shared, &scratch, evidence);
     builder_list builders = partition.builders;
     parse_specs(&shared, &scratch, evidence);

@@ -17,9 +17,9 @@ static const struct workload_kind kinds[] = {
         .json_list = "deployments",
         .revision_kind = KIND_REPLICA_SET,
         .hash_label = TEMPLATE_HASH_LABEL,
-        .revision_annotation = "deployment.kubernetes.io/revision",
-        .history_annotation = "deployment.kubernetes.io/revision-history",
-        .desired_annotation = "deployment.kubernetes.io/desired-replicas",
+        .revision_annotation = REVISION_ANNOTATION,
+        .history_annotation = REVISION_HISTORY_ANNOTATION,
+        .desired_annotation = DESIRED_REPLICAS_ANNOTATION,
         .controller = "deployment-controller",
         .status = {REPLICA_COUNTERS},
         .read_strategy = strategy_read,
@@ -30,6 +30,7 @@ static const struct workload_kind kinds[] = {
         .json_list = "statefulSets",
         .revision_kind = KIND_CONTROLLER_REVISION,
         .hash_label = CONTROLLER_REVISION_HASH_LABEL,
+        .numbers_pods = true,
         .controller = "statefulset-controller",
         .status = {REPLICA_COUNTERS, .settled_revision = "currentRevision",
                    .newest_revision = "updateRevision"},
@@ -41,6 +42,7 @@ static const struct workload_kind kinds[] = {
         .json_list = "daemonSets",
         .revision_kind = KIND_CONTROLLER_REVISION,
         .hash_label = CONTROLLER_REVISION_HASH_LABEL,
+        .pins_pods = true,
         .controller = "daemon-set-controller",
         .status = {.replicas = "currentNumberScheduled",
                    .updated = "updatedNumberScheduled",
@@ -140,4 +142,10 @@ struct strategy strategy_of(enum kind kind, const struct node *spec, const char 
     if (workload && node_is(spec, NODE_MAP))
         return workload->read_strategy(spec, api_version);
     return strategy_read(kind == KIND_REPLICA_SET ? spec : NULL, api_version);
+}
+
+const char *revision_hash(const char *name)
+{
+    const char *dash = name ? strrchr(name, '-') : NULL;
+    return dash ? dash + 1 : name;
 }

@@ -18,7 +18,7 @@
 
 enum fact {
     FACT_LABELS = 1 << 0,
-    FACT_ANNOTATIONS = 1 << 1,
+    FACT_ANNOTATIONS = 1 << 1, /* with `revision` */
     FACT_OWNER = 1 << 2,
     FACT_CREATED = 1 << 3,  /* with `generate_name` */
     FACT_DELETING = 1 << 4, /* with `grace_seconds` */
@@ -42,11 +42,14 @@ struct condition {
     moment updated; /* lastUpdateTime */
 };
 
-/* Of a Deployment or a ReplicaSet. */
+/* Of a workload or a ReplicaSet; `struct status_fields` names the members for each kind. */
 struct workload_status {
     int64_t observed_generation;
     int32_t replicas, updated, ready, available, collisions;
     int32_t terminating; /* AMOUNT_UNKNOWN where the cluster does not count them */
+    int32_t desired;
+    symbol settled_revision, newest_revision;
+    symbol text; /* all of it as compact JSON, where the kind has more than this */
     const struct condition *availability, *progressing, *replica_failure;
 };
 
@@ -73,8 +76,9 @@ struct container_statuses {
 
 struct pod_status {
     enum phase phase;
-    symbol node;   /* spec.nodeName, or a Binding's target */
-    symbol reason; /* status.reason, such as "Evicted" */
+    symbol node;      /* spec.nodeName, or a Binding's target */
+    symbol pinned_to; /* the node that its controller made it for, until it has one */
+    symbol reason;    /* status.reason, such as "Evicted" */
     const struct condition *ready, *containers_ready, *scheduled, *disruption;
     const struct container_statuses *containers, *init_containers;
 };
@@ -106,13 +110,14 @@ struct facts {
     /* The whole spec, of the kinds that have a kind_name(). Of a pod that has a controller, only
      * what its siblings share and a rollout turns on: terminationGracePeriodSeconds,
      * readinessGates, and of its containers and init containers the name, image, ports,
-     * restartPolicy, probes and lifecycle. */
+     * restartPolicy, probes and lifecycle. Of a ControllerRevision, the `spec` in its patch. */
     symbol spec;
     const struct owner *owner; /* interned: equal owners are the same pointer */
     symbol generate_name;
     moment created;
     moment deleting; /* deletionTimestamp: the deadline, not the time of the request */
     int32_t grace_seconds;
+    int32_t revision; /* of a ControllerRevision; 0 if it is no number */
     int64_t generation;
 
     /* By the object's kind; NULL where the body has nothing of it. */

@@ -5,20 +5,15 @@
 #define ROLLAUDIT_HISTORY_LIFE_H
 
 #include "decode/observation.h"
-#include "kube/bounds.h"
-
-#define REVISION_ANNOTATION "deployment.kubernetes.io/revision"
-#define REVISION_HISTORY_ANNOTATION "deployment.kubernetes.io/revision-history"
-#define DESIRED_REPLICAS_ANNOTATION "deployment.kubernetes.io/desired-replicas"
-#define MAX_REPLICAS_ANNOTATION "deployment.kubernetes.io/max-replicas"
+#include "kube/workload_kind.h"
 
 /* One distinct spec, parsed once. Where only a Deployment's strategy can be inferred, all else is
  * NULL. Its `replicas` may be out of date: the state's is what counts. */
 struct spec {
     const struct node *root;
-    const struct node *template; /* of a Deployment or a ReplicaSet */
+    const struct node *template; /* of a workload, a ReplicaSet or a ControllerRevision */
     symbol template_id;          /* the same pointer exactly where the controller sees no change */
-    struct strategy strategy;    /* of a Deployment; a ReplicaSet has only min_ready_seconds */
+    struct strategy strategy;    /* of a workload; a ReplicaSet has only min_ready_seconds */
 };
 
 /* What a pod counts as. */
@@ -41,10 +36,10 @@ struct state {
     const struct facts *facts;
     const struct spec *spec;                 /* NULL if unknown */
     const struct node *labels, *annotations; /* NULL if unknown or empty */
-    struct life *owner;                      /* its Deployment or ReplicaSet; NULL if it has none */
+    struct life *owner;                      /* its workload or ReplicaSet; NULL if it has none */
 
-    int32_t replicas;         /* of a Deployment or a ReplicaSet, or AMOUNT_UNKNOWN */
-    int32_t revision;         /* likewise; 0 if unknown or none */
+    int32_t replicas;         /* that a workload or a ReplicaSet wants, or AMOUNT_UNKNOWN */
+    int32_t revision;         /* its number; 0 if unknown or none */
     struct standing standing; /* of a pod */
     uint32_t rank;            /* orders logged writes of one moment; else 0 */
     uint32_t spec_age;        /* how many states back the record lies that first showed this spec */
@@ -69,14 +64,8 @@ struct life {
     LIST(struct state) states; /* in order, and never empty. No-op writes make none. */
     observation_list records;  /* all about it, in order, with refusals and dry runs; no repeats */
     observation_list events;   /* each version of each Event about it, by `event->last` */
-    life_list owned;           /* whatever it owned at any time, oldest first */
+    life_list owned;           /* its pods or ReplicaSets of any time, oldest first */
 };
-
-/* The kinds that have a pod template, a size and counters of pods. */
-static inline bool kind_is_deployment_or_set(enum kind kind)
-{
-    return kind == KIND_DEPLOYMENT || kind == KIND_REPLICA_SET;
-}
 
 /* The state in force at `at`; NULL before the first one. It may be gone. */
 const struct state *life_state_at(const struct life *life, moment at);
@@ -112,6 +101,9 @@ const char *phase_name(enum phase phase);
 
 /* Who made the write, or NULL. */
 const struct actor *state_actor(const struct state *state);
+
+/* Whether the status shows that the controller had caught up with the spec. */
+bool state_is_observed(const struct life *life, const struct state *state);
 
 /* NULL where the state does not show it, or is of another kind. */
 const struct workload_status *state_workload_status(const struct life *life,

@@ -10,7 +10,8 @@
 #define LAST_APPLIED_ANNOTATION "kubectl.kubernetes.io/last-applied-configuration"
 #define CHANGE_CAUSE_ANNOTATION "kubernetes.io/change-cause"
 
-/* The controller among an object's ownerReferences. */
+/* The controller among an object's ownerReferences. Another project's kind that bears the name of
+ * a workload has its group too: "StatefulSet.apps.kruise.io". */
 struct owner {
     symbol kind, name, uid;
 };
@@ -60,10 +61,12 @@ static inline bool object_names_namespace(const struct object *object)
                                  node_is_set(node_at(object->root, "metadata.namespace")));
 }
 
-/* A pod or a ReplicaSet that a controller stamped from its owner's template. */
+/* A pod, a ReplicaSet or a ControllerRevision that a controller stamped from its owner's template.
+ */
 static inline bool object_is_copy(const struct object *object)
 {
-    return object->owner && (object->kind == KIND_POD || object->kind == KIND_REPLICA_SET);
+    return object->owner && (object->kind == KIND_POD || object->kind == KIND_REPLICA_SET ||
+                             object->kind == KIND_CONTROLLER_REVISION);
 }
 
 #endif

@@ -8,6 +8,12 @@
 
 #define CONTROLLER_REVISION_HASH_LABEL "controller-revision-hash"
 
+/* What the Deployment's controller writes on its ReplicaSets. */
+#define REVISION_ANNOTATION "deployment.kubernetes.io/revision"
+#define REVISION_HISTORY_ANNOTATION "deployment.kubernetes.io/revision-history"
+#define DESIRED_REPLICAS_ANNOTATION "deployment.kubernetes.io/desired-replicas"
+#define MAX_REPLICAS_ANNOTATION "deployment.kubernetes.io/max-replicas"
+
 /* The members of `status`; NULL where a kind has none. */
 struct status_fields {
     const char *replicas, *updated, *ready, *available;
@@ -28,6 +34,8 @@ struct workload_kind {
      * workload owns the pods itself. */
     enum kind revision_kind;
     const char *hash_label; /* on a pod, to tell its revision */
+    bool numbers_pods;      /* their names end in an ordinal, and not in a random suffix */
+    bool pins_pods;         /* each is made for one node, by an affinity */
 
     /* What the controller notes on its ReplicaSets: the number, the former numbers, and the size of
      * the workload. NULL where there are none. */
@@ -76,5 +84,8 @@ bool kind_owns(enum kind owner, enum kind owned);
 /* The strategy in the `spec` of a workload, with the defaults of `api_version` (NULL: the newest).
  * A ReplicaSet has only `min_ready_seconds`. For other kinds everything is unknown. */
 struct strategy strategy_of(enum kind kind, const struct node *spec, const char *api_version);
+
+/* The end of a revision's name, after the last dash; a bare hash is its own. NULL stays NULL. */
+const char *revision_hash(const char *name);
 
 #endif

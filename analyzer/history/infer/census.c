@@ -9,7 +9,7 @@
 
 static enum kind owned_kind(const struct life *owner)
 {
-    return owner->kind == KIND_DEPLOYMENT ? KIND_REPLICA_SET : KIND_POD;
+    return kind_owned_by(owner->kind);
 }
 
 static const interval_list *watched_times(struct builder *builder, enum kind kind)
@@ -54,7 +54,7 @@ static amount measure_status(const struct life *set, const struct state *state)
 static level_list pods_below(struct builder *builder, const struct life *owner)
 {
     return levels_of(builder, owner,
-                     owner->kind == KIND_DEPLOYMENT ? measure_status : measure_active);
+                     owned_kind(owner) == KIND_REPLICA_SET ? measure_status : measure_active);
 }
 
 /* The part of the state's time in which its counter agrees with what is known to be there.
@@ -166,7 +166,7 @@ void infer_census(struct builder *builder, struct tracked_object *tracked)
     struct life *owner = &tracked->life;
     const interval_list *watched = watched_times(builder, owned_kind(owner));
     level_list levels = {0};
-    if (owner->kind == KIND_REPLICA_SET && !tracked->working->is_exact &&
+    if (owned_kind(owner) == KIND_POD && !tracked->working->is_exact &&
         builder->history->coverage->gaps.count)
         write_off_lost_pods(builder, owner);
     for (size_t w = 0; w < watched->count; w++) {

@@ -57,7 +57,7 @@ static moment start_of(const struct builder *builder, const struct tracked_objec
     const struct life *life = &tracked->life;
     moment seen = tracked->working->first_seen, event = first_event(life);
     if (moment_known(life->created))
-        return life->kind != KIND_DEPLOYMENT && event > seen && event < seen + SECOND ? event
+        return !kind_is_workload(life->kind) && event > seen && event < seen + SECOND ? event
                                                                                       : seen;
     if (life->kind == KIND_POD ? pod_is_born_on_record(life) : rises_from_nothing(builder, tracked))
         return seen;

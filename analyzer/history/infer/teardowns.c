@@ -58,7 +58,7 @@ static moment_list gather_births(struct builder *builder)
     moment_list births = {0};
     for (size_t i = 0; i < builder->objects.count; i++) {
         const struct life *life = &builder->objects.items[i]->life;
-        if (life->kind == KIND_DEPLOYMENT)
+        if (kind_is_workload(life->kind))
             LIST_PUSH(&builder->scratch, births, life->created);
     }
     LIST_SORT(births, earliest_first);

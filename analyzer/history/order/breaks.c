@@ -47,7 +47,7 @@ void find_breaks(struct builder *builder)
     for (size_t i = 0; i < builder->objects.count; i++) {
         const struct tracked_object *tracked = builder->objects.items[i];
         const life_entry_list *entries = &tracked->working->entries;
-        if (!kind_is_deployment_or_set(tracked->life.kind))
+        if (!kind_keeps_pods(tracked->life.kind))
             continue;
         tracked->working->skips_writes = lacks_first_status(builder, tracked);
         for (size_t j = 1; j < entries->count; j++) {

@@ -154,7 +154,7 @@ static struct tracked_object *subject_of(struct builder *builder, const struct e
     enum kind kind = event->about_kind;
     if (kind == KIND_NODE)
         return tracked_for(builder, kind, event->about_name, NULL, event->first);
-    if (kind_is_deployment_or_set(kind) || kind == KIND_POD)
+    if (kind_keeps_pods(kind) || kind == KIND_POD)
         return tracked_for(builder, kind, event->about_name, event->about_uid, event->first);
     return kind > KIND_CUSTOM ? tracked_named(builder, kind, event->about_name, event->first)
                               : NULL;
@@ -180,7 +180,7 @@ void attach_events(struct builder *builder)
         enum kind kind = subjects[i] ? subjects[i]->life.kind : KIND_OTHER;
         if (kind == KIND_DEPLOYMENT && text_equal(reason, "ScalingReplicaSet"))
             note_resize(builder, subjects[i], observation);
-        else if (kind == KIND_REPLICA_SET && text_starts_with(reason, "Successful"))
+        else if (kind_owned_by(kind) == KIND_POD && text_starts_with(reason, "Successful"))
             note_pod_mention(builder, subjects[i], observation);
     }
 }

@@ -7,13 +7,27 @@ struct spec_key {
     uintptr_t kind;
 };
 
+static bool has_template(enum kind kind)
+{
+    return kind_keeps_pods(kind) || kind == KIND_CONTROLLER_REVISION;
+}
+
+/* A ControllerRevision holds it as a patch that replaces. A workload that takes its template from
+ * another may store an empty one. */
+static const struct node *template_in(struct arena *arena, enum kind kind, const struct node *spec)
+{
+    if (!has_template(kind) || node_is_set(node_get(spec, "workloadRef")))
+        return NULL;
+    const struct node *template = node_get(spec, "template");
+    return node_get(template, "$patch") ? node_with(arena, template, "$patch", NULL) : template;
+}
+
 static struct spec *parse_spec(struct symbols *symbols, struct arena *arena, struct spec_key key)
 {
     struct spec *spec = ARENA_NEW(arena, struct spec);
     spec->root = node_from_json(arena, symbol_span(key.text), NULL);
-    bool has_template = kind_is_deployment_or_set((enum kind)key.kind);
-    spec->strategy = strategy_read(has_template ? spec->root : NULL, NULL);
-    spec->template = has_template ? node_get(spec->root, "template") : NULL;
+    spec->strategy = strategy_of((enum kind)key.kind, spec->root, NULL);
+    spec->template = template_in(arena, (enum kind)key.kind, spec->root);
     if (spec->template) {
         struct arena scratch = {0};
         spec->template_id = intern(symbols, template_canonical(&scratch, spec->template));
@@ -35,8 +49,7 @@ void parse_specs(struct shared_tables *shared, struct arena *scratch,
 {
     for (size_t i = 0; i < evidence->observations.count; i++) {
         const struct observation *observation = evidence->observations.items[i];
-        if (!kind_is_deployment_or_set(observation->kind) || !observation->facts ||
-            !observation->facts->spec)
+        if (!has_template(observation->kind) || !observation->facts || !observation->facts->spec)
             continue;
         struct spec_key key = {observation->facts->spec, observation->kind};
         table_slot(scratch, &shared->specs, TABLE_KEY(key));

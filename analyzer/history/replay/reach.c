@@ -20,7 +20,8 @@ static unsigned reach_of_writer(const struct observation *write)
 {
     enum role role = actor_role(write->actor);
     if (role != ROLE_CLIENT && write->verb == VERB_PATCH &&
-        (write->kind == KIND_POD || write->kind == KIND_REPLICA_SET))
+        (write->kind == KIND_POD || write->kind == KIND_REPLICA_SET ||
+         write->kind == KIND_CONTROLLER_REVISION))
         return FACT_OWNER;
     if (write->kind == KIND_POD)
         return FACT_LABELS | FACT_ANNOTATIONS;

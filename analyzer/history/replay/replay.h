@@ -18,6 +18,9 @@ const struct node *tree_of(struct builder *builder, symbol text);
  * One that the evidence lacks is added, with nothing known of it. */
 struct life *owner_of(struct builder *builder, const struct life *life, const struct owner *owner);
 
+/* The number that a workload, a ReplicaSet or a ControllerRevision bears in `state`, or 0. */
+int32_t revision_borne(const struct life *life, const struct state *state);
+
 /* Brings `state` up to date with one write or sighting. */
 void state_absorb(struct builder *builder, const struct life *life, struct state *state,
                   const struct observation *observation);

@@ -25,12 +25,14 @@ static struct standing standing_of(const struct state *state)
     return (struct standing){TRUTH_YES, ready, TRUTH_NO};
 }
 
-static int32_t revision_of(const struct state *state)
+/* A DaemonSet's controller works out the size, and tells it in the status. */
+static int32_t replicas_of(enum kind kind, const struct facts *facts)
 {
-    int64_t revision;
-    bool is_sound =
-        span_to_integer(span_of(state_annotation(state, REVISION_ANNOTATION)), &revision);
-    return is_sound && revision > 0 && revision <= INT32_MAX ? (int32_t)revision : 0;
+    const struct workload_kind *workload = workload_kind_of(kind);
+    if (workload && workload->status.desired)
+        return facts->known & FACT_STATUS && facts->workload ? facts->workload->desired
+                                                             : AMOUNT_UNKNOWN;
+    return facts->known & FACT_REPLICAS ? facts->replicas : AMOUNT_UNKNOWN;
 }
 
 /* Installs new facts, and works out again whatever follows from those that differ. */
@@ -43,17 +45,17 @@ static void set_facts(struct builder *builder, const struct life *life, struct s
         state->labels = tree_of(builder, facts->labels);
     if (facts->owner != old->owner)
         state->owner = owner_of(builder, life, facts->owner);
-    if (facts->annotations != old->annotations) {
+    if (facts->annotations != old->annotations)
         state->annotations = tree_of(builder, facts->annotations);
-        state->revision = life->kind == KIND_POD ? 0 : revision_of(state);
-    }
+    if (facts->annotations != old->annotations || facts->revision != old->revision)
+        state->revision = revision_borne(life, state);
     if (facts->spec != old->spec)
         state->spec = spec_of(builder, life->kind, facts->spec);
     state->is_deleting |= moment_known(facts->deleting);
     if (life->kind == KIND_POD)
         state->standing = standing_of(state);
-    else if (kind_is_deployment_or_set(life->kind))
-        state->replicas = facts->known & FACT_REPLICAS ? facts->replicas : AMOUNT_UNKNOWN;
+    else if (kind_keeps_pods(life->kind))
+        state->replicas = replicas_of(life->kind, facts);
 }
 
 static const struct condition *patch_condition(struct arena *arena, const struct condition *old,
@@ -80,6 +82,7 @@ static const struct pod_status *merge_pod_status(struct arena *arena, const stru
     source = source ? source : &no_pod_status;
     struct pod_status *merged = arena_copy(arena, which & FACT_STATUS ? source : old, sizeof *old);
     merged->node = which & FACT_NODE ? source->node : old->node;
+    merged->pinned_to = which & FACT_NODE ? source->pinned_to : old->pinned_to;
     merged->phase = which & FACT_PHASE ? source->phase : old->phase;
     merged->containers = which & FACT_CONTAINERS ? source->containers : old->containers;
     merged->init_containers =
@@ -94,8 +97,10 @@ static struct facts *merge_facts(struct arena *arena, enum kind kind, const stru
     merged->known = (old->known & ~which) | (source->known & which);
     if (which & FACT_LABELS)
         merged->labels = source->labels;
-    if (which & FACT_ANNOTATIONS)
+    if (which & FACT_ANNOTATIONS) {
         merged->annotations = source->annotations;
+        merged->revision = source->revision;
+    }
     if (which & FACT_OWNER)
         merged->owner = source->owner;
     if (which & FACT_CREATED) {
@@ -168,7 +173,7 @@ static void absorb_creation(struct builder *builder, const struct life *life, st
     added.generation = 1;
     if (life->kind == KIND_POD)
         added.pod = &pending;
-    else if (kind_is_deployment_or_set(life->kind))
+    else if (kind_keeps_pods(life->kind))
         added.workload = &no_pods;
     set_facts(
         builder, life, state,

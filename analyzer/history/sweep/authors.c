@@ -71,6 +71,14 @@ static void date_recreation(struct rollout *rollout, const struct life *workload
     rollout->started_at = rollout->begun_by = now->at;
 }
 
+static const struct life *template_holder(const struct workload *workload, moment at)
+{
+    const struct workload_model *model = workload->model;
+    const struct life *source =
+        model->template_source ? model->template_source(workload, at) : NULL;
+    return source ? source : workload->life;
+}
+
 void attribute_rollouts(struct builder *builder, struct workload *workload)
 {
     moment previous = MOMENT_UNKNOWN;
@@ -82,9 +90,9 @@ void attribute_rollouts(struct builder *builder, struct workload *workload)
             change = workload->life->states.items;
             change = change->write && is_creation(change->write) ? change : NULL;
         } else if (moment_known(began)) {
-            change =
-                last_template_change(builder, workload->life, (struct interval){previous, began});
-            if (change && change->at > previous)
+            const struct life *source = template_holder(workload, began);
+            change = last_template_change(builder, source, (struct interval){previous, began});
+            if (change && change->at > previous && source == workload->life)
                 date_recreation(rollout, workload->life, change);
         }
         rollout->write = change ? change->write : NULL;

@@ -1,4 +1,4 @@
-/* Walks a Deployment's family through time, keeping running sums, and writes its steps and samples.
+/* Walks a workload's family through time, keeping running sums, and writes its steps and samples.
  */
 #include "history/infer/infer.h"
 #include "history/logged.h"
@@ -27,8 +27,8 @@ struct tally {
 struct sweep {
     struct builder *builder;
     struct workload *workload;
-    const struct state *state; /* the Deployment's */
-    struct share sets;
+    const struct state *state; /* the workload's */
+    struct share owned;        /* its ReplicaSets, or its pods */
     LIST(struct step) steps;
     LIST(struct sample) samples;
 };
@@ -109,6 +109,8 @@ static struct share owner_share(const struct life *owner, const struct state *st
 static bool is_ours(const struct sweep *sweep, const struct life *set)
 {
     const struct tally *tally = set ? working_of(set)->tally : NULL;
+    if (set == sweep->workload->life)
+        return true;
     return tally && tally->sweep == sweep->workload && tally->state && !tally->state->is_gone &&
            tally->state->owner == sweep->workload->life;
 }
@@ -118,31 +120,33 @@ static void update_set(struct sweep *sweep, const struct life *set)
     struct tally *tally = set ? working_of(set)->tally : NULL;
     if (!tally || tally->sweep != sweep->workload)
         return;
-    add(&sweep->sets, &tally->given, -1);
+    add(&sweep->owned, &tally->given, -1);
     tally->given = (struct share){0};
     if (is_ours(sweep, set)) {
         tally->given = owner_share(set, tally->state, &tally->pods);
         put(&tally->given, REQUESTED, tally->state->replicas);
     }
-    add(&sweep->sets, &tally->given, 1);
+    add(&sweep->owned, &tally->given, 1);
 }
 
 static void give(struct sweep *sweep, const struct tally *pod, amount sign)
 {
     const struct life *set = pod->state ? pod->state->owner : NULL;
     struct tally *tally = set ? working_of(set)->tally : NULL;
-    if (tally && tally->sweep == sweep->workload) {
+    if (set == sweep->workload->life) {
+        add(&sweep->owned, &pod->given, sign);
+    } else if (tally && tally->sweep == sweep->workload) {
         add(&tally->pods, &pod->given, sign);
         update_set(sweep, set);
     }
 }
 
-/* Applies the turn, and says whether it concerns the Deployment as it is then. */
+/* Applies the turn, and says whether it concerns the workload as it is then. */
 static bool take_turn(struct sweep *sweep, const struct turn *turn)
 {
     struct tally *tally = working_of(turn->life)->tally;
     const struct state *before = tally->state;
-    if (turn->life->kind == KIND_DEPLOYMENT) {
+    if (turn->life == sweep->workload->life) {
         sweep->state = tally->state = turn->state;
         return true;
     }
@@ -168,12 +172,17 @@ static struct sample take_sample(const struct sweep *sweep, moment at)
     const struct state *state = sweep->state;
     if (state->is_gone)
         return (struct sample){at, counts_unknown, false};
-    struct share share = owner_share(sweep->workload->life, state, &sweep->sets);
+    const struct workload *workload = sweep->workload;
+    struct share share = owner_share(workload->life, state, &sweep->owned);
+    if (workload->kind->revision_kind != KIND_REPLICA_SET)
+        put(&share, REQUESTED, AMOUNT_UNKNOWN);
+    bool is_stale = workload->kind->status.desired && !lasting_status(workload->life, state);
+    amount desired = is_stale ? AMOUNT_UNKNOWN : state->replicas;
     struct bounds bounds = {.ceiling = AMOUNT_UNKNOWN, .floor = AMOUNT_UNKNOWN};
     if (state->spec)
-        bounds = bounds_resolve(&state->spec->strategy, state->replicas);
+        bounds = bounds_resolve(&state->spec->strategy, desired);
     struct sample sample = {at,
-                            {state->replicas, total(&share, REQUESTED), total(&share, ACTIVE),
+                            {desired, total(&share, REQUESTED), total(&share, ACTIVE),
                              total(&share, READY), total(&share, AVAILABLE),
                              total(&share, TERMINATING), bounds.ceiling, bounds.floor},
                             share.inferred != 0};
@@ -240,23 +249,29 @@ static bool lived_with(const struct life *pod, const struct life *workload)
            !(workload_end->is_gone && workload_end->at < pod->states.items[0].at);
 }
 
+static void enlist_pods(struct sweep *sweep, turn_list *turns, const struct life *owner)
+{
+    struct workload *workload = sweep->workload;
+    for (size_t i = 0; i < owner->owned.count; i++) {
+        struct life *pod = owner->owned.items[i];
+        if (!lived_with(pod, workload->life) || !enlist(sweep, turns, pod))
+            continue;
+        tracked_of(pod)->workload = workload;
+        LIST_PUSH(sweep->builder->arena, workload->pods, pod);
+        add_availability_turns(sweep, turns, pod);
+    }
+}
+
 static turn_list gather_turns(struct sweep *sweep)
 {
     struct workload *workload = sweep->workload;
     turn_list turns = {0};
     enlist(sweep, &turns, workload->life);
+    if (kind_owned_by(workload->life->kind) == KIND_POD)
+        enlist_pods(sweep, &turns, workload->life);
     for (size_t i = 0; i < workload->replica_sets.count; i++) {
-        const struct life *set = workload->replica_sets.items[i];
-        tracked_of(set)->workload = workload;
-        enlist(sweep, &turns, set);
-        for (size_t j = 0; j < set->owned.count; j++) {
-            struct life *pod = set->owned.items[j];
-            if (!lived_with(pod, workload->life) || !enlist(sweep, &turns, pod))
-                continue;
-            tracked_of(pod)->workload = workload;
-            LIST_PUSH(sweep->builder->arena, workload->pods, pod);
-            add_availability_turns(sweep, &turns, pod);
-        }
+        enlist(sweep, &turns, workload->replica_sets.items[i]);
+        enlist_pods(sweep, &turns, workload->replica_sets.items[i]);
     }
     turns_sort(&turns);
     return turns;

@@ -35,25 +35,29 @@ static moment condition_time(const struct state *state, const struct condition *
     return GREATER(condition->updated, rollout->started_at);
 }
 
-/* Models DeploymentComplete. */
-static bool is_complete(const struct state *state, const struct workload_status *status)
+static enum rollout_progress progress_in(const struct workload *workload,
+                                         const struct rollout *rollout, const struct state *state)
 {
-    return status->updated == state->replicas && status->replicas == state->replicas &&
-           status->available == state->replicas && state_knows(state, FACT_GENERATION) &&
-           status->observed_generation >= state->facts->generation;
+    return state_workload_status(workload->life, state)
+               ? workload->model->read_progress(workload, rollout, state)
+               : PROGRESS_SILENT;
 }
 
-/* Returns whether the Deployment's status is known for the whole of the rollout. */
-static bool read_statuses(struct rollout *rollout, const struct life *workload, moment until)
+/* Returns whether the workload's status is known for the whole of the rollout. */
+static bool read_statuses(struct rollout *rollout, const struct workload *workload, moment until)
 {
+    const struct life *life = workload->life;
     bool is_whole = moment_known(rollout->started_at);
-    size_t first = life_states_until(workload, rollout->begun_by - 1);
+    enum rollout_progress progress = PROGRESS_SILENT;
+    size_t first = life_states_until(life, rollout->begun_by - 1);
     for (size_t i = first ? first - 1 : 0;
-         i < workload->states.count && workload->states.items[i].at <= until; i++) {
-        const struct state *state = &workload->states.items[i];
-        const struct workload_status *status = state_workload_status(workload, state);
-        is_whole &= lasting_status(workload, state) != NULL;
-        if (!status || !rollout->revision || state->revision != rollout->revision)
+         i < life->states.count && life->states.items[i].at <= until; i++) {
+        const struct state *state = &life->states.items[i];
+        const struct workload_status *status = state_workload_status(life, state);
+        is_whole &= lasting_status(life, state) != NULL;
+        bool is_seen_to_end = state->write && (is_whole || progress == PROGRESS_UNFINISHED);
+        progress = progress_in(workload, rollout, state);
+        if (progress == PROGRESS_SILENT)
             continue;
         if (!rollout->stall && says(status, REASON_PROGRESS_DEADLINE_EXCEEDED, rollout)) {
             rollout->stall = state;
@@ -61,11 +65,13 @@ static bool read_statuses(struct rollout *rollout, const struct life *workload, 
         }
         bool is_declared = says(status, REASON_NEW_REPLICA_SET_AVAILABLE, rollout) &&
                            (rollout->replica_set || status->updated == status->replicas);
-        if (rollout->outcome != OUTCOME_COMPLETE && (is_declared || is_complete(state, status))) {
-            rollout->outcome = OUTCOME_COMPLETE;
-            rollout->ended_at =
-                is_declared ? condition_time(state, status->progressing, rollout) : state->at;
-        }
+        if (rollout->outcome == OUTCOME_COMPLETE || (!is_declared && progress != PROGRESS_COMPLETE))
+            continue;
+        rollout->outcome = OUTCOME_COMPLETE;
+        if (is_declared)
+            rollout->ended_at = condition_time(state, status->progressing, rollout);
+        else if (is_seen_to_end || status->progressing)
+            rollout->ended_at = state->at;
     }
     return is_whole;
 }
@@ -108,9 +114,9 @@ static void judge(struct rollout *rollout, const struct rollout *next,
         rollout->superseded_at = last->at;
 
     moment until = next ? next->begun_by : MOMENT_NEVER;
-    bool is_followed =
-        read_statuses(rollout, workload->life, until) ||
-        (is_last && lasting_status(workload->life, last) && last->revision == rollout->revision);
+    bool is_followed = read_statuses(rollout, workload, until) ||
+                       (is_last && lasting_status(workload->life, last) &&
+                        progress_in(workload, rollout, last) == PROGRESS_UNFINISHED);
     bool has_known_span =
         moment_known(rollout->started_at) && (!next || moment_known(rollout->superseded_at));
     if (!rollout->outcome && !is_followed && !rollout->stall && rollout->replica_set &&

@@ -1,46 +1,42 @@
-/* A Deployment's rollouts: which revisions there were, on which ReplicaSet, from when, and what
- * each changed. */
+/* A workload's rollouts: which revisions there were, and what holds each. */
+#include "history/sweep/revisions.h"
+#include "history/chain.h"
 #include "history/infer/infer.h"
 #include "history/order/order.h"
-#include "history/sweep/sweep.h"
 
-#include <stdlib.h>
-
-struct search {
-    struct builder *builder;
-    struct workload *workload;
-    struct table by_revision; /* those found so far */
-};
-
-static struct rollout *add_rollout(struct search *search, int32_t revision, const struct life *set,
-                                   const struct observation *proof)
+struct rollout *add_rollout(struct revision_search *search, int32_t revision,
+                            const struct pod_group *group, const struct observation *proof)
 {
     struct workload *workload = search->workload;
-    LIST_PUSH(search->builder->arena, workload->rollouts,
-              (struct rollout){.revision = revision,
-                               .replica_set = set,
-                               .proof = proof,
-                               .started_at = MOMENT_UNKNOWN,
-                               .begun_by = MOMENT_UNKNOWN,
-                               .ended_at = MOMENT_UNKNOWN,
-                               .superseded_at = MOMENT_UNKNOWN,
-                               .stalled_at = MOMENT_UNKNOWN});
+    const struct life *holder = group ? group->holder : NULL;
+    const struct state *specified = holder ? life_last_with_spec(holder) : NULL;
+    LIST_PUSH(
+        search->builder->arena, workload->rollouts,
+        (struct rollout){.revision = revision,
+                         .group = group,
+                         .replica_set = holder && holder->kind == KIND_REPLICA_SET ? holder : NULL,
+                         .spec = specified ? specified->spec : NULL,
+                         .proof = proof,
+                         .started_at = MOMENT_UNKNOWN,
+                         .begun_by = MOMENT_UNKNOWN,
+                         .ended_at = MOMENT_UNKNOWN,
+                         .superseded_at = MOMENT_UNKNOWN,
+                         .stalled_at = MOMENT_UNKNOWN});
     *table_slot(&search->builder->scratch, &search->by_revision, TABLE_KEY(revision)) = workload;
-    const struct state *specified = set ? life_last_with_spec(set) : NULL;
-    LIST_LAST(workload->rollouts).spec = specified ? specified->spec : NULL;
     return &LIST_LAST(workload->rollouts);
 }
 
-static bool has_revision(const struct search *search, int32_t revision)
+bool has_revision(const struct revision_search *search, int32_t revision)
 {
     return table_get(&search->by_revision, TABLE_KEY(revision)) != NULL;
 }
 
 /* A ReplicaSet that is used again lists the numbers that it had. Returns the last of them. */
-static int32_t add_former_revisions(struct search *search, const struct life *set,
+static int32_t add_former_revisions(struct revision_search *search, const struct life *set,
                                     const struct state *state)
 {
-    const char *list = text_or(state_annotation(state, REVISION_HISTORY_ANNOTATION), "");
+    const char *key = search->workload->kind->history_annotation;
+    const char *list = text_or(key ? state_annotation(state, key) : NULL, "");
     bool is_adopted =
         moment_known(set->created) && set->created + CLOCK_SLACK < search->workload->life->created;
     int32_t previous = 0;
@@ -52,7 +48,8 @@ static int32_t add_former_revisions(struct search *search, const struct life *se
             revision >= state->revision)
             continue;
         if (!has_revision(search, (int32_t)revision) && !is_adopted) {
-            struct rollout *former = add_rollout(search, (int32_t)revision, set, state->proof);
+            struct rollout *former =
+                add_rollout(search, (int32_t)revision, pod_group_of(set), state->proof);
             former->rollback_of = previous;
             former->started_at =
                 previous || !moment_known(set->created) ? MOMENT_UNKNOWN : set->states.items[0].at;
@@ -62,34 +59,44 @@ static int32_t add_former_revisions(struct search *search, const struct life *se
     return previous;
 }
 
-/* Whether the Deployment had yet to mirror the revision that a ReplicaSet's state shows. */
+/* Whether the workload had yet to mirror the revision that a ReplicaSet's state shows. */
 static bool is_behind(const struct life *workload, const struct state *state)
 {
     const struct state *mirror = life_state_at(workload, state->at);
     return mirror && mirror->revision && mirror->revision < state->revision;
 }
 
-/* Whether the write behind `state` gave the ReplicaSet its number, and did not merely show it. */
+/* The controller has no other reason to update one. */
+static bool is_renumbering(const struct life *holder, const struct state *state)
+{
+    return holder->kind == KIND_CONTROLLER_REVISION && state->write &&
+           state->write->verb == VERB_UPDATE && !write_is_by_client(state->write) &&
+           actor_role(state->write->actor) != ROLE_GARBAGE_COLLECTOR;
+}
+
+/* Whether the write behind `state` gave the holder its number, and did not merely show it. */
 static bool is_numbered_on_record(const struct life *workload, const struct life *set,
                                   const struct state *state)
 {
     const struct state *before = life_state_before(set, state);
     if (!state->write)
         return false;
+    if (is_renumbering(set, state))
+        return true;
     if (!before)
         return is_creation(state->write);
     return before->revision || before->owner != workload || is_behind(workload, state);
 }
 
-/* `state` is the first of the ReplicaSet to show its revision under this Deployment. */
-static void add_revision(struct search *search, const struct life *set, const struct state *state,
-                         int32_t had)
+/* `state` is the first of the holder to show its revision under this workload. */
+static void add_revision(struct revision_search *search, const struct life *set,
+                         const struct state *state, int32_t had)
 {
     const struct life *workload = search->workload->life;
     int32_t former = add_former_revisions(search, set, state);
     if (has_revision(search, state->revision))
         return;
-    struct rollout *rollout = add_rollout(search, state->revision, set, state->proof);
+    struct rollout *rollout = add_rollout(search, state->revision, pod_group_of(set), state->proof);
     rollout->rollback_of = had < state->revision && had > former ? had
                            : has_revision(search, former)        ? former
                                                                  : 0;
@@ -98,9 +105,9 @@ static void add_revision(struct search *search, const struct life *set, const st
 
     if (is_numbered_on_record(workload, set, state))
         rollout->started_at = state->at;
-    else if (!former && moment_known(set->created))
+    else if (!former && rollout->replica_set && moment_known(set->created))
         rollout->started_at = GREATER(set->states.items[0].at, workload->states.items[0].at);
-    if (!rollout->rollback_of && former)
+    if (!rollout->rollback_of && (former || is_renumbering(set, state)))
         rollout->trigger = TRIGGER_ROLLBACK;
 }
 
@@ -117,14 +124,16 @@ static bool rises_beside_older(const struct workload *workload, const struct lif
            working_of(oldest)->first_seen < working->first_seen - CLOCK_SLACK;
 }
 
-/* A number that a client wrote onto a ReplicaSet begins no rollout. */
-static void add_revisions_of(struct search *search, const struct life *set, bool are_logged)
+/* A number that a client wrote onto a holder begins no rollout. */
+static void add_revisions_of(struct revision_search *search, const struct life *set,
+                             bool are_logged)
 {
     int32_t had = 0;
     bool shows_revisions = false;
     for (size_t i = 0; i < set->states.count; i++) {
         const struct state *state = &set->states.items[i];
-        shows_revisions |= state_knows(state, FACT_ANNOTATIONS);
+        shows_revisions |= state->revision ||
+                           (set->kind == KIND_REPLICA_SET && state_knows(state, FACT_ANNOTATIONS));
         if (state->owner != search->workload->life || !state->revision)
             continue;
         bool is_by_client = actor_role(state_actor(state)) == ROLE_CLIENT;
@@ -137,34 +146,16 @@ static void add_revisions_of(struct search *search, const struct life *set, bool
     const struct state *first = set->states.items;
     if (shows_revisions || are_logged)
         return;
-    if (moment_known(set->created) || rises_from_nothing(search->builder, tracked_of(set)))
-        add_rollout(search, 0, set, first->proof)->started_at = first->at;
+    if (set->kind == KIND_CONTROLLER_REVISION) {
+        struct rollout *rollout = add_rollout(search, 0, pod_group_of(set), first->proof);
+        rollout->begun_by = moment_known(set->created) ? set->created : first->at;
+        rollout->started_at =
+            first->write && is_creation(first->write) ? first->at : MOMENT_UNKNOWN;
+    } else if (moment_known(set->created) || rises_from_nothing(search->builder, tracked_of(set)))
+        add_rollout(search, 0, pod_group_of(set), first->proof)->started_at = first->at;
     else if (rises_beside_older(search->workload, set))
-        add_rollout(search, 0, set, first->proof)->started_at =
+        add_rollout(search, 0, pod_group_of(set), first->proof)->started_at =
             working_of(set)->resizes.items[0].at;
-}
-
-/* The Deployment mirrors the newest revision, which serves where its ReplicaSet is missing. */
-static void add_mirrored_revisions(struct search *search)
-{
-    struct workload *workload = search->workload;
-    const struct life *life = workload->life;
-    bool is_bare = !workload->rollouts.count;
-    for (size_t i = 0; i < life->states.count; i++) {
-        const struct state *state = &life->states.items[i];
-        const struct workload_status *status = state_workload_status(life, state);
-        if (!state->revision || has_revision(search, state->revision) || !status ||
-            status->observed_generation < state->facts->generation ||
-            (!is_bare && observation_is_logged(state->proof)))
-            continue;
-        struct rollout *rollout = add_rollout(search, state->revision, NULL, state->proof);
-        rollout->spec = state->spec && !state->spec->strategy.paused ? state->spec : NULL;
-        rollout->begun_by = state->at;
-        if (state->revision == 1)
-            rollout->started_at = life->created;
-        else if (state->write && i && state[-1].revision)
-            rollout->started_at = state->at;
-    }
 }
 
 static int by_revision(const void *left, const void *right)
@@ -172,14 +163,9 @@ static int by_revision(const void *left, const void *right)
     const struct rollout *a = left, *b = right;
     if (!a->revision != !b->revision)
         return a->revision ? -1 : 1;
-    int order =
-        a->revision ? COMPARE(a->revision, b->revision) : COMPARE(a->started_at, b->started_at);
-    return order || a->revision ? order : text_compare(a->replica_set->name, b->replica_set->name);
-}
-
-static moment earliest_known(const struct rollout *rollout)
-{
-    return moment_known(rollout->started_at) ? rollout->started_at : rollout->begun_by;
+    int order = a->revision ? COMPARE(a->revision, b->revision)
+                            : COMPARE(earliest_known(a), earliest_known(b));
+    return order || a->revision ? order : text_compare(a->group->name, b->group->name);
 }
 
 /* Numbered rollouts go by number; each of the others goes before the first that began later. */
@@ -192,160 +178,27 @@ static void put_in_order(struct builder *builder, struct workload *workload)
     while (numbered < count && sorted[numbered].revision)
         numbered++;
     for (size_t i = 0, j = numbered, out = 0; out < count; out++) {
-        bool is_numbered_next =
-            j == count || (i < numbered && earliest_known(&sorted[i]) <= sorted[j].started_at);
+        bool is_numbered_next = j == count || (i < numbered && earliest_known(&sorted[i]) <=
+                                                                   earliest_known(&sorted[j]));
         workload->rollouts.items[out] = is_numbered_next ? sorted[i++] : sorted[j++];
         if (is_numbered_next)
             LIST_PUSH(builder->arena, workload->numbered, &workload->rollouts.items[out]);
     }
 }
 
-/* An Event's time may be cut to the second; the log then has the write itself. */
-static moment resize_written_at(const struct life *set, moment evented)
-{
-    for (size_t i = life_states_until(set, evented - SECOND);
-         i < set->states.count && set->states.items[i].at <= evented + SECOND; i++) {
-        const struct observation *write = set->states.items[i].write;
-        if (write && !write->subresource && actor_role(write->actor) == ROLE_DEPLOYMENT_CONTROLLER)
-            return set->states.items[i].at;
-    }
-    return evented;
-}
-
-/* A rollback shows in Events as the first rise of its ReplicaSet after the rollout before began. */
-static moment rollback_start(const struct builder *builder, const struct rollout *rollout,
-                             const struct rollout *previous, moment by)
-{
-    if (!rollout->replica_set || !previous || previous->revision != rollout->revision - 1 ||
-        !moment_known(previous->started_at))
-        return MOMENT_UNKNOWN;
-    const struct working_state *working = working_of(rollout->replica_set);
-    const struct working_state *other =
-        previous->replica_set ? working_of(previous->replica_set) : NULL;
-    for (size_t i = 0; other && i < working->resizes.count; i++) {
-        const struct resize *rise = &working->resizes.items[i];
-        if (!rise->is_up || rise->at <= previous->started_at + SECOND)
-            continue;
-        /* Scaling in mid-rollout raises both ReplicaSets at once. */
-        bool is_scaling = false;
-        for (size_t j = 0; j < other->resizes.count; j++)
-            is_scaling |= other->resizes.items[j].is_up &&
-                          llabs(other->resizes.items[j].at - rise->at) < SECOND;
-        if (!is_scaling)
-            return rise->at - SECOND <= LESSER(by, evented_until(builder, previous->started_at))
-                       ? resize_written_at(rollout->replica_set, LESSER(rise->at, by))
-                       : MOMENT_UNKNOWN;
-    }
-    return MOMENT_UNKNOWN;
-}
-
-static void bound_starts(struct rollout *rollouts, size_t count)
-{
-    moment next = MOMENT_NEVER;
-    for (size_t i = count; i-- > 0;) {
-        moment known = earliest_known(&rollouts[i]);
-        next = rollouts[i].begun_by = moment_known(known) ? LESSER(known, next) : next;
-    }
-}
-
-/* The newest rollout had begun when the Deployment last reported progress on its ReplicaSet. */
-static void bound_newest(struct rollout *newest, const struct life *workload)
-{
-    const struct state *last = life_last_state(workload);
-    const struct workload_status *status = state_workload_status(workload, last);
-    const struct condition *progress =
-        status && last->revision == newest->revision ? status->progressing : NULL;
-    if (progress && moment_known(progress->updated) && condition_is_about(progress, newest) &&
-        text_starts_with(progress->message, "ReplicaSet"))
-        newest->begun_by = LESSER(newest->begun_by, progress->updated);
-}
-
-static void date_rollouts(const struct builder *builder, struct workload *workload)
-{
-    struct rollout *rollouts = workload->rollouts.items;
-    size_t count = workload->rollouts.count;
-    if (count)
-        bound_newest(&rollouts[count - 1], workload->life);
-    /* A creationTimestamp is cut to the second, and so may fall before the rollout that it
-     * followed. */
-    for (size_t i = 1; i < count; i++) {
-        if (moment_known(rollouts[i].started_at))
-            rollouts[i].started_at = GREATER(rollouts[i].started_at, rollouts[i - 1].started_at);
-    }
-    bound_starts(rollouts, count);
-    for (size_t i = 1; i < count; i++) {
-        if (!moment_known(rollouts[i].started_at) && rollouts[i].rollback_of)
-            rollouts[i].started_at =
-                rollback_start(builder, &rollouts[i], &rollouts[i - 1], rollouts[i].begun_by);
-    }
-    bound_starts(rollouts, count);
-}
-
-static void describe_change(struct builder *builder, struct rollout *rollout,
-                            const struct rollout *previous, const struct life *workload)
-{
-    bool follows = previous && previous->revision && previous->revision == rollout->revision - 1;
-    const struct node *template = rollout->spec ? rollout->spec->template : NULL;
-    if (follows && template && previous->spec && previous->spec->template) {
-        rollout->changes = template_diff(builder->arena, previous->spec->template, template);
-        rollout->are_changes_known = true;
-    }
-    bool came_with_workload = moment_known(workload->created) &&
-                              moment_known(rollout->started_at) &&
-                              rollout->started_at <= workload->created + CLOCK_SLACK;
-    if (!previous && (rollout->revision == 1 || came_with_workload))
-        rollout->trigger = TRIGGER_CREATE;
-    else if (rollout->rollback_of || rollout->trigger == TRIGGER_ROLLBACK)
-        rollout->trigger = TRIGGER_ROLLBACK;
-    else if (rollout->are_changes_known && rollout->replica_set)
-        rollout->trigger =
-            template_is_restart(&rollout->changes) ? TRIGGER_RESTART : TRIGGER_TEMPLATE;
-    else if (template && rollout->replica_set &&
-             !node_get(node_at(template, "metadata.annotations"), TEMPLATE_RESTARTED_AT))
-        rollout->trigger = TRIGGER_TEMPLATE;
-}
-
-/* As `kubectl rollout history` has it: what the ReplicaSet said last under that number. The
- * Deployment speaks for a ReplicaSet that is missing. */
-static void read_change_causes(struct workload *workload, const struct life *life)
-{
-    for (const struct state *state = life->states.items, *last = life_last_state(life);
-         state <= last; state++) {
-        if (state < last && state[1].revision == state->revision)
-            continue;
-        struct rollout *rollout = (struct rollout *)workload_rollout(workload, state->revision);
-        if (rollout && life == (rollout->replica_set ? rollout->replica_set : workload->life)) {
-            rollout->change_cause = state_annotation(state, CHANGE_CAUSE_ANNOTATION);
-            rollout->annotations = state->annotations;
-        }
-    }
-}
-
-static void take_annotations_at_start(struct rollout *rollout, const struct life *workload)
-{
-    const struct state *then =
-        moment_known(rollout->started_at) ? life_state_at(workload, rollout->started_at) : NULL;
-    if (then && then->annotations)
-        rollout->annotations = then->annotations;
-}
-
 void find_rollouts(struct builder *builder, struct workload *workload)
 {
-    struct search search = {.builder = builder, .workload = workload};
+    struct revision_search search = {
+        .builder = builder, .workload = workload, .groups = group_pods(builder, workload)};
+    struct pod_group *const *groups = workload->groups.items;
+    size_t held = 0;
     /* Where two claim one number, the controller's write decides, and else the younger has it. */
-    for (size_t i = 0; i < workload->replica_sets.count; i++)
-        add_revisions_of(&search, workload->replica_sets.items[i], true);
-    for (size_t i = workload->replica_sets.count; i-- > 0;)
-        add_revisions_of(&search, workload->replica_sets.items[i], false);
-    add_mirrored_revisions(&search);
+    for (; held < workload->groups.count && groups[held]->holder; held++)
+        add_revisions_of(&search, groups[held]->holder, true);
+    while (held-- > 0)
+        add_revisions_of(&search, groups[held]->holder, false);
+    add_unheld_revisions(&search);
     put_in_order(builder, workload);
     date_rollouts(builder, workload);
-    read_change_causes(workload, workload->life);
-    for (size_t i = 0; i < workload->replica_sets.count; i++)
-        read_change_causes(workload, workload->replica_sets.items[i]);
-    for (size_t i = 0; i < workload->rollouts.count; i++) {
-        struct rollout *rollout = &workload->rollouts.items[i];
-        describe_change(builder, rollout, i ? rollout - 1 : NULL, workload->life);
-        take_annotations_at_start(rollout, workload->life);
-    }
+    describe_rollouts(builder, workload);
 }

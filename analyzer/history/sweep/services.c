@@ -260,9 +260,10 @@ void sweep_services(struct builder *builder)
         const struct life *life = lives->items[i];
         if (kind_is_counted(life->kind))
             turns_add(&turns, life);
-        const selection_list *made = selections_of(
-            &matcher,
-            life->kind == KIND_REPLICA_SET ? template_labels(life, life_last_state(life)) : NULL);
+        const selection_list *made =
+            selections_of(&matcher, kind_owned_by(life->kind) == KIND_POD
+                                        ? template_labels(life, life_last_state(life))
+                                        : NULL);
         for (size_t j = 0; j < made->count; j++)
             made->items[j]->has_owner = true;
     }

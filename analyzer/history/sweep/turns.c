@@ -4,12 +4,12 @@
 /* Among inferred states of one moment, owners are born first and change last, and pods get ready
  * before others stop being so. The counts then never dip through the order alone. */
 enum precedence {
-    BIRTH_OF_DEPLOYMENT,
+    BIRTH_OF_WORKLOAD,
     BIRTH_OF_OTHER,
     POD_GAIN,
     POD_OTHER,
     OWNER_CHANGE,
-    DEPLOYMENT_CHANGE,
+    WORKLOAD_CHANGE,
     LOGGED
 };
 
@@ -19,8 +19,8 @@ static enum precedence precedence_of(const struct life *life, const struct state
         return state == life->states.items || state->standing.ready == TRUTH_YES ? POD_GAIN
                                                                                  : POD_OTHER;
     if (state == life->states.items)
-        return life->kind == KIND_DEPLOYMENT ? BIRTH_OF_DEPLOYMENT : BIRTH_OF_OTHER;
-    return life->kind == KIND_REPLICA_SET ? OWNER_CHANGE : DEPLOYMENT_CHANGE;
+        return kind_is_workload(life->kind) ? BIRTH_OF_WORKLOAD : BIRTH_OF_OTHER;
+    return life->kind == KIND_REPLICA_SET ? OWNER_CHANGE : WORKLOAD_CHANGE;
 }
 
 void turns_add(turn_list *turns, const struct life *life)

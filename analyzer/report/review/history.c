@@ -1,11 +1,11 @@
-/* `history`: each Deployment's revisions, or the difference between two of them. */
+/* `history`: each workload's revisions, or the difference between two of them. */
 #include "analysis/privacy.h"
 #include "base/zone.h"
 #include "report/coverage.h"
 #include "report/json_document.h"
 #include "report/review.h"
 #include "report/story.h"
-#include "report/timeline_json.h"
+#include "workload_json.h"
 
 #define REVISION_WIDTH 5
 #define STARTED_WIDTH 21
@@ -72,9 +72,10 @@ static void write_revision(const struct view *view, const struct revision *revis
                  revision->change_cause);
     write_detail(view, "from", release_text(arena, &revision->release));
     write_detail(view, "through", author_means(arena, &revision->author));
-    if (rollout->replica_set && (revision->is_pruned || view->verbose))
-        write_detail(view, "ReplicaSet",
-                     arena_format(arena, "%s%s", text_or(rollout->replica_set->name, "?"),
+    const struct life *holder = rollout_holder(rollout);
+    if (holder && (revision->is_pruned || view->verbose))
+        write_detail(view, kind_name(holder->kind),
+                     arena_format(arena, "%s%s", text_or(holder->name, "?"),
                                   revision->is_pruned ? ", since deleted" : ""));
 }
 
@@ -144,7 +145,7 @@ void history_write_text(const struct view *view)
         shown++;
     }
     if (shown == 0)
-        fputs("No Deployment to show.\n", view->out);
+        fputs("No workload to show.\n", view->out);
 }
 
 static json_t *json_from_comparison(const struct view *view)
@@ -157,23 +158,31 @@ static json_t *json_from_comparison(const struct view *view)
     return map;
 }
 
-void history_write_json(const struct view *view)
+static void put_workloads(struct json_writer *writer, const struct view *view,
+                          const struct workload_kind *kind)
 {
     const struct timeline *timeline = view->analysis->timeline;
-    struct json_writer writer = json_document_open(view, &view->analysis->evidence);
-    json_writer_put(&writer, "coverage", coverage_json(view));
-    json_writer_open_list(&writer, "deployments");
+    json_writer_open_list(writer, kind->json_list);
     for (size_t i = 0; i < timeline->workloads.count; i++) {
         const struct workload *workload = timeline->workloads.items[i];
-        if (view->comparison ? workload != view->comparison->workload
-                             : !filter_keeps_workload(view->filter, workload))
+        bool is_chosen = view->comparison ? workload == view->comparison->workload
+                                          : filter_keeps_workload(view->filter, workload);
+        if (workload->kind != kind || !is_chosen)
             continue;
-        json_open_life(&writer, workload->life);
-        json_put_rollouts(&writer, view, workload);
+        json_open_workload(writer, workload);
+        json_put_rollouts(writer, view, workload);
         if (view->comparison)
-            json_writer_put(&writer, "diff", json_from_comparison(view));
-        json_writer_close(&writer);
+            json_writer_put(writer, "diff", json_from_comparison(view));
+        json_writer_close(writer);
     }
-    json_writer_close(&writer);
+    json_writer_close(writer);
+}
+
+void history_write_json(const struct view *view)
+{
+    struct json_writer writer = json_document_open(view, &view->analysis->evidence);
+    json_writer_put(&writer, "coverage", coverage_json(view));
+    for (size_t i = 0; i < workload_kind_count(); i++)
+        put_workloads(&writer, view, workload_kind_at(i));
     json_writer_close(&writer);
 }

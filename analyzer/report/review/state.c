@@ -1,11 +1,12 @@
-/* `state`: the tree of Deployments, ReplicaSets and pods at one moment. */
+/* `state`: the tree of workloads, revisions and pods at one moment. */
 #include "base/zone.h"
+#include "history/model.h"
 #include "report/coverage.h"
 #include "report/json_document.h"
 #include "report/review.h"
 #include "report/stage.h"
 #include "report/story.h"
-#include "report/timeline_json.h"
+#include "workload_json.h"
 
 #define STAGE_WIDTH 20
 
@@ -29,6 +30,80 @@ static branch_list owned_at(const struct view *view, const struct life *owner)
     return branches;
 }
 
+/* The pods of one revision, as they stood. The holder's `life` is NULL where the evidence lacks it,
+ * and its `state` where the evidence shows it only later. */
+struct subtree {
+    const char *name;
+    struct branch holder;
+    branch_list pods;
+};
+
+typedef LIST(struct subtree) tree_list;
+
+static tree_list trees_of_sets(const struct view *view, const struct workload *workload)
+{
+    tree_list trees = {0};
+    branch_list sets = owned_at(view, workload->life);
+    for (size_t i = 0; i < sets.count; i++)
+        LIST_PUSH(view->arena, trees,
+                  (struct subtree){sets.items[i].life->name, sets.items[i],
+                                   owned_at(view, sets.items[i].life)});
+    return trees;
+}
+
+static void add_if_owned(const struct view *view, const struct workload *workload,
+                         const struct life *pod, branch_list *pods)
+{
+    const struct state *state = life_state_at(pod, view->at);
+    if (state && !state->is_gone && state->owner == workload->life)
+        LIST_PUSH(view->arena, *pods, (struct branch){pod, state});
+}
+
+/* Pods of an unknown revision come first, under no name. */
+static tree_list trees_of_groups(const struct view *view, const struct workload *workload)
+{
+    tree_list trees = {0};
+    struct subtree rest = {0};
+    for (size_t i = 0; i < workload->pods.count; i++) {
+        if (!pod_group_of(workload->pods.items[i]))
+            add_if_owned(view, workload, workload->pods.items[i], &rest.pods);
+    }
+    if (rest.pods.count)
+        LIST_PUSH(view->arena, trees, rest);
+    for (size_t i = 0; i < workload->groups.count; i++) {
+        const struct pod_group *group = workload->groups.items[i];
+        const struct state *state = group->holder ? life_state_at(group->holder, view->at) : NULL;
+        struct subtree tree = {.name = group->name, .holder = {group->holder, state}};
+        for (size_t j = 0; j < group->pods.count; j++)
+            add_if_owned(view, workload, group->pods.items[j], &tree.pods);
+        if (tree.pods.count || (state && !state->is_gone && state->owner == workload->life))
+            LIST_PUSH(view->arena, trees, tree);
+    }
+    return trees;
+}
+
+static bool has_replica_sets(const struct workload *workload)
+{
+    return workload->kind->revision_kind == KIND_REPLICA_SET;
+}
+
+static tree_list trees_of(const struct view *view, const struct workload *workload)
+{
+    return has_replica_sets(workload) ? trees_of_sets(view, workload)
+                                      : trees_of_groups(view, workload);
+}
+
+/* Where no record of the holder is that early, the rollout of the time may still tell. */
+static int32_t number_of(const struct view *view, const struct workload *workload,
+                         const struct subtree *tree)
+{
+    if (tree->holder.state)
+        return tree->holder.state->revision;
+    const struct rollout *rollout = workload_rollout_at(workload, view->at);
+    bool is_own = rollout && tree->holder.life && rollout_holder(rollout) == tree->holder.life;
+    return is_own ? rollout->revision : 0;
+}
+
 /* One that was created before the moment exists, even if the evidence shows it only later. */
 static bool is_shown(const struct view *view, const struct workload *workload)
 {
@@ -41,7 +116,7 @@ static bool is_shown(const struct view *view, const struct workload *workload)
 static const char *node_at_moment(struct branch pod)
 {
     const struct pod_status *status = state_pod_status(pod.life, pod.state);
-    return status && !text_is_empty(status->node) ? status->node : NULL;
+    return !status ? NULL : text_is_empty(status->node) ? status->pinned_to : status->node;
 }
 
 static void write_pod(const struct view *view, struct branch pod, size_t name_width)
@@ -64,14 +139,19 @@ static void write_pod(const struct view *view, struct branch pod, size_t name_wi
     fputc('\n', view->out);
 }
 
-static void write_replica_set(const struct view *view, struct branch set, const branch_list *pods)
+static void write_tree(const struct view *view, const struct workload *workload,
+                       const struct subtree *tree)
 {
     struct arena *arena = view->arena;
-    style_print(
-        view, STYLE_PLAIN, "  %s   revision %s, %s requested%s", text_or(set.life->name, "?"),
-        amount_text(arena, set.state->revision ? set.state->revision : AMOUNT_UNKNOWN),
-        amount_text(arena, set.state->replicas), set.state->is_inferred ? ", inferred" : "");
+    const struct state *state = tree->holder.state;
+    int32_t revision = number_of(view, workload, tree);
+    style_print(view, STYLE_PLAIN, "  %s   revision %s", text_or(tree->name, "?"),
+                amount_text(arena, revision ? revision : AMOUNT_UNKNOWN));
+    if (has_replica_sets(workload))
+        style_print(view, STYLE_PLAIN, ", %s requested%s", amount_text(arena, state->replicas),
+                    state->is_inferred ? ", inferred" : "");
     fputc('\n', view->out);
+    const branch_list *pods = &tree->pods;
     size_t width = 0;
     for (size_t i = 0; i < pods->count; i++)
         width = GREATER(width, prose_width(text_or(pods->items[i].life->name, "?")));
@@ -79,32 +159,42 @@ static void write_replica_set(const struct view *view, struct branch set, const 
         write_pod(view, pods->items[i], width);
 }
 
+static void write_trees(const struct view *view, const struct workload *workload)
+{
+    tree_list trees = trees_of(view, workload);
+    bool has_sets = has_replica_sets(workload);
+    size_t idle = 0;
+    for (size_t i = trees.count; i-- > 0;) {
+        const struct subtree *tree = &trees.items[i];
+        if (!tree->pods.count && !(has_sets && tree->holder.state->replicas) && !view->verbose)
+            idle++;
+        else
+            write_tree(view, workload, tree);
+    }
+    if (idle > 0)
+        fprintf(view->out, "  %s %s (-v lists them)\n",
+                prose_count(view->arena, idle, kind_name(workload->kind->revision_kind)),
+                has_sets ? "at 0" : "with no pod");
+}
+
 static void write_workload(const struct view *view, const struct workload *workload)
 {
     struct arena *arena = view->arena;
     struct sample sample = sample_shown_at(workload, view->at);
     const struct state *state = life_state_at(workload->life, view->at);
+    bool has_sets = has_replica_sets(workload);
     fputc('\n', view->out);
     style_print(view, STYLE_STRONG, "%s", workload_title(view, workload));
-    fprintf(view->out, "   ready %s/%s, floor %s; requested %s, ceiling %s%s%s%s\n",
+    fprintf(view->out, "   ready %s/%s, floor %s; %s %s, ceiling %s%s%s%s\n",
             amount_text(arena, sample.counts.ready), amount_text(arena, sample.counts.desired),
-            amount_text(arena, sample.counts.floor), amount_text(arena, sample.counts.requested),
+            amount_text(arena, sample.counts.floor), has_sets ? "requested" : "active",
+            amount_text(arena, has_sets ? sample.counts.requested : sample.counts.active),
             amount_text(arena, sample.counts.ceiling),
             state && state->spec && state->spec->strategy.paused ? "; paused" : "",
             view->at >= workload->deleting_since ? "; being deleted" : "",
             sample.is_inferred ? " (inferred)" : "");
 
-    branch_list sets = owned_at(view, workload->life);
-    size_t idle = 0;
-    for (size_t i = sets.count; i-- > 0;) {
-        branch_list pods = owned_at(view, sets.items[i].life);
-        if (pods.count == 0 && sets.items[i].state->replicas == 0 && !view->verbose)
-            idle++;
-        else
-            write_replica_set(view, sets.items[i], &pods);
-    }
-    if (idle > 0)
-        fprintf(view->out, "  %s at 0 (-v lists them)\n", prose_count(arena, idle, "ReplicaSet"));
+    write_trees(view, workload);
     if (!amount_known(sample.counts.active))
         fputs("  The evidence may not show every pod of this moment.\n", view->out);
 }
@@ -124,14 +214,15 @@ void state_write_text(const struct view *view)
         shown++;
     }
     if (shown == 0)
-        fputs("\nNo Deployment is seen to exist then.\n", view->out);
+        fputs("\nNo workload is seen to exist then.\n", view->out);
 }
 
-static json_t *json_from_pod(struct branch pod)
+static json_t *json_from_pod(const struct workload *workload, struct branch pod)
 {
     json_t *map = json_object();
     json_put(map, "name", json_from_text(pod.life->name));
     json_put(map, "uid", json_from_text(pod.life->uid));
+    json_put_ordinal(map, workload, pod.life);
     json_put(map, "ready", json_from_truth(pod.state->standing.ready));
     json_put(map, "terminating", json_from_truth(pod.state->standing.terminating));
     json_put(map, "stage", json_from_text(stage_name(pod_stage(pod.life, pod.state))));
@@ -143,18 +234,20 @@ static json_t *json_from_pod(struct branch pod)
     return map;
 }
 
-static void put_replica_set(struct json_writer *writer, const struct view *view, struct branch set)
+static void put_tree(struct json_writer *writer, const struct view *view,
+                     const struct workload *workload, const struct subtree *tree)
 {
+    struct branch holder = tree->holder;
     json_writer_open_map(writer, NULL);
-    json_writer_put(writer, "name", json_from_text(set.life->name));
-    json_writer_put(writer, "uid", json_from_text(set.life->uid));
-    json_writer_put(writer, "revision", json_from_ordinal(set.state->revision));
-    json_writer_put(writer, "replicas", json_from_amount(set.state->replicas));
-    json_writer_put(writer, "inferred", json_boolean(set.state->is_inferred));
+    json_writer_put(writer, "name", json_from_text(tree->name));
+    json_writer_put(writer, "uid", json_from_text(holder.life ? holder.life->uid : NULL));
+    json_writer_put(writer, "revision", json_from_ordinal(number_of(view, workload, tree)));
+    if (has_replica_sets(workload))
+        json_writer_put(writer, "replicas", json_from_amount(holder.state->replicas));
+    json_writer_put(writer, "inferred", json_boolean(!holder.state || holder.state->is_inferred));
     json_writer_open_list(writer, "pods");
-    branch_list pods = owned_at(view, set.life);
-    for (size_t i = 0; i < pods.count; i++)
-        json_writer_put(writer, NULL, json_from_pod(pods.items[i]));
+    for (size_t i = 0; i < tree->pods.count; i++)
+        json_writer_put(writer, NULL, json_from_pod(workload, tree->pods.items[i]));
     json_writer_close(writer);
     json_writer_close(writer);
 }
@@ -165,12 +258,12 @@ static void put_workload(struct json_writer *writer, const struct view *view,
     struct sample sample = sample_shown_at(workload, view->at);
     json_t *counts = json_object();
     json_put_counts(counts, &sample);
-    json_open_life(writer, workload->life);
+    json_open_workload(writer, workload);
     json_writer_put(writer, "counts", counts);
-    json_writer_open_list(writer, "replicaSets");
-    branch_list sets = owned_at(view, workload->life);
-    for (size_t i = 0; i < sets.count; i++)
-        put_replica_set(writer, view, sets.items[i]);
+    json_writer_open_list(writer, json_holders_key(workload));
+    tree_list trees = trees_of(view, workload);
+    for (size_t i = 0; i < trees.count; i++)
+        put_tree(writer, view, workload, &trees.items[i]);
     json_writer_close(writer);
     json_writer_close(writer);
 }
@@ -181,11 +274,14 @@ void state_write_json(const struct view *view)
     struct json_writer writer = json_document_open(view, &view->analysis->evidence);
     json_writer_put(&writer, "coverage", coverage_json(view));
     json_writer_put(&writer, "at", json_from_moment(view->at));
-    json_writer_open_list(&writer, "deployments");
-    for (size_t i = 0; i < timeline->workloads.count; i++) {
-        if (is_shown(view, timeline->workloads.items[i]))
-            put_workload(&writer, view, timeline->workloads.items[i]);
+    for (size_t k = 0; k < workload_kind_count(); k++) {
+        json_writer_open_list(&writer, workload_kind_at(k)->json_list);
+        for (size_t i = 0; i < timeline->workloads.count; i++) {
+            const struct workload *workload = timeline->workloads.items[i];
+            if (workload->kind == workload_kind_at(k) && is_shown(view, workload))
+                put_workload(&writer, view, workload);
+        }
+        json_writer_close(&writer);
     }
-    json_writer_close(&writer);
     json_writer_close(&writer);
 }

@@ -1,6 +1,7 @@
-/* `timeline -o json`. Deployments are in the timeline's order, whatever their harm. */
-#include "report/timeline_json.h"
+/* `timeline -o json`. Workloads are in the timeline's order, whatever their harm. */
+#include "workload_json.h"
 
+#include "history/model.h"
 #include "report/coverage.h"
 #include "report/json_document.h"
 #include "report/review.h"
@@ -14,7 +15,9 @@ static bool is_in_window(const struct view *view, moment from, moment next)
 
 static bool lives_in_window(const struct view *view, const struct life *life)
 {
-    return is_in_window(view, life->states.items[0].at, life_gone_at(life));
+    /* A ControllerRevision in a dump has no state before it. */
+    moment from = life->kind == KIND_CONTROLLER_REVISION ? life->created : life->states.items[0].at;
+    return is_in_window(view, from, life_gone_at(life));
 }
 
 static moment next_state_at(const struct life *life, size_t index)
@@ -32,17 +35,11 @@ static json_t *json_from_life(const struct life *life)
     return map;
 }
 
-static json_t *json_from_replica_set(const struct view *view, const struct life *life)
+static json_t *json_from_scales(const struct view *view, const struct life *life)
 {
     json_t *scales = json_array();
-    json_t *revisions = json_array();
-    int32_t revision = 0;
     for (size_t i = 0; i < life->states.count; i++) {
         const struct state *state = &life->states.items[i];
-        if (state->revision && state->revision != revision) {
-            revision = state->revision;
-            json_push(revisions, json_integer(revision));
-        }
         bool is_news = json_array_size(scales) == 0 || state->replicas != state[-1].replicas;
         if (!is_news || !is_in_window(view, state->at, next_state_at(life, i)))
             continue;
@@ -52,12 +49,27 @@ static json_t *json_from_replica_set(const struct view *view, const struct life 
         json_put(scale, "inferred", json_boolean(state->is_inferred));
         json_push(scales, scale);
     }
+    return scales;
+}
 
+static json_t *json_from_holder(const struct view *view, const struct life *life)
+{
+    json_t *revisions = json_array();
+    int32_t revision = 0;
+    for (size_t i = 0; i < life->states.count; i++) {
+        const struct state *state = &life->states.items[i];
+        if (state->revision && state->revision != revision) {
+            revision = state->revision;
+            json_push(revisions, json_integer(revision));
+        }
+    }
     json_t *map = json_from_life(life);
     json_put(map, "revision", json_from_ordinal(revision));
     json_put(map, "revisions", revisions);
-    json_put(map, "replicas", json_from_amount(life_last_state(life)->replicas));
-    json_put(map, "scales", scales);
+    if (life->kind == KIND_REPLICA_SET) {
+        json_put(map, "replicas", json_from_amount(life_last_state(life)->replicas));
+        json_put(map, "scales", json_from_scales(view, life));
+    }
     return map;
 }
 
@@ -82,7 +94,8 @@ static json_t *json_from_stages(const struct view *view, const struct life *pod)
     return stages;
 }
 
-static json_t *json_from_pod(const struct view *view, const struct life *pod)
+static json_t *json_from_pod(const struct view *view, const struct workload *workload,
+                             const struct life *pod)
 {
     const struct life *owner = NULL;
     amount restarts = AMOUNT_UNKNOWN;
@@ -92,21 +105,38 @@ static json_t *json_from_pod(const struct view *view, const struct life *pod)
         restarts = GREATER(restarts, pod_restarts(pod, state));
     }
     json_t *map = json_from_life(pod);
-    json_put(map, "replicaSet", json_from_text(owner ? owner->name : NULL));
-    json_put(map, "node", json_from_text(pod_node(pod)));
+    const struct pod_group *group = pod_group_of(pod);
+    const char *holder = owner && owner->kind == KIND_REPLICA_SET ? owner->name
+                         : group                                  ? group->name
+                                                                  : NULL;
+    json_put(map, json_holder_key(workload), json_from_text(holder));
+    json_put_ordinal(map, workload, pod);
+    json_put(map, "node",
+             json_from_text(workload->kind->pins_pods ? pod_place(workload, pod) : pod_node(pod)));
     json_put(map, "restarts", json_from_amount(restarts));
     json_put(map, "stages", json_from_stages(view, pod));
     return map;
 }
 
-static void put_lives(struct json_writer *writer, const struct view *view, const char *key,
-                      const life_list *lives,
-                      json_t *(*convert)(const struct view *, const struct life *))
+static void put_holders(struct json_writer *writer, const struct view *view,
+                        const struct workload *workload)
 {
-    json_writer_open_list(writer, key);
-    for (size_t i = 0; i < lives->count; i++) {
-        if (lives_in_window(view, lives->items[i]))
-            json_writer_put(writer, NULL, convert(view, lives->items[i]));
+    json_writer_open_list(writer, json_holders_key(workload));
+    for (size_t i = 0; i < workload->groups.count; i++) {
+        const struct life *holder = workload->groups.items[i]->holder;
+        if (holder && lives_in_window(view, holder))
+            json_writer_put(writer, NULL, json_from_holder(view, holder));
+    }
+    json_writer_close(writer);
+}
+
+static void put_pods(struct json_writer *writer, const struct view *view,
+                     const struct workload *workload)
+{
+    json_writer_open_list(writer, "pods");
+    for (size_t i = 0; i < workload->pods.count; i++) {
+        if (lives_in_window(view, workload->pods.items[i]))
+            json_writer_put(writer, NULL, json_from_pod(view, workload, workload->pods.items[i]));
     }
     json_writer_close(writer);
 }
@@ -132,13 +162,14 @@ static void put_workload(struct json_writer *writer, const struct view *view,
                          const struct chapter *chapter)
 {
     const struct workload *workload = chapter->workload;
-    json_open_life(writer, workload->life);
+    json_open_workload(writer, workload);
     json_writer_put(writer, "createdAt", json_from_moment(workload->life->created));
     json_writer_put(writer, "goneAt", json_from_moment(life_gone_at(workload->life)));
     json_put_chapter(writer, chapter);
     json_put_rollouts(writer, view, workload);
-    put_lives(writer, view, "replicaSets", &workload->replica_sets, json_from_replica_set);
-    put_lives(writer, view, "pods", &workload->pods, json_from_pod);
+    json_put_course(writer, view, workload);
+    put_holders(writer, view, workload);
+    put_pods(writer, view, workload);
     put_samples(writer, view, workload);
     json_writer_close(writer);
 }
@@ -186,10 +217,14 @@ void timeline_write_json(const struct view *view)
     struct json_writer writer = json_document_open(view, &view->analysis->evidence);
     json_writer_put(&writer, "coverage", coverage_json(view));
     json_put_story(&writer, story);
-    json_writer_open_list(&writer, "deployments");
-    for (size_t i = 0; i < story->by_name.count; i++)
-        put_workload(&writer, view, story->by_name.items[i]);
-    json_writer_close(&writer);
+    for (size_t k = 0; k < workload_kind_count(); k++) {
+        json_writer_open_list(&writer, workload_kind_at(k)->json_list);
+        for (size_t i = 0; i < story->by_name.count; i++) {
+            if (story->by_name.items[i]->workload->kind == workload_kind_at(k))
+                put_workload(&writer, view, story->by_name.items[i]);
+        }
+        json_writer_close(&writer);
+    }
     put_services(&writer, view);
     json_writer_close(&writer);
 }

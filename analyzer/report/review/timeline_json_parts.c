@@ -1,4 +1,4 @@
-#include "report/timeline_json.h"
+#include "workload_json.h"
 
 void json_open_life(struct json_writer *writer, const struct life *life)
 {
@@ -40,13 +40,13 @@ static json_t *json_from_release(const struct release *release)
     return map;
 }
 
-static json_t *json_from_revision(const struct revision *revision)
+static json_t *json_from_revision(const struct workload *workload, const struct revision *revision)
 {
     const struct rollout *rollout = revision->rollout;
     json_t *map = json_object();
     json_put(map, "revision", json_from_ordinal(rollout->revision));
-    json_put(map, "replicaSet",
-             json_from_text(rollout->replica_set ? rollout->replica_set->name : NULL));
+    json_put(map, json_holder_key(workload),
+             json_from_text(rollout->group ? rollout->group->name : NULL));
     json_put(map, "trigger", json_from_text(trigger_name(rollout->trigger)));
     json_put(map, "rollbackOf", json_from_ordinal(rollout->rollback_of));
     json_put(map, "actor", json_from_text(revision->author.user));
@@ -78,7 +78,7 @@ void json_put_rollouts(struct json_writer *writer, const struct view *view,
     revision_list revisions = revisions_describe(view, workload);
     json_writer_open_list(writer, "rollouts");
     for (size_t i = 0; i < revisions.count; i++)
-        json_writer_put(writer, NULL, json_from_revision(&revisions.items[i]));
+        json_writer_put(writer, NULL, json_from_revision(workload, &revisions.items[i]));
     json_writer_close(writer);
 }
 

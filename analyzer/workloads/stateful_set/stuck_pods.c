@@ -1,0 +1,66 @@
+/* The controller replaces nothing while a pod is not ready, not even that pod. So one that a bad
+ * revision left behind blocks the rollback or the fix, until someone deletes it. */
+#include "stateful_set.h"
+#include "workloads/progress.h"
+
+/* The time up to its deletion, or the end, in which the pod was not ready. One that came round by
+ * itself was only slow. */
+static struct interval last_unready_spell(const struct life *pod)
+{
+    struct interval spell = {MOMENT_NEVER, pod->history->end};
+    const struct state *state = life_last_state(pod);
+    for (; state && state->standing.active == TRUTH_NO; state = life_state_before(pod, state))
+        spell.until = state->at;
+    for (; state && state->standing.active == TRUTH_YES && state->standing.ready == TRUTH_NO;
+         state = life_state_before(pod, state)) {
+        const struct pod_status *status = state_pod_status(pod, state);
+        spell.from = LESSER(spell.from, state->at);
+        if (!state->write && status && status->ready && moment_known(status->ready->since))
+            spell.from = LESSER(spell.from, status->ready->since);
+    }
+    return spell;
+}
+
+/* Behind a partition or under OnDelete the pod is meant to stay. */
+static bool is_due_for_update(const struct life *pod, const struct state *workload)
+{
+    const struct strategy *strategy = workload->spec ? &workload->spec->strategy : NULL;
+    int64_t index;
+    return strategy && strategy->type == STRATEGY_ROLLING && amount_known(strategy->partition) &&
+           pod_index(pod, strategy, &index) && index >= strategy->partition;
+}
+
+/* A dump may not show when an undo came. If the pod is still stuck in it, the wait has no end. */
+static void judge_wait(struct workload *workload, struct rollout *rollout, const struct life *pod,
+                       struct interval spell)
+{
+    moment until = LESSER(spell.until, under_way_until(workload, rollout));
+    bool is_endless = !moment_known(rollout->started_at) && until >= workload->history->end;
+    moment due = is_endless ? GREATER(spell.from + STUCK_POD_WAIT, rollout->begun_by)
+                            : GREATER(spell.from, rollout->begun_by) + STUCK_POD_WAIT;
+    if (due > until)
+        return;
+    const struct state *state = life_state_at(workload->life, due);
+    if (!state || (!state->spec && until >= workload->history->end))
+        state = life_last_state(workload->life);
+    if (is_due_for_update(pod, state))
+        mark_stall(workload, rollout, due, pod);
+}
+
+void find_stuck_pods(struct workload *workload)
+{
+    struct rollout *rollouts = workload->rollouts.items;
+    for (size_t i = 0; rollouts && i < workload->pods.count; i++) {
+        const struct life *pod = workload->pods.items[i];
+        const struct pod_group *group = pod_group_of(pod);
+        struct interval spell = last_unready_spell(pod);
+        if (!group || spell.from > spell.until - STUCK_POD_WAIT)
+            continue;
+        const struct rollout *first = workload_rollout_at(workload, spell.from);
+        for (size_t r = first ? (size_t)(first - rollouts) : 0;
+             r < workload->rollouts.count && rollouts[r].begun_by <= spell.until; r++) {
+            if (rollouts[r].group->hash && !text_equal(rollouts[r].group->hash, group->hash))
+                judge_wait(workload, &rollouts[r], pod, spell);
+        }
+    }
+}
