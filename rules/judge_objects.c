@@ -69,10 +69,20 @@ static void judge_member(const struct manifest_rules *rules, const struct object
                          const struct member *member, struct verdicts *out)
 {
     size_t first = out->findings.count;
+
+    /* A log holds what the API server accepted, and no text to correct. */
+    violation_list violations = {0};
+    if (member->object->origin != ORIGIN_LOG)
+        violations = object_validate(out->arena, member->object,
+                                     (struct validation_settings){.kube_minor = set->kube_minor});
     for (size_t i = 0; i < rules->all.count; i++) {
         out->rule = rules->all.items[i];
-        if (out->rule->on & KIND_BIT(member->object->kind))
+        if (!(out->rule->on & KIND_BIT(member->object->kind)))
+            continue;
+        if (out->rule->check_object)
             out->rule->check_object(out, set, member);
+        else if (violations.count)
+            out->rule->check_violations(out, member->object, &violations);
     }
     for (size_t i = first; !member->maker && i < out->findings.count; i++) {
         struct subject *subject = &out->findings.items[i]->subject;

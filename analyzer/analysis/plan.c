@@ -13,15 +13,11 @@ struct planner {
 
 static void index_refusals(struct planner *planner, const finding_list *findings)
 {
-    static const char *const rules[] = {"selector-changed", "selector-mismatch",
-                                        "strategy-invalid"};
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = findings->items[i];
         const void *key[] = {finding->subject.cluster, finding->root};
-        for (size_t r = 0; r < COUNT_OF(rules); r++) {
-            if (text_equal(finding->rule->id, rules[r]))
-                *table_slot(planner->arena, &planner->refusals, TABLE_KEY(key)) = finding;
-        }
+        if (finding->is_refusal)
+            *table_slot(planner->arena, &planner->refusals, TABLE_KEY(key)) = finding;
     }
 }
 

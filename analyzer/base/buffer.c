@@ -103,3 +103,20 @@ void buffer_free(struct buffer *buffer)
     free(buffer->data);
     *buffer = (struct buffer){0};
 }
+
+void buffer_add_from_base64(struct buffer *out, struct span text)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    unsigned bits = 0, count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        const char *digit = memchr(digits, text.data[i], sizeof digits - 1);
+        if (!digit)
+            continue;
+        bits = bits << 6 | (unsigned)(digit - digits);
+        count += 6;
+        if (count >= 8) {
+            count -= 8;
+            buffer_add_char(out, (char)(bits >> count & 0xff));
+        }
+    }
+}

@@ -1,4 +1,5 @@
 #include "doc/json.h"
+#include "kube/data_digest.h"
 #include "records.h"
 
 /* The change rules read who owns which field of a workload or a Service, and origins when each
@@ -6,7 +7,7 @@
 static bool needs_managed_fields(enum kind kind)
 {
     const kind_set without = KIND_BIT(KIND_POD) | KIND_BIT(KIND_EVENT) | KIND_BIT(KIND_NODE) |
-                             KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CUSTOM);
+                             KIND_BIT(KIND_CUSTOM);
     return !(without & KIND_BIT(kind));
 }
 
@@ -36,11 +37,9 @@ static const struct node *without_copies(struct arena *arena, const struct node 
     return result;
 }
 
-static const struct node *without_data(struct arena *arena, const struct node *root)
+static const struct node *without_data(struct arena *arena, const struct node *root, enum kind kind)
 {
-    static const char *const keys[] = {"data", "stringData", "binaryData"};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        root = node_with(arena, root, keys[i], NULL);
+    root = data_replace_by_digest(arena, root, kind);
     const struct node *metadata = node_get(root, "metadata");
     const struct node *annotations = node_get(metadata, "annotations");
     if (!node_is(annotations, NODE_MAP))
@@ -67,6 +66,6 @@ const struct node *object_tree(struct decoder *decoder, enum kind kind, bool is_
     if (is_pruned)
         root = without_managed_fields(&decoder->scratch, root);
     if (has_data)
-        root = without_data(&decoder->scratch, root);
+        root = without_data(&decoder->scratch, root, kind);
     return node_clone(&decoder->arena, root);
 }

@@ -4,6 +4,7 @@
 #include "kube/keyed.h"
 #include "kube/managed_fields.h"
 #include "kube/patch.h"
+#include "service_update.h"
 
 /* `live` without what `previous` had and `next` lacks: the deletions of kubectl's three-way patch.
  * A map that is given up goes whole, with whatever others had added to it. */
@@ -45,31 +46,87 @@ static const struct node *last_applied_spec(struct arena *arena, const struct no
     return text ? node_get(node_from_json(arena, span_of(text), NULL), "spec") : NULL;
 }
 
-struct applied apply_manifest(struct arena *arena, const struct object *running,
-                              const struct object *manifest)
+static const struct node *only_keys_of(struct arena *arena, const struct node *map,
+                                       const struct node *written)
 {
-    const struct node *spec = node_get(manifest->root, "spec");
-    if (!running || running->origin == ORIGIN_MANIFEST)
-        return (struct applied){spec, spec, running ? BASIS_RENDER : BASIS_NONE};
+    if (!node_is(map, NODE_MAP) || !node_count(written))
+        return map;
+    struct keyed members = keyed_members(arena, map), kept = keyed_members(arena, written);
+    for (size_t i = 0; i < members.entries.count; i++)
+        if (!keyed_get(&kept, members.entries.items[i].name))
+            members.entries.items[i].node = NULL;
+    return keyed_build(&members, NODE_MAP, map);
+}
 
-    const struct node *live = node_get(running->root, "spec");
-    const struct node *previous = last_applied_spec(arena, running->root);
-    const struct node *applier = managed_fields_applier(running->root);
+/* A client's patch has $retainKeys for a Deployment's strategy and for each volume: these keep only
+ * the keys that the manifest has. */
+static const struct node *retain_keys(struct arena *arena, const struct node *merged,
+                                      const struct node *written)
+{
+    static const char *const on_the_way[] = {"jobTemplate", "template", "spec"};
+    if (!node_is(merged, NODE_MAP) || !written)
+        return merged;
+    for (size_t i = 0; i < COUNT_OF(on_the_way); i++) {
+        const char *key = on_the_way[i];
+        if (node_get(merged, key))
+            merged = node_with(arena, merged, key,
+                               retain_keys(arena, node_get(merged, key), node_get(written, key)));
+    }
+    const struct node *strategy = node_get(merged, "strategy");
+    if (node_get(strategy, "rollingUpdate"))
+        merged = node_with(arena, merged, "strategy",
+                           only_keys_of(arena, strategy, node_get(written, "strategy")));
+    if (!node_is(node_get(merged, "volumes"), NODE_LIST))
+        return merged;
+    struct keyed volumes = keyed_items(arena, node_get(merged, "volumes"), "name");
+    struct keyed wanted = keyed_items(arena, node_get(written, "volumes"), "name");
+    for (size_t i = 0; i < volumes.entries.count; i++) {
+        struct keyed_entry *volume = &volumes.entries.items[i];
+        volume->node = only_keys_of(arena, volume->node, keyed_get(&wanted, volume->name));
+    }
+    return node_with(arena, merged, "volumes",
+                     keyed_build(&volumes, NODE_LIST, node_get(merged, "volumes")));
+}
+
+static struct applied merge_into(struct arena *arena, const struct node *root,
+                                 const struct node *spec)
+{
+    const struct node *live = node_get(root, "spec");
+    const struct node *previous = last_applied_spec(arena, root);
+    const struct node *applier = managed_fields_applier(root);
     bool is_server_side = managed_fields_is_server_side(applier);
     if (previous && !is_server_side) {
-        spec = merge(arena, prune(arena, NULL, "spec", live, previous, spec), spec);
-        return (struct applied){spec, spec, BASIS_LAST_APPLIED};
+        const struct node *pruned = prune(arena, NULL, "spec", live, previous, spec);
+        spec = retain_keys(arena, merge(arena, pruned, spec), spec);
+        return (struct applied){spec, spec, BASIS_LAST_APPLIED, false};
     }
     if (!applier)
-        return (struct applied){merge(arena, live, spec), spec, BASIS_NONE};
+        return (struct applied){merge(arena, live, spec), spec, BASIS_NONE, false};
 
-    const struct node *most =
-        merge(arena, managed_fields_prune(arena, running->root, applier, spec), spec);
+    const struct node *most = merge(arena, managed_fields_prune(arena, root, applier, spec), spec);
+    if (!is_server_side)
+        most = retain_keys(arena, most, spec);
     /* A client that patches, as Helm 3 does, removes `replicas` even after an autoscaler has taken
      * the field over, and by then nothing shows whether the previous manifest had it. */
     bool may_reset = !is_server_side && node_get(most, "replicas") && !node_get(spec, "replicas");
     return (struct applied){most, may_reset ? node_with(arena, most, "replicas", NULL) : most,
-                            BASIS_MANAGED_FIELDS};
+                            BASIS_MANAGED_FIELDS, is_server_side};
+}
+
+struct applied apply_manifest(struct arena *arena, const struct object *running,
+                              const struct object *manifest)
+{
+    const struct node *spec = node_get(manifest->root, "spec");
+    if (!running || running->origin == ORIGIN_MANIFEST || !spec)
+        return (struct applied){spec, spec,
+                                running && running->origin == ORIGIN_MANIFEST ? BASIS_RENDER : BASIS_NONE, false};
+    struct applied applied = merge_into(arena, running->root, spec);
+    if (running->kind == KIND_SERVICE && node_is(applied.most, NODE_MAP)) {
+        bool is_settled = applied.least == applied.most;
+        applied.most = service_after_update(arena, node_get(running->root, "spec"), applied.most);
+        applied.least = is_settled ? applied.most : applied.least;
+    }
+    return applied;
 }
 
 const char *apply_basis_name(enum apply_basis basis)

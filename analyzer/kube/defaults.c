@@ -134,10 +134,15 @@ static struct node normalize(struct arena *arena, const struct node *node,
     return normal;
 }
 
-const struct node *template_with_defaults(struct arena *arena, const struct node *template)
+const struct node *with_defaults(struct arena *arena, const struct node *map,
+                                 const struct shape_field *shape)
 {
     static const struct node empty = {.type = NODE_MAP};
-    struct node normal =
-        normalize_map(arena, node_is(template, NODE_MAP) ? template : &empty, template_shape);
+    struct node normal = normalize_map(arena, node_is(map, NODE_MAP) ? map : &empty, shape);
     return arena_copy(arena, &normal, sizeof normal);
+}
+
+const struct node *template_with_defaults(struct arena *arena, const struct node *template)
+{
+    return with_defaults(arena, template, template_shape);
 }

@@ -11,4 +11,10 @@
  * SetObjectDefaults_Deployment. */
 const struct node *template_with_defaults(struct arena *arena, const struct node *template);
 
+struct shape_field;
+
+/* The same for any map, by a shape of template_shape.h. */
+const struct node *with_defaults(struct arena *arena, const struct node *map,
+                                 const struct shape_field *shape);
+
 #endif

@@ -6,7 +6,7 @@
 
 static bool has_fixed_selector(const struct object *object)
 {
-    if (object->kind == KIND_REPLICATION_CONTROLLER || object->kind == KIND_ARGO_ROLLOUT)
+    if ((KIND_BIT(object->kind) & PLAIN_SELECTOR_KINDS) || object->kind == KIND_ARGO_ROLLOUT)
         return false;
     return object->kind == KIND_STATEFUL_SET || !text_ends_with(object->api_version, "/v1beta1");
 }
@@ -45,9 +45,10 @@ enum truth effect_on_selector(const struct transition *transition)
 
 struct template_effect effect_on_template(struct arena *arena, const struct transition *transition)
 {
-    const struct node *before = node_get(transition->running->spec, "template");
-    const struct node *most = node_get(transition->applied.most, "template");
-    const struct node *least = node_get(transition->applied.least, "template");
+    const char *path = transition->proposed->object->kind == KIND_CRON_JOB ? "jobTemplate.spec.template" : "template";
+    const struct node *before = node_at(transition->running->spec, path);
+    const struct node *most = node_at(transition->applied.most, path);
+    const struct node *least = node_at(transition->applied.least, path);
     struct template_effect effect = {0};
     if (transition->applied.basis == BASIS_NONE)
         effect.possible = template_diff(arena, most, least);
@@ -64,6 +65,44 @@ struct template_effect effect_on_template(struct arena *arena, const struct tran
                      : effect.possible.count ? TRUTH_UNKNOWN
                                              : TRUTH_NO;
     return effect;
+}
+
+static void **place_of(struct arena *arena, struct table *table, const struct violation *violation)
+{
+    const char *key = arena_format(arena, "%s %s", violation->path, violation->fault);
+    return table_slot(arena, table, key, strlen(key));
+}
+
+violation_list effect_on_validity(struct arena *arena, const struct transition *transition)
+{
+    struct arena *scratch = transition->scratch;
+    const struct object *proposed = transition->proposed->object;
+    const struct applied *applied = &transition->applied;
+    bool is_manifest = proposed->origin == ORIGIN_MANIFEST;
+    violation_list fresh = {0};
+    if (!applied->most || (is_manifest && applied->basis == BASIS_RENDER))
+        return fresh;
+    struct object merged = *proposed;
+    merged.root = node_with(scratch, proposed->root, "spec", applied->most);
+    struct validation_settings settings = {.is_server_side = applied->is_server_side};
+    violation_list all = object_validate(arena, &merged, settings);
+    if (!all.count)
+        return fresh;
+
+    struct table known = {0};
+    violation_list stored = object_validate(scratch, transition->running->object, settings);
+    for (size_t i = 0; i < stored.count; i++)
+        *place_of(scratch, &known, &stored.items[i]) = &known;
+    violation_list own = object_validate(scratch, proposed, (struct validation_settings){0});
+    for (size_t i = 0; i < own.count; i++) {
+        if (is_manifest || own.items[i].topic != TOPIC_FIELD)
+            *place_of(scratch, &known, &own.items[i]) = &known;
+    }
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.items[i].is_refusal && !*place_of(scratch, &known, &all.items[i]))
+            LIST_PUSH(arena, fresh, all.items[i]);
+    }
+    return fresh;
 }
 
 static bool is_spared_by_argo(const struct member *member)

@@ -19,6 +19,7 @@ static const struct {
     [KIND_DAEMON_SET] = {"DaemonSet", "daemonsets", "apps/v1", "extensions"},
     [KIND_REPLICATION_CONTROLLER] = {"ReplicationController", "replicationcontrollers", "v1", NULL},
     [KIND_ARGO_ROLLOUT] = {"Rollout", "rollouts", "argoproj.io/v1alpha1", NULL},
+    [KIND_DEPLOYMENT_CONFIG] = {"DeploymentConfig", "deploymentconfigs", "apps.openshift.io/v1", ""},
     [KIND_JOB] = {"Job", "jobs", "batch/v1", NULL},
     [KIND_CRON_JOB] = {"CronJob", "cronjobs", "batch/v1", NULL},
     [KIND_BUDGET] = {"PodDisruptionBudget", "poddisruptionbudgets", "policy/v1", NULL},

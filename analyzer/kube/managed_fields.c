@@ -32,11 +32,26 @@ static bool keeps_no_manifest(const struct node *entry)
     return false;
 }
 
+/* A field of the spec that only the manifest's author writes: the first of these that it has. */
+static const char *signature_of(const struct node *spec)
+{
+    static const char *const fields[] = {"f:jobTemplate", "f:scaleTargetRef", "f:accessModes",
+                                         "f:externalName", "f:selector", "f:ports"};
+    /* Every stored Job has one of these, and its selector is the server's work. */
+    if (node_get(spec, "completionMode") || node_get(spec, "backoffLimit"))
+        return "f:template";
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (node_get(spec, fields[i] + strlen("f:")))
+            return fields[i];
+    return "f:selector";
+}
+
 const struct node *managed_fields_applier(const struct node *root)
 {
     const struct node *entries = node_at(root, "metadata.managedFields"), *found = NULL;
+    const char *signature = signature_of(node_get(root, "spec"));
     NODE_EACH (entry, entries) {
-        if (!node_get(spec_fields(entry), "f:selector") || keeps_no_manifest(entry))
+        if (!node_get(spec_fields(entry), signature) || keeps_no_manifest(entry))
             continue;
         if (!managed_fields_is_server_side(found))
             found = entry;

@@ -68,7 +68,7 @@ static bool read_workload_selector(struct arena *arena, const struct member *mem
 {
     const struct object *object = member->object;
     const struct node *labels = member->maker->pod.labels;
-    if (object->kind == KIND_REPLICATION_CONTROLLER) {
+    if (KIND_BIT(object->kind) & PLAIN_SELECTOR_KINDS) {
         bool is_given = node_is(node, NODE_MAP) ? node_count(node) > 0 : node_is_set(node);
         return selector_read_map(arena, is_given ? node : labels, selector);
     }

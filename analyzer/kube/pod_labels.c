@@ -9,6 +9,7 @@ const char *const *controller_label_keys(enum kind maker)
     static const char *const none[] = {NULL};
     static const char *const deployment[] = {TEMPLATE_HASH_LABEL, NULL};
     static const char *const rollout[] = {"rollouts-pod-template-hash", NULL};
+    static const char *const config[] = {"deployment", "deploymentconfig", NULL};
     static const char *const daemon_set[] = {"controller-revision-hash", "pod-template-generation",
                                              NULL};
     static const char *const stateful_set[] = {"controller-revision-hash", POD_NAME_LABEL,
@@ -24,6 +25,8 @@ const char *const *controller_label_keys(enum kind maker)
         return deployment;
     case KIND_ARGO_ROLLOUT:
         return rollout;
+    case KIND_DEPLOYMENT_CONFIG:
+        return config;
     case KIND_DAEMON_SET:
         return daemon_set;
     case KIND_STATEFUL_SET:

@@ -26,6 +26,7 @@ const struct node *pod_template_node(const struct object *object)
     case KIND_DAEMON_SET:
     case KIND_REPLICATION_CONTROLLER:
     case KIND_ARGO_ROLLOUT:
+    case KIND_DEPLOYMENT_CONFIG:
     case KIND_JOB:
         return node_get(node_get(object->root, "spec"), "template");
     default:

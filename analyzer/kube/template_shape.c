@@ -2,20 +2,16 @@
  * only Pods get (requests from limits, enableServiceLinks) do not belong here. */
 #include "template_shape.h"
 
+#include "kube/image.h"
 #include "kube/template.h"
 
-static const char *pull_policy_for(const char *image)
+/* An image that cannot be parsed has no tag to go by. */
+static const char *pull_policy_for(const char *text)
 {
-    image = text_or(image, "");
-    size_t name_length = strcspn(image, "@");
-    const char *tag = NULL;
-    for (const char *at = image; at < image + name_length; at++)
-        if (*at == ':' || *at == '/')
-            tag = *at == ':' ? at + 1 : NULL;
-    bool is_latest =
-        tag ? span_is((struct span){tag, name_length - (size_t)(tag - image)}, "latest")
-            : name_length > 0 && image[name_length] != '@';
-    return is_latest ? "Always" : "IfNotPresent";
+    text = text_or(text, "");
+    struct image image = image_split(text);
+    bool is_latest = image.tag.data ? span_is(image.tag, "latest") : !image.digest.data;
+    return is_latest && (!image_fault(text) || image_is_stand_in(text)) ? "Always" : "IfNotPresent";
 }
 
 static const char *container_pull_policy(const struct node *container)
@@ -94,7 +90,10 @@ static const struct shape_field field_reference[] = {{"apiVersion", TEXT("v1")},
 static const struct shape_field resource_reference[] = {{"divisor", FIELD_QUANTITY, TEXT("0")},
                                                         {0}};
 
+static const struct shape_field file_reference[] = {{"optional", .traits = FIELD_VALUE}, {0}};
+
 static const struct shape_field value_source[] = {
+    {"fileKeyRef", .shape = file_reference},
     {"fieldRef", .shape = field_reference},
     {"resourceFieldRef", .shape = resource_reference},
     {0},
@@ -154,7 +153,7 @@ static const struct shape_field claim_spec[] = {
 static const struct shape_field claim[] = {
     {"metadata", FIELD_VALUE, .shape = metadata},
     {"spec", .shape = claim_spec},
-    {0},
+    {OTHER_FIELDS, .traits = FIELD_IGNORED},
 };
 
 static const struct shape_field ephemeral[] = {{"volumeClaimTemplate", .shape = claim}, {0}};
@@ -236,5 +235,30 @@ static const struct shape_field pod_spec[] = {
 const struct shape_field template_shape[] = {
     {"metadata", FIELD_VALUE, .shape = metadata},
     {"spec", FIELD_VALUE, .shape = pod_spec},
+    {0},
+};
+
+static const struct shape_field pod_condition[] = {{"status", TEXT("True")}, {0}};
+static const struct shape_field failure_rule[] = {{"onPodConditions", .shape = pod_condition}, {0}};
+static const struct shape_field failure_policy[] = {{"rules", .shape = failure_rule}, {0}};
+
+/* A Job with neither count runs one pod to its end. */
+static const char *single_completion(const struct node *spec)
+{
+    return node_is_set(node_get(spec, "parallelism")) ? NULL : "1";
+}
+
+const struct shape_field fixed_shape[] = {
+    {"podManagementPolicy", TEXT("OrderedReady")},
+    {"volumeClaimTemplates", .shape = claim},
+    {"template", .shape = template_shape},
+    {"selector", .shape = label_selector},
+    {"completions", .type = NODE_NUMBER, .derive = single_completion},
+    {"completionMode", TEXT("NonIndexed")},
+    {"podFailurePolicy", .shape = failure_policy},
+    {"healthCheckNodePort", .traits = FIELD_VALUE},
+    {"resources", FIELD_VALUE, .shape = resources},
+    {"storageClassName", .traits = FIELD_TEXT},
+    {"volumeMode", TEXT("Filesystem")},
     {0},
 };

@@ -28,4 +28,7 @@ struct shape_field {
 
 extern const struct shape_field template_shape[];
 
+/* The spec of any kind that has fields which cannot change, as far as those go. */
+extern const struct shape_field fixed_shape[];
+
 #endif

@@ -144,6 +144,16 @@ static void visit_member(struct pairing *pairing, const struct member *proposed)
         visit_in(pairing, proposed, object);
 }
 
+static bool is_applied(const struct member *member)
+{
+    const kind_set with_data = KIND_BIT(KIND_CONFIG_MAP) | KIND_BIT(KIND_SECRET);
+    const kind_set with_spec = KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB) | KIND_BIT(KIND_SERVICE) |
+                               KIND_BIT(KIND_BUDGET) | KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_CLAIM);
+    kind_set kind = KIND_BIT(member->object->kind);
+    return !member->object->is_context &&
+           ((kind & with_data) || (member->spec && (member->is_workload || (kind & with_spec))));
+}
+
 void transitions_visit(const object_list *running, const object_list *proposed,
                        void (*visit)(void *context, const struct transition *transition),
                        void *context)
@@ -160,7 +170,7 @@ void transitions_visit(const object_list *running, const object_list *proposed,
     struct object_set next = object_set_build(&pairing.arena, proposed, 1);
     for (size_t i = 0; i < next.members.count; i++) {
         const struct member *member = &next.members.items[i];
-        if (member->spec && (member->is_workload || member->object->kind == KIND_SERVICE))
+        if (is_applied(member))
             visit_member(&pairing, member);
     }
     arena_free(&pairing.counterparts.arena);

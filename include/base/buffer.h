@@ -19,6 +19,9 @@ void buffer_add_char(struct buffer *buffer, char byte);
 void buffer_format(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vformat(struct buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
+/* Decodes base64. Padding, and any other byte that is no digit of it, is passed over. */
+void buffer_add_from_base64(struct buffer *out, struct span text);
+
 /* Adds `text`, after `separator` unless the buffer is empty. */
 void buffer_join(struct buffer *buffer, const char *separator, const char *text);
 void buffer_truncate(struct buffer *buffer, size_t length);

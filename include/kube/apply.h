@@ -20,6 +20,7 @@ enum apply_basis {
 struct applied {
     const struct node *most, *least;
     enum apply_basis basis;
+    bool is_server_side;
 };
 
 /* `running` is NULL for an object that does not exist yet. */

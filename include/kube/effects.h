@@ -1,9 +1,10 @@
-/* What applying a workload's manifest does to its selector, its template and its replicas. Each
- * function needs a transition in which the workload runs already. */
+/* What applying a manifest does to an object's selector, template, validity and replicas. Each
+ * function needs a transition in which the object runs already. */
 #ifndef ROLLAUDIT_KUBE_EFFECTS_H
 #define ROLLAUDIT_KUBE_EFFECTS_H
 
 #include "kube/transition.h"
+#include "kube/validation.h"
 
 /* What settles a question that `struct applied` leaves open. */
 #define NEEDS_PREVIOUS_MANIFEST                                                                    \
@@ -21,6 +22,10 @@ struct template_effect {
 
 /* The lists live in `arena`; their fields only as long as the transition. */
 struct template_effect effect_on_template(struct arena *arena, const struct transition *transition);
+
+/* The refusals of the merged object that neither the running object has, nor the rules find in the
+ * manifest alone. The list and its texts live in `arena`; its fields as long as the transition. */
+violation_list effect_on_validity(struct arena *arena, const struct transition *transition);
 
 struct replica_effect {
     /* A render shows no count where an autoscaler decides. `before` is then the one that it writes,

@@ -16,9 +16,11 @@
 #define WORKLOAD_KINDS                                                                             \
     (KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_STATEFUL_SET) | KIND_BIT(KIND_DAEMON_SET) |         \
      KIND_BIT(KIND_ARGO_ROLLOUT) | KIND_BIT(KIND_REPLICA_SET) |                                    \
-     KIND_BIT(KIND_REPLICATION_CONTROLLER))
+     KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_DEPLOYMENT_CONFIG))
 #define POD_MAKER_KINDS                                                                            \
     (WORKLOAD_KINDS | KIND_BIT(KIND_POD) | KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB))
+/* Their selector is a plain map of labels, as a Service's is. */
+#define PLAIN_SELECTOR_KINDS (KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_DEPLOYMENT_CONFIG))
 #define AUTOSCALER_KINDS (KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_SCALED_OBJECT))
 
 /* Adjacent members of a set. */

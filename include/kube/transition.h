@@ -1,4 +1,4 @@
-/* One workload or Service of a manifest, beside what runs now: what the change rules and `plan`
+/* One object of a manifest, beside what runs now: what the change rules and `plan`
  * look at. What runs is a dump, or the previous render. */
 #ifndef ROLLAUDIT_KUBE_TRANSITION_H
 #define ROLLAUDIT_KUBE_TRANSITION_H
@@ -26,7 +26,7 @@ struct transition {
     struct neighbours *around; /* the indexes of that */
 };
 
-/* Visits each proposed workload and Service in the order of an object set, once for each cluster in
+/* Visits each proposed workload, Job, CronJob, Service, budget, HorizontalPodAutoscaler, claim, ConfigMap and Secret in the order of an object set, once for each cluster in
  * `running`. A transition lives only as long as its visit. */
 void transitions_visit(const object_list *running, const object_list *proposed,
                        void (*visit)(void *context, const struct transition *transition),

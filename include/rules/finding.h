@@ -70,6 +70,7 @@ struct finding {
     /* Of manifest and change findings. */
     const struct node *root; /* of the object, to tell two definitions of it apart */
     field_list fields;       /* at fault, where a rule can find several in one object */
+    bool is_refusal;         /* the API server will not take the object */
     symbol template_file;
     const char *quote; /* the line at fault; filled in after the rules have run */
     unsigned aspects;  /* which parts of the rule fired, where a suppression can name one */

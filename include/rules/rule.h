@@ -5,6 +5,7 @@
 #define ROLLAUDIT_RULES_RULE_H
 
 #include "base/run.h"
+#include "kube/validation.h"
 #include "rules/finding.h"
 
 enum rule_group { GROUP_MANIFEST, GROUP_CHANGE, GROUP_HISTORY };
@@ -38,9 +39,12 @@ struct rule {
     /* A dump leaves a history rule undecided on the past, yet shows a fault that goes on now. */
     bool is_shown_by_dumps;
 
-    /* One of these, by the group. */
+    /* One of these, by the group. A manifest rule may word the object's violations, which are found
+     * once for all such rules; it is also called with those of what an apply would merge. */
     void (*check_object)(struct verdicts *out, const struct object_set *set,
                          const struct member *member);
+    void (*check_violations)(struct verdicts *out, const struct object *object,
+                             const violation_list *violations);
     void (*check_change)(struct verdicts *out, const struct transition *transition);
     void (*check_workload)(struct verdicts *out, const struct workload *workload);
     void (*check_namespace)(struct verdicts *out, const struct history *history);

@@ -17,6 +17,7 @@ static void check(struct verdicts *out, const struct transition *transition)
                        "will be refused: its selector would change from %s to %s",
                        selector_format(transition->scratch, running->selector),
                        selector_format(transition->scratch, proposed->selector));
+    finding->is_refusal = true;
     finding_cite(out, finding,
                  source_of_field(running->object, node_get(running->spec, "selector")),
                  "the selector now");

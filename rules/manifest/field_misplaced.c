@@ -1,21 +1,10 @@
 #include "manifest/common/check.h"
-#include "manifest/common/shape_check.h"
+#include "manifest/common/violations.h"
 
-static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
+static void check(struct verdicts *out, const struct object *object,
+                  const violation_list *violations)
 {
-    (void)set;
-    /* A log holds what the API server accepted, and no text to correct. */
-    if (member->object->origin == ORIGIN_LOG)
-        return;
-    struct faults faults = {.separator = "; "};
-    shape_check(workload_shape(member->object->kind), member->object->root, &faults);
-    struct finding *finding =
-        faults_report(&faults, out, member->object,
-                      faults.fields.count > 1 ? "has fields that will not work as written: "
-                                              : "has a field that will not work as written: ",
-                      "");
-    if (finding && finding->citations.count > 1)
-        finding->fix = out->rule->fix;
+    violations_report(out, object, violations, TOPIC_SLIP);
 }
 
 const struct rule rule_field_misplaced = {
@@ -25,7 +14,7 @@ const struct rule rule_field_misplaced = {
     .summary = "A field that matters to rollouts is misspelt, misplaced or of the wrong type",
     .why = "Depending on how the manifest is applied, a field that Kubernetes does not know is "
            "refused or dropped without a word, and of a key given twice only the last counts. A "
-           "value of the wrong type is refused.",
+           "value of the wrong type is always refused, and makes the finding an error.",
     .fix =
         "Correct the field's name, indentation or value; `kubectl explain` shows what is expected.",
     // clang-format off
@@ -37,5 +26,5 @@ const struct rule rule_field_misplaced = {
         "        readinessProbe: {tcpSocket: {port: 8080}}\n",
     // clang-format on
     .on = WORKLOAD_KINDS,
-    .check_object = check,
+    .check_violations = check,
 };

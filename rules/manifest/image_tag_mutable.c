@@ -1,20 +1,13 @@
+#include "kube/image.h"
 #include "manifest/common/check.h"
 
-/* No repository's name has capitals or a scheme ("IMAGE_NAME", "ko://..."): a build replaces it. */
-static bool is_stand_in(const char *image, const char *name)
+static bool is_mutable(const char *text)
 {
-    return text_is_placeholder(image) || text_contains(image, "://") ||
-           strcspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") < strlen(name);
-}
-
-static bool is_mutable(const char *image)
-{
-    if (text_is_empty(image) || strchr(image, '@'))
+    if (text_is_empty(text))
         return false;
-    /* A colon before the last slash belongs to the registry's port. */
-    const char *name = text_or(strrchr(image, '/'), image);
-    const char *tag = strchr(name, ':');
-    return (!tag || text_equal(tag, ":latest")) && !is_stand_in(image, name);
+    struct image image = image_split(text);
+    return !image.digest.data && (!image.tag.data || span_is(image.tag, "latest")) &&
+           !image_fault(text);
 }
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)

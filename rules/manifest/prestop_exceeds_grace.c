@@ -8,18 +8,24 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     const struct node *written = node_get(pod->spec, "terminationGracePeriodSeconds");
     amount grace = pod_grace_seconds(pod->spec);
     struct faults faults = {0};
+    bool is_refused = false;
     EACH_CONTAINER (container, pod) {
         int64_t sleep = hook_sleep_seconds(container->pre_stop);
-        if (amount_known(grace) && sleep > 0 && sleep >= grace)
+        if (!amount_known(grace) || sleep <= 0 || sleep < grace)
+            continue;
+        is_refused |= sleep > grace && node_get(container->pre_stop, "sleep");
             faults_add(&faults, container->pre_stop, "container %s sleeps %" PRId64 " s",
                        container->name, sleep);
     }
-    if (faults.fields.count)
-        faults_report(&faults, out, member->object,
+    if (!faults.fields.count)
+        return;
+    struct finding *finding = faults_report(&faults, out, member->object,
                       arena_format(out->arena,
-                                   "uses up its %sgrace period of %" PRId64 " s in preStop: ",
-                                   node_is_set(written) ? "" : "default ", grace),
+                                   "%s its %sgrace period of %" PRId64 " s in preStop: ",
+ is_refused ? "will be refused, since it outlasts" : "uses up",                                   node_is_set(written) ? "" : "default ", grace),
                       "");
+    finding->is_refusal = is_refused;
+    finding->severity = is_refused ? SEVERITY_ERROR : finding->severity;
 }
 
 const struct rule rule_prestop_exceeds_grace = {

@@ -4,7 +4,7 @@ static void report_unusable(struct verdicts *out, const struct member *member,
                             const struct node *node)
 {
     struct selector selector;
-    bool is_plain = member->object->kind == KIND_REPLICATION_CONTROLLER;
+    bool is_plain = KIND_BIT(member->object->kind) & PLAIN_SELECTOR_KINDS;
     const char *fault = "has a malformed selector", *fix = out->rule->fix;
     if (!node_is_set(node))
         fault = "has no selector";
@@ -15,9 +15,10 @@ static void report_unusable(struct verdicts *out, const struct member *member,
               "DoesNotExist without.";
     if (is_plain)
         fix = "Put the pod template's labels directly under spec.selector.";
-    object_finding(out, member->object, spec_field(member, "selector"), "will be refused: it %s",
-                   fault)
-        ->fix = fix;
+    struct finding *finding = object_finding(out, member->object, spec_field(member, "selector"),
+                                             "will be refused: it %s", fault);
+    finding->fix = fix;
+    finding->is_refusal = true;
 }
 
 static void add_unmet(struct faults *faults, const struct node *selector, const struct node *field,
@@ -64,7 +65,9 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
             add_unmet(&faults, selector, node_index_get(&fields, wanted->key),
                       node_index_get(&labels.written, wanted->key), wanted);
     }
-    faults_report(&faults, out, member->object, "will be refused: ", "");
+    struct finding *finding = faults_report(&faults, out, member->object, "will be refused: ", "");
+    if (finding)
+        finding->is_refusal = true;
 }
 
 const struct rule rule_selector_mismatch = {

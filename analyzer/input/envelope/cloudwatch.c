@@ -21,23 +21,6 @@ bool open_cloudwatch_subscription(struct parcel *parcel, struct span object)
     return true;
 }
 
-static void add_base64(struct buffer *out, struct span text)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    unsigned bits = 0, count = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        const char *digit = memchr(digits, text.data[i], sizeof digits - 1);
-        if (!digit)
-            continue; /* padding; the checksum finds anything worse */
-        bits = bits << 6 | (unsigned)(digit - digits);
-        count += 6;
-        if (count >= 8) {
-            count -= 8;
-            buffer_add_char(out, (char)(bits >> count & 0xff));
-        }
-    }
-}
-
 static bool add_inflated(struct buffer *out, struct span packed)
 {
     /* The limit on expansion cannot see in here, so each message is held to its ratio. */
@@ -70,7 +53,7 @@ bool open_cloudwatch_for_lambda(struct parcel *parcel, struct span object)
         return true;
     }
     struct buffer packed = {0};
-    add_base64(&packed, scan_string(scanner, data));
+    buffer_add_from_base64(&packed, scan_string(scanner, data));
     delivery->is_in_compressed = true;
     if (add_inflated(parcel_rewrite(parcel), buffer_span(&packed)))
         parcel_offer_rewrite(parcel, data);
