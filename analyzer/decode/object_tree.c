@@ -6,8 +6,8 @@
  * manager last wrote to what pods depend on. The rest are many, or of no concern. */
 static bool needs_managed_fields(enum kind kind)
 {
-    const kind_set without = KIND_BIT(KIND_POD) | KIND_BIT(KIND_EVENT) | KIND_BIT(KIND_NODE) |
-                             KIND_BIT(KIND_CUSTOM);
+    const kind_set without =
+        KIND_BIT(KIND_POD) | KIND_BIT(KIND_EVENT) | KIND_BIT(KIND_NODE) | KIND_BIT(KIND_CUSTOM);
     return !(without & KIND_BIT(kind));
 }
 

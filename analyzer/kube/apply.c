@@ -118,8 +118,9 @@ struct applied apply_manifest(struct arena *arena, const struct object *running,
 {
     const struct node *spec = node_get(manifest->root, "spec");
     if (!running || running->origin == ORIGIN_MANIFEST || !spec)
-        return (struct applied){spec, spec,
-                                running && running->origin == ORIGIN_MANIFEST ? BASIS_RENDER : BASIS_NONE, false};
+        return (struct applied){
+            spec, spec, running && running->origin == ORIGIN_MANIFEST ? BASIS_RENDER : BASIS_NONE,
+            false};
     struct applied applied = merge_into(arena, running->root, spec);
     if (running->kind == KIND_SERVICE && node_is(applied.most, NODE_MAP)) {
         bool is_settled = applied.least == applied.most;

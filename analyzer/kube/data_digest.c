@@ -31,7 +31,8 @@ static uint64_t digest_entries(const struct node *map, bool is_encoded,
     return sum;
 }
 
-const struct node *data_replace_by_digest(struct arena *arena, const struct node *root, enum kind kind)
+const struct node *data_replace_by_digest(struct arena *arena, const struct node *root,
+                                          enum kind kind)
 {
     static const char *const keys[] = {"data", "stringData", "binaryData"};
     struct node_index plain = node_index_of(arena, node_get(root, "stringData"));

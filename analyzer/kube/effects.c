@@ -45,7 +45,9 @@ enum truth effect_on_selector(const struct transition *transition)
 
 struct template_effect effect_on_template(struct arena *arena, const struct transition *transition)
 {
-    const char *path = transition->proposed->object->kind == KIND_CRON_JOB ? "jobTemplate.spec.template" : "template";
+    const char *path = transition->proposed->object->kind == KIND_CRON_JOB
+                           ? "jobTemplate.spec.template"
+                           : "template";
     const struct node *before = node_at(transition->running->spec, path);
     const struct node *most = node_at(transition->applied.most, path);
     const struct node *least = node_at(transition->applied.least, path);

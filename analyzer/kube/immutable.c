@@ -27,7 +27,8 @@ static bool is_render(const struct update *update)
     return update->running->origin == ORIGIN_MANIFEST;
 }
 
-/* For a field that the cluster fills in where a manifest leaves it out, and that may be set once. */
+/* For a field that the cluster fills in where a manifest leaves it out, and that may be set once.
+ */
 static enum truth once_set(const struct update *update)
 {
     if (update->old)
@@ -70,8 +71,7 @@ static enum truth while_checked(const struct update *update)
 
 static enum truth unless_elastic(const struct update *update)
 {
-    return truth_of(!is_set_to(update->new_spec, "completionMode", "Indexed") ||
-                    !update->new ||
+    return truth_of(!is_set_to(update->new_spec, "completionMode", "Indexed") || !update->new ||
                     node_integer_or(update->new, -1) !=
                         node_integer_or(node_get(update->new_spec, "parallelism"), 1));
 }
@@ -152,8 +152,12 @@ static const struct fixed_field {
 static enum truth is_refused(const struct transition *transition, const struct fixed_field *field,
                              const struct node *spec)
 {
-    struct update update = {transition->scratch, transition->running->object,
-                            transition->running->spec, spec, NULL, NULL};
+    struct update update = {transition->scratch,
+                            transition->running->object,
+                            transition->running->spec,
+                            spec,
+                            NULL,
+                            NULL};
     if (node_equal(node_get(update.old_spec, field->name), node_get(spec, field->name)))
         return TRUTH_NO;
     update.old = node_get(with_defaults(update.arena, update.old_spec, fixed_shape), field->name);
@@ -183,7 +187,8 @@ static void add_spec_changes(const struct transition *transition, fixed_change_l
             applied->least == applied->most ? most : is_refused(transition, field, applied->least);
         if (most == TRUTH_NO && least == TRUTH_NO)
             continue;
-        struct fixed_change change = {arena_format(transition->scratch, "spec.%s", field->name), NULL};
+        struct fixed_change change = {arena_format(transition->scratch, "spec.%s", field->name),
+                                      NULL};
         if (may_be_gone)
             change.needs = "a dump, to show whether the finished Job is still there";
         else if (most != TRUTH_YES)
@@ -209,8 +214,9 @@ static void add_data_changes(const struct transition *transition, fixed_change_l
         LIST_PUSH(arena, *changes, (struct fixed_change){"immutable", NULL});
     enum truth differs = data_differs(old, new);
     if (differs != TRUTH_NO)
-        LIST_PUSH(arena, *changes,
-                  (struct fixed_change){"data", differs == TRUTH_YES ? NULL : "its data, decrypted"});
+        LIST_PUSH(
+            arena, *changes,
+            (struct fixed_change){"data", differs == TRUTH_YES ? NULL : "its data, decrypted"});
 }
 
 /* Hooks are made anew for each release, and Argo CD and Flux can be told to do the same. */
@@ -219,7 +225,8 @@ static bool is_made_anew(const struct object *object)
     const struct node *metadata = node_get(object->root, "metadata");
     const struct node *annotations = node_get(metadata, "annotations");
     const char *options = node_string(node_get(annotations, "argocd.argoproj.io/sync-options"));
-    return node_get(annotations, "helm.sh/hook") || node_get(annotations, "argocd.argoproj.io/hook") ||
+    return node_get(annotations, "helm.sh/hook") ||
+           node_get(annotations, "argocd.argoproj.io/hook") ||
            text_contains(options, "Force=true") ||
            node_get(annotations, "kustomize.toolkit.fluxcd.io/force") ||
            node_get(node_get(metadata, "labels"), "kustomize.toolkit.fluxcd.io/force");

@@ -35,8 +35,8 @@ static bool keeps_no_manifest(const struct node *entry)
 /* A field of the spec that only the manifest's author writes: the first of these that it has. */
 static const char *signature_of(const struct node *spec)
 {
-    static const char *const fields[] = {"f:jobTemplate", "f:scaleTargetRef", "f:accessModes",
-                                         "f:externalName", "f:selector", "f:ports"};
+    static const char *const fields[] = {"f:jobTemplate",  "f:scaleTargetRef", "f:accessModes",
+                                         "f:externalName", "f:selector",       "f:ports"};
     /* Every stored Job has one of these, and its selector is the server's work. */
     if (node_get(spec, "completionMode") || node_get(spec, "backoffLimit"))
         return "f:template";

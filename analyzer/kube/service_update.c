@@ -74,7 +74,8 @@ static const struct node *with_addresses(struct arena *arena, const struct node 
 const struct node *service_after_update(struct arena *arena, const struct node *live,
                                         const struct node *merged)
 {
-    const struct node *spec = with_addresses(arena, live, merged), *ports = node_get(merged, "ports");
+    const struct node *spec = with_addresses(arena, live, merged),
+                      *ports = node_get(merged, "ports");
     for (size_t i = 0; i < COUNT_OF(FIELDS_BY_TYPE); i++) {
         const char *name = FIELDS_BY_TYPE[i].name;
         if (FIELDS_BY_TYPE[i].has_use(live) && !FIELDS_BY_TYPE[i].has_use(merged) &&

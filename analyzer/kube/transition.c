@@ -147,8 +147,9 @@ static void visit_member(struct pairing *pairing, const struct member *proposed)
 static bool is_applied(const struct member *member)
 {
     const kind_set with_data = KIND_BIT(KIND_CONFIG_MAP) | KIND_BIT(KIND_SECRET);
-    const kind_set with_spec = KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB) | KIND_BIT(KIND_SERVICE) |
-                               KIND_BIT(KIND_BUDGET) | KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_CLAIM);
+    const kind_set with_spec = KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB) |
+                               KIND_BIT(KIND_SERVICE) | KIND_BIT(KIND_BUDGET) |
+                               KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_CLAIM);
     kind_set kind = KIND_BIT(member->object->kind);
     return !member->object->is_context &&
            ((kind & with_data) || (member->spec && (member->is_workload || (kind & with_spec))));

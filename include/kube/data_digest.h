@@ -7,7 +7,8 @@
 #include "kube/object.h"
 
 /* `root` with the digest for its data. It shares all else with `root`. */
-const struct node *data_replace_by_digest(struct arena *arena, const struct node *root, enum kind kind);
+const struct node *data_replace_by_digest(struct arena *arena, const struct node *root,
+                                          enum kind kind);
 
 /* Unknown where either was encrypted, or comes from a log. */
 enum truth data_differs(const struct object *a, const struct object *b);

@@ -20,7 +20,8 @@
 #define POD_MAKER_KINDS                                                                            \
     (WORKLOAD_KINDS | KIND_BIT(KIND_POD) | KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB))
 /* Their selector is a plain map of labels, as a Service's is. */
-#define PLAIN_SELECTOR_KINDS (KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_DEPLOYMENT_CONFIG))
+#define PLAIN_SELECTOR_KINDS                                                                       \
+    (KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_DEPLOYMENT_CONFIG))
 #define AUTOSCALER_KINDS (KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_SCALED_OBJECT))
 
 /* Adjacent members of a set. */

@@ -26,8 +26,9 @@ struct transition {
     struct neighbours *around; /* the indexes of that */
 };
 
-/* Visits each proposed workload, Job, CronJob, Service, budget, HorizontalPodAutoscaler, claim, ConfigMap and Secret in the order of an object set, once for each cluster in
- * `running`. A transition lives only as long as its visit. */
+/* Visits each proposed workload, Job, CronJob, Service, budget, HorizontalPodAutoscaler, claim,
+ * ConfigMap and Secret in the order of an object set, once for each cluster in `running`. A
+ * transition lives only as long as its visit. */
 void transitions_visit(const object_list *running, const object_list *proposed,
                        void (*visit)(void *context, const struct transition *transition),
                        void *context);

@@ -8,7 +8,8 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         object_finding(
             out, member->object, scaler->least_field ? scaler->least_field : scaler->most_field,
             "will be refused: its minimum of %" PRId64 " is above its maximum of %" PRId64,
-            scaler->least, scaler->most)->is_refusal = true;
+            scaler->least, scaler->most)
+            ->is_refusal = true;
 }
 
 const struct rule rule_hpa_range_invalid = {

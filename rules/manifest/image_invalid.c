@@ -18,7 +18,8 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
             faults_add(&faults, image, "\"%s\" in container %s (%s)",
                        value_shown(out->arena, "image", image), container->name, fault);
     }
-    faults_report(&faults, out, member->object, "can start no pod, for an image that is no valid reference: ", "");
+    faults_report(&faults, out, member->object,
+                  "can start no pod, for an image that is no valid reference: ", "");
 }
 
 const struct rule rule_image_invalid = {

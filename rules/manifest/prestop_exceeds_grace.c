@@ -14,16 +14,17 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         if (!amount_known(grace) || sleep <= 0 || sleep < grace)
             continue;
         is_refused |= sleep > grace && node_get(container->pre_stop, "sleep");
-            faults_add(&faults, container->pre_stop, "container %s sleeps %" PRId64 " s",
-                       container->name, sleep);
+        faults_add(&faults, container->pre_stop, "container %s sleeps %" PRId64 " s",
+                   container->name, sleep);
     }
     if (!faults.fields.count)
         return;
-    struct finding *finding = faults_report(&faults, out, member->object,
-                      arena_format(out->arena,
-                                   "%s its %sgrace period of %" PRId64 " s in preStop: ",
- is_refused ? "will be refused, since it outlasts" : "uses up",                                   node_is_set(written) ? "" : "default ", grace),
-                      "");
+    struct finding *finding = faults_report(
+        &faults, out, member->object,
+        arena_format(out->arena, "%s its %sgrace period of %" PRId64 " s in preStop: ",
+                     is_refused ? "will be refused, since it outlasts" : "uses up",
+                     node_is_set(written) ? "" : "default ", grace),
+        "");
     finding->is_refusal = is_refused;
     finding->severity = is_refused ? SEVERITY_ERROR : finding->severity;
 }

@@ -13,7 +13,8 @@ const struct rule rule_strategy_invalid = {
     .severity = SEVERITY_ERROR,
     .summary = "The API server refuses this strategy",
     .why = "The API server validates the strategy's type, both bounds and the progress deadline, "
-           "and refuses the whole workload if one of them is wrong. A server-side apply that switches to "
+           "and refuses the whole workload if one of them is wrong. A server-side apply that "
+           "switches to "
            "Recreate is refused too, since it leaves the default rollingUpdate behind.",
     .fix = "Write each bound as a whole number or a percentage, such as 1 or 25%, with "
            "maxUnavailable at 100% or less.",

@@ -69,7 +69,7 @@ const struct rule rule_volume_blocks_rollout = {
         "      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]\n"
         "---\n"
         EXAMPLE_HEAD("v1", "PersistentVolumeClaim", "data")
-        "spec: {accessModes: [ReadWriteOnce]}\n",
+        "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n",
     .good =
         EXAMPLE_DEPLOYMENT
         "  strategy: {type: Recreate}\n"
@@ -77,7 +77,7 @@ const struct rule rule_volume_blocks_rollout = {
         "      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]\n"
         "---\n"
         EXAMPLE_HEAD("v1", "PersistentVolumeClaim", "data")
-        "spec: {accessModes: [ReadWriteOnce]}\n",
+        "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n",
     // clang-format on
     .on = KIND_BIT(KIND_DEPLOYMENT),
     .needs = KIND_BIT(KIND_CLAIM),

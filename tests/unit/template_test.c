@@ -61,13 +61,15 @@ Test(template, a_manifest_equals_what_the_server_stored)
     cr_expect(same(written, stored));
 }
 
+#define DIGEST "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
+
 Test(template, the_pull_policy_follows_the_tag)
 {
     static const char *const cases[][2] = {{"web:1", "IfNotPresent"},
                                            {"web:latest", "Always"},
                                            {"host:5000/web", "Always"},
-                                           {"web@sha256:00", "IfNotPresent"},
-                                           {"web:latest@sha256:00", "Always"}};
+                                           {"web@sha256:" DIGEST, "IfNotPresent"},
+                                           {"web:latest@sha256:" DIGEST, "Always"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *image = arena_format(test_arena(), "'image':'%s'", cases[i][0]);
         const char *both =

@@ -13,7 +13,7 @@ enum demand {
     NOT_BLANK = 1 << 2, /* "" is a value like any other, and does not stand for absent */
     ZERO_IS_ABSENT = 1 << 3,
     IN_RANGE = 1 << 4,
-    UNIQUE = 1 << 5, /* among the items of its list */
+    UNIQUE = 1 << 5,    /* among the items of its list */
     TYPE_ONLY = 1 << 6, /* servers drop it, by a feature gate, or never look into it */
 };
 

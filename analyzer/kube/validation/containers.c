@@ -15,7 +15,8 @@ static void validate_restart_policy(const struct frame *at)
     const char *policy = word_of(at, Container_restartPolicy, "(none)");
     if (is_older_than(at, ANY_CONTAINER_HAS_RESTART_POLICY) &&
         (!is_init || is_none_of(policy, "Always")))
-        forbid(at, Container_restartPolicy, "before Kubernetes 1.35, but to Always in an init container");
+        forbid(at, Container_restartPolicy,
+               "before Kubernetes 1.35, but to Always in an init container");
     for (size_t i = 0; is_init && is_none_of(policy, "Always") && i < COUNT_OF(of_running); i++)
         forbid(at, of_running[i], "in an init container, unless its restartPolicy is Always");
 }
@@ -39,7 +40,8 @@ void validate_container_port(struct frame *at)
     int64_t on_host = number_of(at, ContainerPort_hostPort, 0);
     if (is_on(enclosing(at, API_PodSpec), PodSpec_hostNetwork)) {
         if (own > 0 && on_host > 0 && on_host != own && at->parent->via == PodSpec_containers)
-            refuse_value(at, ContainerPort_hostPort, NULL, "must equal containerPort with hostNetwork");
+            refuse_value(at, ContainerPort_hostPort, NULL,
+                         "must equal containerPort with hostNetwork");
         on_host = on_host ? on_host : own;
     }
     if (on_host <= 0)
@@ -85,7 +87,8 @@ void validate_sleep(struct frame *at)
     int64_t grace =
         number_of(pod, PodSpec_terminationGracePeriodSeconds, pod_grace_seconds(pod->map));
     if (seconds == 0 && is_older_than(at, SLEEPS_MAY_BE_ZERO))
-        refuse(at, SleepAction_seconds, "must be above 0 before Kubernetes 1.%d", SLEEPS_MAY_BE_ZERO);
+        refuse(at, SleepAction_seconds, "must be above 0 before Kubernetes 1.%d",
+               SLEEPS_MAY_BE_ZERO);
 
     /* prestop-exceeds-grace speaks of a workload's preStop hook. */
     bool is_said = at->parent->via == Lifecycle_preStop && grace >= 0 &&

@@ -33,7 +33,8 @@ static void validate_indexing(const struct frame *at)
     } else if (text_equal(mode, "Indexed")) {
         if (at->via != Job_spec || is_given(at, JobSpec_parallelism))
             require(at, JobSpec_completions, "where completionMode is Indexed");
-        require_at_most(at, JobSpec_parallelism, MOST_INDEXED_PARALLELISM, "an indexed Job's limit");
+        require_at_most(at, JobSpec_parallelism, MOST_INDEXED_PARALLELISM,
+                        "an indexed Job's limit");
         require_at_most(at, JobSpec_maxFailedIndexes, completions_of(at), "completions");
     }
 }
@@ -55,7 +56,8 @@ void validate_job(struct frame *at)
     validate_job_selector(at);
     if (is_given(at, JobSpec_podFailurePolicy) &&
         text_equal(word_of(at, JobSpec_podReplacementPolicy, NULL), "TerminatingOrFailed"))
-        refuse_value(at, JobSpec_podReplacementPolicy, NULL, "must be Failed with a podFailurePolicy");
+        refuse_value(at, JobSpec_podReplacementPolicy, NULL,
+                     "must be Failed with a podFailurePolicy");
     if (is_absent(at, JobSpec_podFailurePolicy))
         return;
     const struct node *pod = node_get(value_of(at, JobSpec_template), "spec");

@@ -12,7 +12,8 @@ static void validate_lifetime(struct frame *at)
     check_type_only(at, PodSpec_restartPolicy);
     if (!job) {
         if (is_none_of(policy, "Always"))
-            refuse_value(at, PodSpec_restartPolicy, NULL, "must be Always in a %s", kind_name(kind));
+            refuse_value(at, PodSpec_restartPolicy, NULL, "must be Always in a %s",
+                         kind_name(kind));
         if (kind != KIND_DEPLOYMENT_CONFIG)
             forbid(at, PodSpec_activeDeadlineSeconds, "for pods that are meant to keep running");
     } else if (is_absent(at, PodSpec_restartPolicy)) {

@@ -88,21 +88,28 @@ static void validate_pod_totals(const struct frame *at)
     static const char *const resources[] = {"cpu", "memory"};
     struct arena *arena = at->walk->arena;
     const struct node *containers_alone = node_with(arena, at->parent->map, "resources", NULL);
-    struct pod_template pod = pod_template_read(arena, node_with(arena, NULL, "spec", containers_alone));
+    struct pod_template pod =
+        pod_template_read(arena, node_with(arena, NULL, "spec", containers_alone));
     for (size_t i = 0; i < COUNT_OF(resources); i++) {
-        const struct node *request = node_get(value_of(at, ResourceRequirements_requests), resources[i]);
-        const struct node *limit = node_get(value_of(at, ResourceRequirements_limits), resources[i]);
+        const struct node *request =
+            node_get(value_of(at, ResourceRequirements_requests), resources[i]);
+        const struct node *limit =
+            node_get(value_of(at, ResourceRequirements_limits), resources[i]);
         const struct node *cover = node_is_set(request) ? request : limit;
-        if (amount_known(quantity_read(cover)) && pod_request(&pod, resources[i]) > quantity_read(cover))
-            refuse_value(at, cover == request ? ResourceRequirements_requests : ResourceRequirements_limits,
-                         cover, "may not be below what the containers request together");
+        if (amount_known(quantity_read(cover)) &&
+            pod_request(&pod, resources[i]) > quantity_read(cover))
+            refuse_value(
+                at, cover == request ? ResourceRequirements_requests : ResourceRequirements_limits,
+                cover, "may not be below what the containers request together");
         amount highest = 0;
         EACH_CONTAINER (container, &pod) {
             if (container->role == ROLE_MAIN)
-                highest = GREATER(highest, quantity_read(node_get(container->limits, resources[i])));
+                highest =
+                    GREATER(highest, quantity_read(node_get(container->limits, resources[i])));
         }
         if (amount_known(quantity_read(limit)) && highest > quantity_read(limit))
-            refuse_value(at, ResourceRequirements_limits, limit, "may not be below a container's limit");
+            refuse_value(at, ResourceRequirements_limits, limit,
+                         "may not be below a container's limit");
     }
 }
 

@@ -32,7 +32,8 @@ void validate_scale_target(struct frame *at)
         refuse_value(at, field, NULL, "must be a group and a version");
     else if (version && !slash && at->via != ObjectMetricSource_describedObject &&
              !is_older_than(at, TARGETS_NEED_A_GROUP) &&
-             is_none_of(word_of(at, CrossVersionObjectReference_kind, NULL), "ReplicationController"))
+             is_none_of(word_of(at, CrossVersionObjectReference_kind, NULL),
+                        "ReplicationController"))
         refuse_value(at, field, NULL, "must name a group, as in apps/v1");
 }
 
@@ -71,7 +72,8 @@ void validate_metric_target(struct frame *at)
 {
     if (at->via == PodsMetricSource_target)
         require(at, MetricTarget_averageValue, "in a Pods metric");
-    else if (at->via == ResourceMetricSource_target || at->via == ContainerResourceMetricSource_target)
+    else if (at->via == ResourceMetricSource_target ||
+             at->via == ContainerResourceMetricSource_target)
         CHOOSE_ONE(at, true, MetricTarget_averageUtilization, MetricTarget_averageValue);
     else if (at->via == ExternalMetricSource_target || is_absent(at, MetricTarget_value))
         CHOOSE_ONE(at, true, MetricTarget_value, MetricTarget_averageValue);

@@ -24,7 +24,8 @@ const struct type_schema TYPE_SCHEMAS[API_TYPE_COUNT] = {
 };
 
 #define TYPE(name, first, last)                                                                    \
-    _Static_assert(name##_##last - name##_##first < FIELDS_PER_TYPE, #name " has too many fields");
+    _Static_assert(name##_##last - name##_##first < FIELDS_PER_TYPE, #name " has too many "        \
+                                                                           "fields");
 #define FIELD(...)
 #include "fields.def"
 #undef TYPE

@@ -72,7 +72,8 @@ static void require_own_number(const struct frame *at, enum api_field field)
     int64_t number = number_of(at, field, 0);
     const char *protocol = word_of(at, ServicePort_protocol, "TCP");
     if (number > 0 && protocol &&
-        !names_add(arena, at->siblings, field, arena_format(arena, "%" PRId64 "/%s", number, protocol)))
+        !names_add(arena, at->siblings, field,
+                   arena_format(arena, "%" PRId64 "/%s", number, protocol)))
         refuse_value(at, field, NULL, "must differ from the others of its protocol");
 }
 

@@ -63,10 +63,12 @@ void validate_device(struct frame *at)
     for (size_t i = 0; at->index == 0 && i < node_count(mounts); i++) {
         const struct node *mount = node_child(mounts, i);
         names_add(arena, at->siblings, VolumeMount_name, known_text(node_get(mount, "name")));
-        names_add(arena, at->siblings, VolumeMount_mountPath, known_text(node_get(mount, "mountPath")));
+        names_add(arena, at->siblings, VolumeMount_mountPath,
+                  known_text(node_get(mount, "mountPath")));
     }
     if (names_have(arena, at->siblings, VolumeMount_name, word_of(at, VolumeDevice_name, NULL)) ||
-        names_have(arena, at->siblings, VolumeMount_mountPath, word_of(at, VolumeDevice_devicePath, NULL)))
+        names_have(arena, at->siblings, VolumeMount_mountPath,
+                   word_of(at, VolumeDevice_devicePath, NULL)))
         refuse(at, NO_FIELD, "has the name or the path of one of the volumeMounts");
 }
 
@@ -115,7 +117,8 @@ void validate_claim(struct frame *at)
     if (node_list_has(modes, "ReadWriteOncePod") &&
         (node_list_has(modes, "ReadWriteOnce") || node_list_has(modes, "ReadWriteMany") ||
          node_list_has(modes, "ReadOnlyMany")))
-        refuse(at, PersistentVolumeClaimSpec_accessModes, "may have no other beside ReadWriteOncePod");
+        refuse(at, PersistentVolumeClaimSpec_accessModes,
+               "may have no other beside ReadWriteOncePod");
 }
 
 void validate_claim_size(struct frame *at)

@@ -3,9 +3,9 @@
 
 #include "base/buffer.h"
 #include "base/span.h"
+#include "between.h"
 #include "kube/placeholder.h"
 #include "kube/quantity.h"
-#include "between.h"
 #include "slips.h"
 
 #include <inttypes.h>
@@ -52,7 +52,8 @@ static void report_type(const struct visit *visit, const struct node *value, enu
     static const struct {
         const char *name, *fix;
     } wanted[] = {
-        [API_any] = {"a map", "Give the field a value of that type; look for a missing or stray \"-\"."},
+        [API_any] = {"a map",
+                     "Give the field a value of that type; look for a missing or stray \"-\"."},
         [API_string] = {"a string", "Put the value in quotes."},
         [API_boolean] = {"true or false", "Write true or false, without quotes."},
         [API_int32] = {"an integer", number_fix},
@@ -87,7 +88,7 @@ static void check_range(const struct visit *visit, const struct node *value, int
     const struct frame *at = visit->at;
     if (limits->most < INT64_MAX)
         refuse_value(at, visit->field, value, "must be from %" PRId64 " to %" PRId64, limits->least,
-                    limits->most);
+                     limits->most);
     else if (limits->least > 0)
         refuse_value(at, visit->field, value, "must be above 0");
     else

@@ -4,7 +4,8 @@
 
 #include <inttypes.h>
 
-#define RAISE_A_BOUND "Set maxSurge to 1, or maxUnavailable to 1 if there is no room for another pod."
+#define RAISE_A_BOUND                                                                              \
+    "Set maxSurge to 1, or maxUnavailable to 1 if there is no room for another pod."
 #define REMOVE_ROLLING_UPDATE "Remove rollingUpdate, or set it to null."
 
 static amount bound_of(const struct frame *at, enum api_field field, amount fallback)
@@ -22,7 +23,8 @@ static void require_room(const struct frame *at, enum api_field surge, amount de
 static void require_deadline_after_ready(const struct frame *at, enum api_field deadline_field,
                                          enum api_field ready_field)
 {
-    struct strategy defaults = strategy_read(&(struct node){.type = NODE_MAP}, at->walk->object->api_version);
+    struct strategy defaults =
+        strategy_read(&(struct node){.type = NODE_MAP}, at->walk->object->api_version);
     int64_t deadline = number_of(at, deadline_field, defaults.deadline_seconds);
     int64_t ready = number_of(at, ready_field, 0);
     if (deadline == UNKNOWN_NUMBER || ready < 0 || deadline > ready)
