@@ -35,13 +35,20 @@ const char *html_id(struct arena *arena, const char *kind, const char *name);
 /* Data for the script's readData(). Takes the reference to `value`. */
 void html_data(const struct view *view, const char *id, json_t *value);
 
-enum tone { TONE_PLAIN, TONE_GOOD, TONE_WARNING, TONE_ERROR };
+/* The attributes by which assets/shell/filter.js offers choices, inside a tag that is still open.
+ * NULL leaves one out. */
+struct facets {
+    const char *cluster, *namespace, *kind, *severity, *state;
+};
+void html_facets(const struct view *view, struct facets facets);
+
+enum tone { TONE_PLAIN, TONE_ACCENT, TONE_GOOD, TONE_WARNING, TONE_ERROR };
 
 enum tone tone_of_severity(enum severity severity);
 void html_badge(const struct view *view, enum tone tone, const char *text);
 
-/* What a time shows besides the clock. */
-enum time_part { TIME_DATE = 1 << 0, TIME_ZONE = 1 << 1 };
+/* What a time shows besides the clock; or, with TIME_DAY, in its place. */
+enum time_part { TIME_DATE = 1 << 0, TIME_ZONE = 1 << 1, TIME_DAY = 1 << 2 };
 
 /* A known moment in the view's zone, which the reader can change. */
 void html_time(const struct view *view, moment at, unsigned parts);

@@ -35,6 +35,9 @@ const char *snapshot_flaw(const struct snapshot *snapshot);
 /* That of its newest snapshot, and "21 days old" if its snapshots have stopped; else NULL. */
 const char *cluster_flaw(const struct view *view, const struct cluster_trend *cluster);
 
+/* A date in a path is a day in no zone. */
+bool snapshot_has_only_a_date(const struct snapshot *snapshot);
+
 /* Its day, or its name if it has no time. */
 const char *trend_day(const struct view *view, const struct snapshot *snapshot);
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launchBrowser, scratchFile, withPage, writePage } from "./harness.js";
-import { alteredLog, recording } from "./recordings.js";
+import { alteredLog, dumpOf, recording } from "./recordings.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -136,8 +136,7 @@ test("a stall is marked, though no pod is missing", () =>
   }));
 
 test("what is worked out from a dump and its events is marked as inferred", () => {
-  const inputs = ["dump.json.gz", "events.json.gz"].map((file) => recording("rolling-clean", file));
-  return withChart(writePage("report", ...inputs), async (page) => {
+  return withChart(writePage("report", ...dumpOf("rolling-clean")), async (page) => {
     await hover(page, await widest(page, ".lane .inferred"));
     assert.match(await tooltip(page), /Inferred from events/);
     assert.match(await page.locator(".legend").innerText(), /inferred, not recorded/);
@@ -167,4 +166,89 @@ test("a window narrows the chart and what is embedded for it", () =>
     assert.equal(await shown(page), "2026-12-25 06:18:20 to 06:18:50 UTC");
     const data = JSON.parse(await page.locator("script[id^='chart/']").textContent());
     assert.equal(data.replicaSets.flatMap((set) => set.pods).length, 3);
+  }));
+
+test("no ready pod is not health where the floor is unknown", () => {
+  const hash = "#deployment/random-2/web@2026-12-25T06:20:08Z";
+  return withChart(writePage("report", "fixtures/pages/unknown-floor"), async (page) => {
+    assert.match(await tooltip(page), /0 ready pods: (unknown|outage)/);
+    const { x } = await page.locator(".pin").boundingBox();
+    for (const mark of await page.locator(".plot .fine").all()) {
+      const box = await mark.boundingBox();
+      assert.ok(x < box.x || x > box.x + box.width);
+    }
+  }, { hash });
+});
+
+test("the wait for a new workload's first pods is not health either", () =>
+  withChart(outage, async (page) => {
+    await hover(page, await widest(page, ".waiting"));
+    assert.match(await tooltip(page), /ready pods?: waiting for new pods/);
+  }));
+
+test("a dump cannot time a lost node's silence, but doubts the minute before", () =>
+  withChart(writePage("report", ...dumpOf("node-lost")), async (page) => {
+    const doubt = await widest(page, ".doubt");
+    assert.ok(doubt.width > 500);
+    await hover(page, doubt);
+    assert.match(await tooltip(page), /Node node-e (may already be down|is not heard from)/);
+  }));
+
+test("the address holds the zoom, the zone, the open folds and the mark", async () => {
+  const view = async (page) => ({
+    span: await shown(page),
+    zone: await page.inputValue("#zone"),
+    heading: await page.innerText("h1"),
+    diffs: await page.locator(".diff:visible").allInnerTexts(),
+    mark: await page.locator(".pin-label").textContent(),
+  });
+  let hash, seen;
+  await withChart(outage, async (page) => {
+    await page.getByRole("button", { name: "Zoom in" }).click();
+    await page.selectOption("#zone", "Asia/Tokyo");
+    await page.locator(".revision", { hasText: "Revision 2" }).getByText("Template diff").click();
+    await page.getByRole("link", { name: "Findings" }).click();
+    await page.locator(".plot").click();
+    seen = await view(page);
+    hash = new URL(page.url()).hash;
+  });
+  assert.match(seen.span, /UTC\+09:00, zoomed in/);
+  assert.equal(seen.diffs.length, 1);
+  await withChart(outage, async (page) => assert.deepEqual(await view(page), seen), { hash });
+});
+
+test("zooming in ignores a mark that is out of view, and the mark can be cleared", () =>
+  withChart(outage, async (page) => {
+    const harm = await widest(page, ".zero");
+    await page.mouse.move(harm.x, harm.y);
+    await page.mouse.down();
+    await page.mouse.move(harm.x + harm.width, harm.y, { steps: 3 });
+    await page.mouse.up();
+    await page.getByRole("button", { name: "Zoom in" }).click();
+    assert.match(await shown(page), /06:18:3\d to 06:18:4\d/);
+
+    await page.getByRole("button", { name: "Clear mark" }).click();
+    await page.getByRole("button", { name: "Show all" }).click();
+    assert.equal(await page.locator(".pin").count(), 0);
+    assert.doesNotMatch(page.url(), /@/);
+  }, { hash: "#deployment/no-probe-outage/web@2026-12-25T06:18:00Z" }));
+
+test("the keyboard stays on its row while the zoom takes other rows away", () =>
+  withChart(outage, async (page) => {
+    await page.getByRole("button", { name: "Zoom in" }).focus();
+    await page.keyboard.press("Tab");
+    for (let row = 0; row < 11; row++) await page.keyboard.press("ArrowDown");
+    const [pod] = /Pod \S+/.exec(await tooltip(page));
+    const lanes = await page.locator(".lane").count();
+    for (let step = 0; step < 4; step++) await page.keyboard.press("+");
+    assert.ok((await page.locator(".lane").count()) < lanes);
+    assert.ok((await tooltip(page)).includes(pod));
+  }));
+
+test("a revision that led to an outage is called so, and not complete", () =>
+  withChart(outage, async (page) => {
+    const badges = (number) => page.locator(`[id^="revision-${number}/"] .badge`).allInnerTexts();
+    assert.deepEqual(await badges(2), ["led to an outage"]);
+    assert.match((await badges(1)).join(), /^complete/);
+    assert.match(await page.locator(".plot").textContent(), /revision 2 \(did harm\)/);
   }));

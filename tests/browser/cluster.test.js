@@ -1,8 +1,9 @@
 // The review of many Deployments: the overview, and charts that are drawn only when they are needed.
 import assert from "node:assert/strict";
+import { statSync } from "node:fs";
 import { after, test } from "node:test";
 import { launchBrowser, withPage, writePage } from "./harness.js";
-import { alteredLog, recording, twinLog } from "./recordings.js";
+import { alteredLog, healthyDump, recording, twinLog } from "./recordings.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -19,7 +20,7 @@ const visibleTitles = (page) => page.locator(".chapter:visible > summary h3").al
 
 test("the overview lists the worst first, and tells one drain as one incident", () =>
   onCluster({}, async (page) => {
-    assert.equal(await page.locator("h1").innerText(), "3 of 5 Deployments had an outage");
+    assert.match(await page.locator("h1").innerText(), /^5 Deployments: 3 had an outage/);
     const titles = await page.locator(".overview tbody th").allInnerTexts();
     assert.deepEqual([titles[0], titles[3], titles.length], ["no-probe-outage/web", "bad-image/web", 4]);
 
@@ -78,4 +79,66 @@ test("printing draws the open charts that were never on the screen", () =>
     assert.ok((await page.locator(".plot").count()) < 3);
     await page.pdf();
     assert.equal(await page.locator(".plot").count(), 3);
+    await page.emulateMedia({ media: "print" });
+    assert.match(await chapter(page, "twin-1/web").locator(".chart").innerText(), /^twin-1\/web/);
   }));
+
+test("free text matches only what is visible, and each facet has a control", () => {
+  const inShop = alteredLog("rolling-defaults", (line) => line.replaceAll("rolling-defaults", "shop"));
+  const path = writePage("report", inShop, recording("rolling-clean"), recording("no-probe-outage"));
+  return withPage(browser, path, {}, async (page) => {
+    await page.fill("#filter", "shop");
+    assert.deepEqual(await visibleTitles(page), ["shop/web"]);
+    await page.fill("#filter", "");
+
+    await page.getByLabel("Namespace").selectOption("rolling-clean");
+    assert.deepEqual(await visibleTitles(page), ["rolling-clean/web"]);
+    await page.getByLabel("Namespace").selectOption("");
+    await page.getByLabel("Severity").selectOption("error");
+    assert.deepEqual(await visibleTitles(page), ["no-probe-outage/web"]);
+    assert.deepEqual(new Set(await page.locator(".finding:visible .badge").allInnerTexts()), new Set(["error"]));
+    await page.getByLabel("State").selectOption("no harm");
+    assert.equal(await page.innerText("#filter-status"), "Nothing matches the filter.");
+  });
+});
+
+test("headings and counts follow the filter", () =>
+  onCluster({ hash: "#?filter=rolling-clean" }, async (page) => {
+    assert.deepEqual(await page.locator("#overview h2:visible").allInnerTexts(), []);
+    assert.equal(await page.innerText("#workloads .tally"), "1 Deployment");
+    await page.fill("#filter", "twin-1/web");
+    assert.equal(await page.locator("#overview h2:visible").count(), 2);
+  }));
+
+for (const viewport of [{ width: 1280, height: 720 }, { width: 390, height: 800 }]) {
+  test(`a link to a moment shows the name and the tooltip, ${viewport.width} wide`, () =>
+    onCluster({ viewport, hash: "#deployment/bad-image/web@2026-12-25T06:17:00Z" }, async (page) => {
+      await page.evaluate(() => new Promise((done) => setTimeout(() => requestAnimationFrame(done), 300)));
+      const bar = await page.locator(".bar").boundingBox();
+      for (const part of [chapter(page, "bad-image/web").locator("> summary"), page.locator("#tooltip:not(:empty)")]) {
+        const { y, height } = await part.boundingBox();
+        assert.ok(y >= Math.max(0, bar.y + bar.height) && y + height <= viewport.height, `at ${y}`);
+      }
+    }));
+}
+
+test("the figures and the headline of a workload stand once, and the overview's axis can be read", () =>
+  onCluster({}, async (page) => {
+    assert.equal(await page.locator(".figures").count(), await page.locator(".chapter .figures").count());
+    assert.equal(await page.getByText("no ready pod for 11 s (").count(), 1);
+    await page.locator(".scale text").first().waitFor();
+    assert.ok((await page.locator(".scale text").count()) >= 4);
+  }));
+
+test("quiet workloads get a row, and one that is partly unknown is not called unharmed", () => {
+  const path = writePage("report", healthyDump(10_000), recording("no-probe-outage"));
+  assert.ok(statSync(path).size < 5e6);
+  return withPage(browser, path, {}, async (page) => {
+    assert.equal(await page.locator(".chart").count(), 1);
+    assert.equal(await page.innerText("#partly-unknown h2"), "Harm is not ruled out in 10000 more Deployments");
+    assert.equal(await page.locator("#quiet").count(), 0);
+    await page.fill("#filter", "app-9999");
+    assert.equal(await page.innerText("#partly-unknown h2"), "Harm is not ruled out in 1 more Deployment");
+    assert.match(await page.innerText(".rows li:not([hidden])"), /^team-39\/app-9999/);
+  });
+});

@@ -16,7 +16,7 @@ const background = (page) => page.evaluate(() => getComputedStyle(document.body)
 
 test("the first screen has the verdict, the five figures and the chart", () =>
   onOutage({}, async (page) => {
-    assert.match(await page.locator("h1").innerText(), /no-probe-outage\/web: no ready pod/);
+    assert.match(await page.locator("h1").innerText(), /no-probe-outage\/web had no ready pod/);
     assert.deepEqual(await page.locator(".figures dt").allInnerTexts(), [
       "Start of harm",
       "Time under the floor",
@@ -31,7 +31,7 @@ test("the first screen has the verdict, the five figures and the chart", () =>
 
 test("the verdict, the tables and the folds need no script", () =>
   onOutage({ javaScriptEnabled: false }, async (page) => {
-    assert.match(await page.locator(".lead").innerText(), /had no ready pod/);
+    assert.match(await page.locator(".opening").innerText(), /had no ready pod/);
     assert.match(await page.locator(".timeline").innerText(), /rollback to 1/);
     assert.equal(await page.locator("#filter").isVisible(), false);
     await outageFinding(page).locator("summary").click();
@@ -161,6 +161,23 @@ test("the policy forbids requests, and any script after the page's own", () =>
 
 test("a review of manifests alone says that it has nothing to tell", () =>
   withPage(browser, writePage("report", recording("bad-image", "manifest.yaml")), {}, async (page) => {
-    assert.match(await page.locator(".lead").innerText(), /nothing was judged/);
+    assert.match(await page.locator("h1").innerText(), /nothing was judged/);
     assert.equal(await page.locator(".chart").count(), 0);
+  }));
+
+test("a time after midnight has its date", () => {
+  const log = alteredLog("no-probe-outage", (line) => line.replace(/T06:17:/g, "T14:59:").replace(/T06:1([89]):/g, (_, minute) => `T15:0${minute - 8}:`));
+  return withPage(browser, writePage("report", log), {}, async (page) => {
+    await page.selectOption("#zone", "Asia/Tokyo");
+    const times = await page.locator(".timeline time").allInnerTexts();
+    assert.match(times[0], /^23:59:\d\d$/);
+    assert.match(times.at(-1), /^2026-12-26 00:0\d:\d\d$/);
+    assert.match(await page.innerText("h1"), /2026-12-26 00:00:33/);
+  });
+});
+
+test("the badge is the verdict, so a dump that shows no harm is not green", () =>
+  withPage(browser, writePage("report", recording("rolling-clean", "dump.json.gz")), {}, async (page) => {
+    assert.equal(await page.innerText(".eyebrow .badge"), "inconclusive");
+    assert.equal(await page.locator(".badge.good").count(), 0);
   }));

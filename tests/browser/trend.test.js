@@ -1,6 +1,6 @@
 // The page of `batch`.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launchBrowser, scratchFile, withPage, writePage } from "./harness.js";
@@ -66,3 +66,46 @@ test("a phone does not scroll sideways", LIMIT, () =>
   withPage(browser, path, { viewport: { width: 375, height: 800 } }, async (page) => {
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 375);
   }));
+
+test("free text leaves out what is folded, and the facets choose exactly", LIMIT, () =>
+  withPage(browser, path, {}, async (page) => {
+    assert.match(await page.locator("#findings").textContent(), /Seen in/);
+    await page.fill("#filter", "evidence.gz");
+    assert.deepEqual(await column(page, 1), []);
+    await page.fill("#filter", "");
+    await page.getByLabel("State").selectOption("resolved");
+    assert.deepEqual(new Set(await column(page, 1)), new Set(["resolved"]));
+    await page.getByLabel("State").selectOption("");
+    await page.locator("#facets").getByLabel("Cluster").selectOption("prod");
+    assert.deepEqual(new Set(await column(page, 4)), new Set(["prod"]));
+
+    await page.emulateMedia({ media: "print" });
+    assert.match(await page.innerText("#over-time"), /prod, without notes/);
+    assert.match(await page.innerText("#filter-status"), /cluster prod/);
+  }));
+
+test("the chart and the tables give a snapshot one date, in any zone", LIMIT, () =>
+  withPage(browser, path, { hash: "#?zone=America/Los_Angeles&chart=prod" }, async (page) => {
+    await page.focus("#chart svg");
+    assert.match(await page.innerText("#tooltip"), /^2027-03-03\n/);
+    assert.match(await page.locator("#clusters tr", { hasText: "prod" }).innerText(), /2027-03-03\s*$/);
+  }));
+
+test("a new finding stands out, and headings show that they sort", LIMIT, () =>
+  withPage(browser, path, {}, async (page) => {
+    const fill = (state) =>
+      page.locator(`[data-state=${state}] .badge`).first().evaluate((badge) => getComputedStyle(badge).backgroundColor);
+    assert.notEqual(await fill("new"), await fill("open"));
+    const sign = await page.locator("thead button").first().evaluate((each) => getComputedStyle(each, "::after").content);
+    assert.match(sign, /↕/);
+  }));
+
+test("with every newest snapshot unreadable, nothing is known", LIMIT, () => {
+  const broken = `${scratchFile("archive")}.d`;
+  mkdirSync(join(broken, "prod"), { recursive: true });
+  copyFileSync("fixtures/recordings/crashloop-undo/dump-stalled.json.gz", join(broken, "prod/2027-03-01.gz"));
+  writeFileSync(join(broken, "prod/2027-03-02.json"), '{"apiVersion": "v1", "kind": "List", "items": [{"ki');
+  return withPage(browser, writePage("batch", "-o", "html", "--layout", "{cluster}/{date}", broken), {}, async (page) => {
+    assert.match(await page.innerText("h1"), /Nothing is known/);
+  });
+});

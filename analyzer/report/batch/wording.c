@@ -45,13 +45,16 @@ const char *snapshot_flaw(const struct snapshot *snapshot)
     return snapshot->problem_count ? "damaged" : NULL;
 }
 
+bool snapshot_has_only_a_date(const struct snapshot *snapshot)
+{
+    return snapshot->dating == DATING_LAYOUT && snapshot->taken_at % DAY == 0;
+}
+
 const char *trend_day(const struct view *view, const struct snapshot *snapshot)
 {
     if (!moment_known(snapshot->taken_at))
         return snapshot->name;
-
-    /* A date in a path is a day in no zone. */
-    bool is_date = snapshot->dating == DATING_LAYOUT && snapshot->taken_at % DAY == 0;
+    bool is_date = snapshot_has_only_a_date(snapshot);
     return arena_format(view->arena, "%s",
                         zone_date(is_date ? NULL : view->zone, snapshot->taken_at).text);
 }

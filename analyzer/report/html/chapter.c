@@ -1,11 +1,24 @@
-/* One Deployment: its figures, chart, findings, timeline and revisions. */
+/* One workload: its figures, chart, findings, timeline and revisions. */
 #include "chart_data.h"
 
 #include "report/phrase.h"
 
+#include <ctype.h>
+
+/* Of many workloads, the worst hit are open from the start. */
+#define OPEN_CHAPTERS 3
+
+static const char *kind_of(const struct chapter *chapter)
+{
+    return kind_name(chapter->workload->life->kind);
+}
+
 const char *chapter_id(struct arena *arena, const struct chapter *chapter)
 {
-    return html_id(arena, "deployment", chapter->title);
+    char *kind = arena_format(arena, "%s", kind_of(chapter));
+    for (char *letter = kind; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return html_id(arena, kind, chapter->title);
 }
 
 const char *part_id(struct arena *arena, const struct chapter *chapter, const char *part)
@@ -13,23 +26,65 @@ const char *part_id(struct arena *arena, const struct chapter *chapter, const ch
     return html_id(arena, part, chapter->title);
 }
 
-void write_gravity(const struct view *view, const struct chapter *chapter)
+void write_name(const struct review *review, const struct chapter *chapter)
 {
-    static const struct {
-        enum tone tone;
-        const char *text;
-    } badges[] = {
+    if (review->has_many_kinds && !text_starts_with(chapter->title, kind_of(chapter)))
+        html_print(review->view, "<span class=\"kind\">%s</span> ", kind_of(chapter));
+    html_print(review->view, "%s", chapter->title);
+}
+
+struct gravity_badge {
+    enum tone tone;
+    const char *text;
+};
+
+static struct gravity_badge badge_of(const struct chapter *chapter)
+{
+    static const struct gravity_badge badges[] = {
         [GRAVITY_QUIET] = {TONE_GOOD, "no harm"},
         [GRAVITY_REMOVED] = {TONE_PLAIN, "taken down"},
         [GRAVITY_TROUBLED] = {TONE_WARNING, "trouble"},
         [GRAVITY_STALLED] = {TONE_WARNING, "stalled"},
-        [GRAVITY_UNDER_FLOOR] = {TONE_WARNING, "under the floor"},
+        [GRAVITY_UNDER_FLOOR] = {TONE_WARNING, "too few ready"},
         [GRAVITY_OUTAGE] = {TONE_ERROR, "outage"},
     };
-    if (chapter->gravity == GRAVITY_QUIET && chapter->is_doubtful)
-        html_badge(view, TONE_PLAIN, "partly unknown");
-    else
-        html_badge(view, badges[chapter->gravity].tone, badges[chapter->gravity].text);
+    return chapter->gravity == GRAVITY_QUIET && chapter->is_doubtful
+               ? (struct gravity_badge){TONE_PLAIN, "partly unknown"}
+               : badges[chapter->gravity];
+}
+
+void write_gravity(const struct view *view, const struct chapter *chapter)
+{
+    html_badge(view, badge_of(chapter).tone, badge_of(chapter).text);
+}
+
+void write_facets(const struct view *view, const struct chapter *chapter)
+{
+    const story_findings *findings = &chapter->findings;
+    struct buffer severities = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        if (i == 0 || findings->items[i]->severity != findings->items[i - 1]->severity)
+            buffer_join(&severities, "|", severity_name(findings->items[i]->severity));
+    }
+    const struct history *history = chapter->workload->history;
+    html_facets(view,
+                (struct facets){history->cluster, history->namespace, kind_of(chapter),
+                                buffer_finish(&severities, view->arena), badge_of(chapter).text});
+}
+
+void write_rule_ids(const struct view *view, const struct chapter *chapter)
+{
+    struct table seen = {0};
+    struct buffer ids = {0};
+    for (size_t i = 0; i < chapter->findings.count; i++) {
+        const struct rule *rule = chapter->findings.items[i]->rule;
+        void **slot = table_slot(view->arena, &seen, TABLE_KEY(rule));
+        if (!*slot)
+            buffer_join(&ids, ", ", rule->id);
+        *slot = &seen;
+    }
+    if (ids.length)
+        html_print(view, " <code class=\"rule-ids\">%s</code>", buffer_finish(&ids, view->arena));
 }
 
 /* What follows a value's first clause goes on a line of its own: "after 37 s", "at 06:18:54". */
@@ -161,7 +216,7 @@ static void write_body(const struct review *review, const struct chapter *chapte
     if (chapter->revisions.count) {
         open_part(view, chapter, "revisions", "Revisions");
         for (size_t i = 0; i < chapter->revisions.count; i++)
-            write_revision(view, chapter, &chapter->revisions.items[i]);
+            write_revision(review, chapter, &chapter->revisions.items[i]);
         html_print(view, "</section>\n");
     }
 }
@@ -169,25 +224,31 @@ static void write_body(const struct review *review, const struct chapter *chapte
 void write_sole_chapter(const struct review *review, const struct chapter *chapter)
 {
     const struct view *view = review->view;
-    html_print(view,
-               "<section class=\"card chapter sole group\" id=\"%s\" data-title=\"%s\">\n"
-               "<header><h2>Deployment %s</h2> <span class=\"promise\">%s</span></header>\n",
-               chapter_id(view->arena, chapter), chapter->title, chapter->title, chapter->promise);
+    html_print(view, "<section class=\"card chapter sole group\" id=\"%s\" data-title=\"%s\"",
+               chapter_id(view->arena, chapter), chapter->title);
+    write_facets(view, chapter);
+    html_print(view, ">\n<header><h2>%s %s</h2> <span class=\"promise\">%s</span></header>\n",
+               kind_of(chapter), chapter->title, chapter->promise);
     write_body(review, chapter);
     html_print(view, "</section>\n");
 }
 
-void write_folded_chapter(const struct review *review, const struct chapter *chapter, bool is_open)
+void write_folded_chapter(const struct review *review, size_t index)
 {
     const struct view *view = review->view;
-    html_print(view,
-               "<details class=\"card chapter group\" id=\"%s\" data-title=\"%s\"%s>\n"
-               "<summary><h3>%s</h3> ",
-               chapter_id(view->arena, chapter), chapter->title, is_open ? " open" : "",
-               chapter->title);
+    const struct chapter *chapter = review->story->chapters.items[index];
+    bool is_open = index < LESSER(review->story->hit_count, OPEN_CHAPTERS);
+    html_print(view, "<details class=\"card chapter group\" id=\"%s\" data-title=\"%s\"%s",
+               chapter_id(view->arena, chapter), chapter->title, is_open ? " open" : "");
+    write_facets(view, chapter);
+    html_print(view, ">\n<summary><h3>");
+    write_name(review, chapter);
+    html_print(view, "</h3> ");
     write_gravity(view, chapter);
-    html_print(view, " <span class=\"faint\">%s</span></summary>\n<p class=\"promise\">%s</p>\n",
-               chapter->headline, chapter->promise);
+    if (index >= overview_count(review))
+        html_print(view, " <span class=\"faint\">%s</span>", chapter->headline);
+    write_rule_ids(view, chapter);
+    html_print(view, "</summary>\n<p class=\"promise\">%s</p>\n", chapter->promise);
     write_figures(view, chapter);
     write_body(review, chapter);
     html_print(view, "</details>\n");

@@ -5,6 +5,9 @@
 #include "report/escape.h"
 #include "report/json_document.h"
 
+/* The node controller's default grace of 50 s, and one period of its checks. */
+#define USUAL_SILENCE (55 * SECOND)
+
 json_t *json_from_input(const struct view *view, const char *text)
 {
     if (!text)
@@ -35,7 +38,7 @@ static bool look_alike(const struct sample *a, const struct sample *b)
            a->is_inferred == b->is_inferred;
 }
 
-/* They cover all the time in which the Deployment may have had bounds, so no gap is left blank. */
+/* They cover all the time in which the workload may have had bounds, so no gap is left blank. */
 static json_t *json_from_samples(const struct review *review, const struct workload *workload,
                                  moment end)
 {
@@ -127,11 +130,16 @@ static json_t *json_from_silences(const struct review *review, const struct chap
     json_t *silences = json_array();
     for (size_t i = 0; i < chapter->findings.count; i++) {
         const struct finding *finding = chapter->findings.items[i];
-        if (!finding->node || !moment_known(finding->node_last_heard))
+        bool is_timed = moment_known(finding->node_last_heard);
+        bool is_lost = finding->harm && finding->harm->lead.cause == CAUSE_NODE_LOST;
+        if (!finding->node || !moment_known(finding->at) || (!is_timed && !is_lost))
             continue;
-        json_t *span = push_span(review, silences, finding->node_last_heard, finding->at);
+        moment from = is_timed ? finding->node_last_heard : finding->at - USUAL_SILENCE;
+        json_t *span = push_span(review, silences, from, finding->at);
         if (span)
             json_put(span, "node", json_from_input(review->view, finding->node));
+        if (span && !is_timed)
+            json_put(span, "inferred", json_true());
     }
     return silences;
 }

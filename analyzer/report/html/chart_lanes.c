@@ -90,7 +90,8 @@ static json_t *new_set(const struct view *view, const struct life *set)
     return map;
 }
 
-static void add_revisions(const struct workload *workload, const struct table *sets)
+static void add_revisions(const struct review *review, const struct workload *workload,
+                          const struct table *sets)
 {
     for (size_t i = 0; i < workload->rollouts.count; i++) {
         const struct rollout *rollout = &workload->rollouts.items[i];
@@ -100,6 +101,8 @@ static void add_revisions(const struct workload *workload, const struct table *s
         json_t *revision = json_object();
         json_put(revision, "number", json_integer(rollout->revision));
         json_put(revision, "at", json_from_instant(rollout->started_at));
+        if (harm_done_by(review, rollout))
+            json_put(revision, "culprit", json_true());
         json_push(json_object_get(set, "revisions"), revision);
     }
 }
@@ -115,7 +118,7 @@ json_t *json_from_lanes(const struct review *review, const struct workload *work
         *table_slot(arena, &sets, TABLE_KEY(set)) = map;
         json_push(list, map);
     }
-    add_revisions(workload, &sets);
+    add_revisions(review, workload, &sets);
 
     json_t *strays = new_set(review->view, NULL);
     json_push(list, strays);

@@ -8,6 +8,12 @@ void write_moment(const struct view *view, moment at)
     html_time(view, at, prose_needs_date(view, at) ? TIME_DATE : 0);
 }
 
+void write_tally(const struct view *view, size_t count, const char *noun)
+{
+    html_print(view, "<span class=\"tally\" data-noun=\"%s\">%s</span>", noun,
+               prose_count(view->arena, count, noun));
+}
+
 void write_fact(const struct view *view, const char *label, const char *text)
 {
     if (!text_is_empty(text))

@@ -55,7 +55,11 @@ void write_finding(const struct review *review, const struct finding *finding)
     /* Findings can share a fingerprint. */
     const char *id = prose_numbered(view->arena, review->finding_ids,
                                     html_id(view->arena, "finding", finding->fingerprint));
-    html_print(view, "<article class=\"finding item\" id=\"%s\">\n<p>", id);
+    html_print(view, "<article class=\"finding item\" id=\"%s\"", id);
+    html_facets(view, (struct facets){.cluster = finding->subject.cluster,
+                                      .namespace = finding->subject.namespace,
+                                      .severity = severity_name(finding->severity)});
+    html_print(view, ">\n<p>");
     html_badge(view, tone_of_severity(finding->severity), severity_name(finding->severity));
     html_print(view,
                " <a href=\"#%s\" title=\"Link to this finding\"><code>%s</code></a> "

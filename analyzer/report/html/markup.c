@@ -3,6 +3,8 @@
 
 #include "doc/json_writer.h"
 #include "report/escape.h"
+#include "report/phrase.h"
+#include "report/prose.h"
 
 #include <assert.h>
 
@@ -58,6 +60,19 @@ void html_data(const struct view *view, const char *id, json_t *value)
     json_decref(value);
 }
 
+void html_facets(const struct view *view, struct facets facets)
+{
+    const struct labelled all[] = {{"cluster", facets.cluster},
+                                   {"namespace", facets.namespace},
+                                   {"kind", facets.kind},
+                                   {"severity", facets.severity},
+                                   {"state", facets.state}};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        if (!text_is_empty(all[i].text))
+            html_print(view, " data-%s=\"%s\"", all[i].label, all[i].text);
+    }
+}
+
 enum tone tone_of_severity(enum severity severity)
 {
     static const enum tone tones[] = {
@@ -71,10 +86,8 @@ enum tone tone_of_severity(enum severity severity)
 void html_badge(const struct view *view, enum tone tone, const char *text)
 {
     static const char *const classes[] = {
-        [TONE_PLAIN] = "",
-        [TONE_GOOD] = " good",
-        [TONE_WARNING] = " warning",
-        [TONE_ERROR] = " error",
+        [TONE_PLAIN] = "",           [TONE_ACCENT] = " accent", [TONE_GOOD] = " good",
+        [TONE_WARNING] = " warning", [TONE_ERROR] = " error",
     };
     html_print(view, "<span class=\"badge%s\">%s</span>", classes[tone], text);
 }

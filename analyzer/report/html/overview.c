@@ -1,4 +1,4 @@
-/* For many Deployments: what was hit together, and all that were hit on one axis. */
+/* For many workloads: what was hit together, and all that were hit on one axis. */
 #include "chart_data.h"
 
 #define OPEN_INCIDENTS 3
@@ -24,22 +24,29 @@ static void write_incident(const struct view *view, const struct incident *incid
 static void write_incidents(const struct view *view, const struct story *story)
 {
     size_t count = story->incidents.count;
-    html_print(view, "<h2>Hit together</h2>\n");
+    html_print(view, "<div data-counts=\".incident\">\n<h2>Hit together</h2>\n");
     for (size_t i = 0; i < count; i++) {
-        if (i == OPEN_INCIDENTS)
-            html_print(view, "<details class=\"more prints-open\"><summary>%s</summary>\n",
-                       prose_count(view->arena, count - i, "more incident"));
+        if (i == OPEN_INCIDENTS) {
+            html_print(
+                view,
+                "<details class=\"more prints-open\" data-counts=\".more .incident\"><summary>");
+            write_tally(view, count - i, "more incident");
+            html_print(view, "</summary>\n");
+        }
         write_incident(view, &story->incidents.items[i]);
     }
     if (count > OPEN_INCIDENTS)
         html_print(view, "</details>\n");
+    html_print(view, "</div>\n");
 }
 
-static void write_row(const struct view *view, const struct chapter *chapter)
+static void write_row(const struct review *review, const struct chapter *chapter)
 {
+    const struct view *view = review->view;
     const char *id = chapter_id(view->arena, chapter);
-    html_print(view, "<tr data-follows=\"%s\"><th scope=\"row\"><a href=\"#%s\">%s</a></th><td>",
-               id, id, chapter->title);
+    html_print(view, "<tr data-heads=\"%s\"><th scope=\"row\"><a href=\"#%s\">", id, id);
+    write_name(review, chapter);
+    html_print(view, "</a></th><td>");
     write_gravity(view, chapter);
     html_print(view, "</td><td>%s", chapter->headline);
     if (moment_known(chapter->hit_at)) {
@@ -56,19 +63,19 @@ static void write_row(const struct view *view, const struct chapter *chapter)
 static void write_table(const struct review *review, const chapter_list *rows)
 {
     const struct view *view = review->view;
-    html_print(view,
-               "<div class=\"card\">\n<table class=\"overview\"><thead><tr><th>Deployment</th>"
-               "<th>At worst</th><th>What happened</th><th class=\"needs-script\">"
-               "<div class=\"scale\"></div></th></tr></thead><tbody>\n");
+    html_print(view, "<div class=\"card\">\n<table class=\"overview\"><thead><tr><th>Name</th>"
+                     "<th>At worst</th><th>What happened</th><th class=\"needs-script\">"
+                     "<div class=\"scale\"></div></th></tr></thead><tbody>\n");
     for (size_t i = 0; i < rows->count; i++)
-        write_row(view, rows->items[i]);
+        write_row(review, rows->items[i]);
     html_print(view, "</tbody></table>\n<ul class=\"legend\"></ul>\n");
-    size_t quiet = review->story->chapters.count - rows->count;
-    if (quiet)
-        html_print(view, "<p class=\"detail\">No harm was seen in %s, listed below.</p>\n",
-                   prose_count(view->arena, quiet, "more Deployment"));
     html_print(view, "</div>\n");
     write_overview_span(review, rows);
+}
+
+size_t overview_count(const struct review *review)
+{
+    return review->story->hit_count ? review->story->hit_count : review->charted_count;
 }
 
 void write_overview(const struct review *review)
@@ -76,13 +83,13 @@ void write_overview(const struct review *review)
     const struct view *view = review->view;
     const struct story *story = review->story;
     chapter_list rows = story->chapters;
-    if (story->hit_count)
-        rows.count = story->hit_count;
+    rows.count = overview_count(review);
 
     html_print(view, "<section id=\"overview\">\n");
     if (story->incidents.count)
         write_incidents(view, story);
-    html_print(view, "<h2>%s</h2>\n", story->hit_count ? "What was hit, worst first" : "Overview");
+    html_print(view, "<div data-counts=\"[data-heads]\">\n<h2>%s</h2>\n",
+               story->hit_count ? "What was hit, worst first" : "Overview");
     write_table(review, &rows);
-    html_print(view, "</section>\n");
+    html_print(view, "</div>\n</section>\n");
 }

@@ -1,4 +1,4 @@
-/* `report -o html`: the verdict, then the overview or the one Deployment's chart, then the rest. */
+/* `report -o html`: the verdict, then the overview or the one workload's chart, then the rest. */
 #include "report/review.h"
 
 #include "parts.h"
@@ -7,9 +7,6 @@
 #include "base/zone.h"
 #include "report/coverage.h"
 #include "report/phrase.h"
-
-/* Of many Deployments, the worst hit are open from the start. */
-#define OPEN_CHAPTERS 3
 
 extern const struct span asset_review_css, asset_charts_css, asset_model_js, asset_sheet_js,
     asset_writes_js, asset_health_js, asset_ready_js, asset_services_js, asset_lanes_js,
@@ -32,60 +29,67 @@ static const struct span *const scripts[] = {
     NULL,
 };
 
-static const char *page_title(struct arena *arena, const struct story *story)
+/* For the browser's tab. */
+static const char *page_title(const struct review *review)
 {
-    const chapter_list *chapters = &story->chapters;
-    if (chapters->count == 0)
-        return "No history of a Deployment to review";
-    const struct chapter *worst = chapters->items[0];
-    if (chapters->count == 1)
-        return arena_format(arena, "%s: %s", worst->title, worst->headline);
-    if (worst->gravity == GRAVITY_QUIET)
-        return arena_format(arena, "No harm seen in %zu Deployments", chapters->count);
-
-    static const char *const fates[] = {
-        [GRAVITY_REMOVED] = "were taken down",     [GRAVITY_TROUBLED] = "had trouble",
-        [GRAVITY_STALLED] = "had a rollout stall", [GRAVITY_UNDER_FLOOR] = "had too few ready pods",
-        [GRAVITY_OUTAGE] = "had an outage",
-    };
-    size_t count = 0;
-    while (count < chapters->count && chapters->items[count]->gravity == worst->gravity)
-        count++;
-    return arena_format(arena, "%zu of %zu Deployments %s", count, chapters->count,
-                        fates[worst->gravity]);
+    struct arena *arena = review->view->arena;
+    const chapter_list *chapters = &review->story->chapters;
+    const char *verdict = verdict_label(review->story->verdict.state);
+    if (chapters->count == 0 || chapters->items[0]->gravity == GRAVITY_QUIET)
+        return arena_format(arena, "Review of %s: %s",
+                            chapters->count == 1
+                                ? chapters->items[0]->title
+                                : prose_count(arena, chapters->count, review->noun),
+                            verdict);
+    size_t others = review->story->hit_count - 1;
+    return arena_format(arena, "%s: %s%s", chapters->items[0]->title, chapters->items[0]->headline,
+                        others ? arena_format(arena, ", and %zu more hit", others) : "");
 }
 
-static void write_opening(const struct review *review, const char *title)
+static void write_verdict(const struct view *view, const struct story *story)
 {
-    const struct view *view = review->view;
-    const struct story *story = review->story;
-    const struct chapter *worst = story->chapters.count ? story->chapters.items[0] : NULL;
-    html_print(view, "<section class=\"opening\" id=\"verdict\">\n<p class=\"eyebrow\">");
-    if (worst)
-        write_gravity(view, worst);
-    html_print(view, " <span>Post-incident review</span>");
-    if (moment_known(review->story->span.from)) {
-        html_print(view, " <span>");
-        html_prose(view, zone_range(view->arena, view->zone, review->story->span.from,
-                                    review->story->span.until));
-        html_print(view, "</span>");
-    }
-    html_print(view, "</p>\n<h1>%s</h1>\n<div class=\"lead\">\n", title);
-    for (size_t i = 0; i < story->summary.count; i++) {
+    static const enum tone tones[] = {
+        [VERDICT_CLEAN] = TONE_GOOD,
+        [VERDICT_INCONCLUSIVE] = TONE_PLAIN,
+        [VERDICT_REMOVAL] = TONE_WARNING,
+        [VERDICT_HARM] = TONE_ERROR,
+    };
+    html_badge(view, tones[story->verdict.state], verdict_label(story->verdict.state));
+}
+
+/* The summary's first sentence is the heading, so the page opens as every format does. */
+static void write_summary(const struct view *view, const text_list *summary)
+{
+    html_print(view, "<h1>");
+    html_prose(view, summary->items[0]);
+    html_print(view, "</h1>\n<div class=\"lead\">\n");
+    for (size_t i = 1; i < summary->count; i++) {
         html_print(view, "<p>");
-        html_prose(view, story->summary.items[i]);
+        html_prose(view, summary->items[i]);
         html_print(view, "</p>\n");
     }
     html_print(view, "</div>\n");
-    if (story->chapters.count > 1 && worst->impact)
-        html_print(view, "<p class=\"caption\">The worst hit: <a href=\"#%s\">%s</a></p>\n",
-                   chapter_id(view->arena, worst), worst->title);
-    if (worst)
-        write_figures(view, worst);
-    if (worst && worst->impact)
-        html_print(view,
-                   "<p class=\"detail\">The floor is the fewest ready pods that a Deployment's "
-                   "rollout strategy allows.</p>\n");
+}
+
+static void write_opening(const struct review *review)
+{
+    const struct view *view = review->view;
+    const struct story *story = review->story;
+    html_print(view, "<section class=\"opening\" id=\"verdict\">\n<p class=\"eyebrow\">");
+    write_verdict(view, story);
+    html_print(view, " <span>Post-incident review</span>");
+    if (moment_known(story->span.from)) {
+        html_print(view, " <span>");
+        html_prose(view, zone_range(view->arena, view->zone, story->span.from, story->span.until));
+        html_print(view, "</span>");
+    }
+    html_print(view, "</p>\n");
+    write_summary(view, &story->summary);
+    if (story->chapters.count == 1)
+        write_figures(view, story->chapters.items[0]);
+    if (story->chapters.count && story->chapters.items[0]->impact)
+        html_print(view, "<p class=\"detail\">The floor is the fewest ready pods that the rollout "
+                         "strategy allows.</p>\n");
     if (view->analysis->evidence.inputs.problems.count)
         html_print(view, "<p class=\"detail\"><a href=\"#evidence\">Part of the input could not be "
                          "read.</a></p>\n");
@@ -96,15 +100,15 @@ static void write_opening(const struct review *review, const char *title)
 static void write_chapters(const struct review *review)
 {
     const struct view *view = review->view;
-    const chapter_list *chapters = &review->story->chapters;
+    html_print(view, "<section id=\"workloads\" data-counts=\"#workloads > .chapter\">\n"
+                     "<div class=\"heading\"><h2>In detail</h2>\n");
+    write_tally(view, review->charted_count, review->noun);
     html_print(view,
-               "<section id=\"deployments\">\n<div class=\"heading\"><h2>Each Deployment</h2>\n"
                "<button class=\"needs-script screen-only\" data-folds=\"open\">Open all</button>"
                "<button class=\"needs-script screen-only\" data-folds=\"close\">Close all"
                "</button></div>\n");
-    for (size_t i = 0; i < chapters->count; i++)
-        write_folded_chapter(review, chapters->items[i],
-                             i < LESSER(review->story->hit_count, OPEN_CHAPTERS));
+    for (size_t i = 0; i < review->charted_count; i++)
+        write_folded_chapter(review, i);
     html_print(view, "</section>\n");
 }
 
@@ -133,6 +137,17 @@ static void write_points(const struct view *view, const char *title, text_list p
     html_print(view, "</ul>\n");
 }
 
+static const char *masking_note(enum disclosure disclosure)
+{
+    if (disclosure == DISCLOSE_VALUES)
+        return "This page shows the values of variables, arguments and annotations. Only those "
+               "that look like credentials are masked.";
+    return disclosure == DISCLOSE_REDACTED
+               ? "Values of variables and arguments are masked, and users and addresses are "
+                 "replaced by aliases."
+               : "*** stands for a value that could be secret; --show-values shows it.";
+}
+
 static void write_evidence(const struct view *view)
 {
     html_print(view, "<section id=\"evidence\">\n<h2>What this review rests on</h2>\n"
@@ -149,10 +164,7 @@ static void write_evidence(const struct view *view)
     if (left_out)
         html_print(view, "<p class=\"small\">Left out: %s.</p>\n", left_out);
     html_print(view, "<p class=\"small faint\">%s</p>\n</div>\n</section>\n",
-               privacy_redacts(view->privacy)
-                   ? "Values of variables and arguments are masked, and users and addresses are "
-                     "replaced by aliases."
-                   : "Values that look like credentials are masked.");
+               masking_note(privacy_disclosure(view->privacy)));
 }
 
 static void add_link(struct arena *arena, struct html_page *page, const char *id, const char *label)
@@ -160,17 +172,19 @@ static void add_link(struct arena *arena, struct html_page *page, const char *id
     LIST_PUSH(arena, page->links, (struct html_link){id, label});
 }
 
-static struct html_page describe_page(struct arena *arena, const struct story *story)
+static struct html_page describe_page(const struct review *review)
 {
+    struct arena *arena = review->view->arena;
+    const struct story *story = review->story;
     struct html_page page = {
-        .title = page_title(arena, story),
-        .filter_hint = "Filter by name, user, node, rule",
+        .title = page_title(review),
+        .filter_hint = "Filter by any visible text",
         .styles = styles,
         .scripts = scripts,
     };
-    if (story->chapters.count > 1) {
+    if (story->chapters.count > 1 && review->charted_count) {
         add_link(arena, &page, "overview", "Overview");
-        add_link(arena, &page, "deployments", "Deployments");
+        add_link(arena, &page, "workloads", "In detail");
     } else if (story->chapters.count == 1) {
         const struct chapter *chapter = story->chapters.items[0];
         if (chapter->findings.count)
@@ -182,23 +196,38 @@ static struct html_page describe_page(struct arena *arena, const struct story *s
     return page;
 }
 
+static void name_kinds(struct review *review)
+{
+    const chapter_list *chapters = &review->story->chapters;
+    for (size_t i = 1; i < chapters->count; i++)
+        review->has_many_kinds |=
+            chapters->items[i]->workload->life->kind != chapters->items[0]->workload->life->kind;
+    review->noun = review->has_many_kinds || chapters->count == 0
+                       ? "workload"
+                       : kind_name(chapters->items[0]->workload->life->kind);
+}
+
 void review_write_html(const struct view *view)
 {
     struct review review = {.view = view,
                             .story = story_tell(view, false),
                             .finding_ids = ARENA_NEW(view->arena, struct table)};
     const chapter_list *chapters = &review.story->chapters;
-    struct html_page page = describe_page(view->arena, review.story);
+    review.charted_count = count_charted(review.story);
+    name_kinds(&review);
+    find_culprits(&review);
+    struct html_page page = describe_page(&review);
     html_begin(view, &page);
-    write_opening(&review, page.title);
+    write_opening(&review);
     services_assign(&review);
     if (chapters->count == 1) {
         write_sole_chapter(&review, chapters->items[0]);
-    } else if (chapters->count > 1) {
+    } else if (review.charted_count) {
         write_overview(&review);
         write_chapters(&review);
     }
     write_other_findings(&review);
+    write_rows(&review);
     write_other_services(&review);
     write_evidence(view);
     html_end(view);

@@ -46,9 +46,47 @@ static void write_particulars(const struct view *view, const struct revision *re
     html_print(view, "</dl>\n");
 }
 
-void write_revision(const struct view *view, const struct chapter *chapter,
+void find_culprits(struct review *review)
+{
+    struct arena *arena = review->view->arena;
+    for (size_t c = 0; c < review->charted_count; c++) {
+        const struct chapter *chapter = review->story->chapters.items[c];
+        for (size_t i = 0; i < chapter->impacts.count; i++) {
+            const struct impact *impact = chapter->impacts.items[i].impact;
+            const struct rollout *culprit = impact_culprit(chapter->workload, impact);
+            const struct impact *known = harm_done_by(review, culprit);
+            if (culprit && !impact->is_planned && (!known || impact_compare(impact, known) < 0))
+                *table_slot(arena, &review->culprits, TABLE_KEY(culprit)) =
+                    arena_copy(arena, impact, sizeof *impact);
+        }
+    }
+}
+
+const struct impact *harm_done_by(const struct review *review, const struct rollout *rollout)
+{
+    return table_get(&review->culprits, TABLE_KEY(rollout));
+}
+
+/* Kubernetes calls a rollout complete once its pods have been ready, however briefly. */
+static void write_outcome(const struct review *review, const struct rollout *rollout)
+{
+    const struct view *view = review->view;
+    const char *outcome = revision_outcome_text(view->arena, rollout);
+    const struct impact *harm = harm_done_by(review, rollout);
+    if (harm && moment_known(harm->zero_at))
+        html_badge(view, TONE_ERROR, "led to an outage");
+    else if (harm)
+        html_badge(view, TONE_WARNING, "led to too few ready pods");
+    if (harm && rollout->outcome == OUTCOME_COMPLETE)
+        html_print(view, " <span class=\"detail\">though Kubernetes saw it through</span>");
+    else if (outcome)
+        html_badge(view, rollout->outcome == OUTCOME_STALLED ? TONE_ERROR : TONE_PLAIN, outcome);
+}
+
+void write_revision(const struct review *review, const struct chapter *chapter,
                     const struct revision *revision)
 {
+    const struct view *view = review->view;
     const struct rollout *rollout = revision->rollout;
     html_print(view, "<article class=\"revision item\"");
     if (rollout->revision) {
@@ -60,9 +98,7 @@ void write_revision(const struct view *view, const struct chapter *chapter,
         html_print(view, ">\n<p><strong>A revision of unknown number</strong>");
     }
     html_print(view, " <span>%s</span> ", revision_trigger_text(view->arena, rollout));
-    const char *outcome = revision_outcome_text(view->arena, rollout);
-    if (outcome)
-        html_badge(view, rollout->outcome == OUTCOME_STALLED ? TONE_ERROR : TONE_PLAIN, outcome);
+    write_outcome(review, rollout);
     html_print(view, "</p>\n");
     write_particulars(view, revision);
     if (revision->changes.count)

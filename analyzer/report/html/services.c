@@ -1,5 +1,7 @@
-/* Services. Each is drawn with the Deployments whose pods it selects, or else on its own. */
+/* Services. Each is drawn with the workloads whose pods it selects, or else on its own. */
 #include "chart_data.h"
+
+#define MOST_OTHER_SERVICES ((size_t)200)
 
 static const char *service_title(struct arena *arena, const struct service *service)
 {
@@ -42,20 +44,25 @@ static void write_service_data(const struct review *review, const struct service
     html_data(review->view, id, map);
 }
 
-/* Returns whether any chapter took it. */
-static bool give_to_chapters(struct review *review, const struct service *service, const char *id)
+/* Rising: the most that shows a workload whose pods it selects. */
+enum company { COMPANY_NONE, COMPANY_ROW, COMPANY_CHART };
+
+static enum company give_to_chapters(struct review *review, const struct service *service,
+                                     const char *id)
 {
-    bool is_taken = false;
+    enum company company = COMPANY_NONE;
     for (size_t i = 0; i < service->samples.count; i++) {
         const struct life *life = service->samples.items[i].life;
         const struct workload *workload = life ? history_workload_of(life) : NULL;
         text_list *ids = table_get(&review->service_ids, TABLE_KEY(workload));
         if (ids && (ids->count == 0 || LIST_LAST(*ids) != id)) {
             LIST_PUSH(review->view->arena, *ids, id);
-            is_taken = true;
+            company = COMPANY_CHART;
+        } else if (workload && filter_keeps_workload(review->view->filter, workload)) {
+            company = GREATER(company, COMPANY_ROW);
         }
     }
-    return is_taken;
+    return company;
 }
 
 static void assign_service(struct review *review, const struct service *service)
@@ -64,11 +71,16 @@ static void assign_service(struct review *review, const struct service *service)
     if (service->samples.count == 0)
         return;
     const char *id = service_id(view->arena, "service-data", service);
-    if (!give_to_chapters(review, service, id)) {
+    enum company company = give_to_chapters(review, service, id);
+    if (company == COMPANY_ROW)
+        return;
+    if (company == COMPANY_NONE) {
         struct interval span = service_extent(review, service).span;
         if (!filter_keeps_service(view->filter, service) || span.from >= span.until)
             return;
         LIST_PUSH(view->arena, review->other_services, service);
+        if (review->other_services.count > MOST_OTHER_SERVICES)
+            return;
     }
     write_service_data(review, service, id);
 }
@@ -76,7 +88,7 @@ static void assign_service(struct review *review, const struct service *service)
 void services_assign(struct review *review)
 {
     struct arena *arena = review->view->arena;
-    for (size_t i = 0; i < review->story->chapters.count; i++) {
+    for (size_t i = 0; i < review->charted_count; i++) {
         const struct workload *workload = review->story->chapters.items[i]->workload;
         *table_slot(arena, &review->service_ids, TABLE_KEY(workload)) = ARENA_NEW(arena, text_list);
     }
@@ -93,17 +105,26 @@ void write_other_services(const struct review *review)
     const struct view *view = review->view;
     if (review->other_services.count == 0)
         return;
-    html_print(view, "<section class=\"needs-script\">\n<h2>Other Services</h2>\n");
-    for (size_t i = 0; i < review->other_services.count; i++) {
+    html_print(view, "<section id=\"services\" class=\"needs-script\" data-counts=\"#services "
+                     ".chapter\">\n<h2>Other Services</h2>\n");
+    for (size_t i = 0; i < LESSER(review->other_services.count, MOST_OTHER_SERVICES); i++) {
         const struct service *service = review->other_services.items[i];
         const char *title = service_title(view->arena, service);
-        html_print(view,
-                   "<details class=\"card chapter group\" id=\"%s\" data-title=\"%s\">"
-                   "<summary><h3>%s</h3></summary>\n",
-                   service_id(view->arena, "service", service), title, title);
+        html_print(view, "<details class=\"card chapter group\" id=\"%s\" data-title=\"%s\"",
+                   service_id(view->arena, "service", service), title);
+        const struct history *history = service->life->history;
+        html_facets(view, (struct facets){.cluster = history->cluster,
+                                          .namespace = history->namespace,
+                                          .kind = kind_name(KIND_SERVICE)});
+        html_print(view, "><summary><h3>%s</h3></summary>\n", title);
         write_service_chart(review, service, service_id(view->arena, "service-chart", service),
                             service_id(view->arena, "service-data", service));
         html_print(view, "</details>\n");
     }
+    if (review->other_services.count > MOST_OTHER_SERVICES)
+        html_print(view,
+                   "<p class=\"detail\">These are the first %zu of %zu. Narrow them with <code>-n "
+                   "NAMESPACE</code>.</p>\n",
+                   MOST_OTHER_SERVICES, review->other_services.count);
     html_print(view, "</section>\n");
 }

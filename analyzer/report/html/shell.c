@@ -3,13 +3,15 @@
 
 #include "base/zone.h"
 
-extern const struct span asset_shell_css, asset_dom_js, asset_time_js, asset_theme_js,
-    asset_filter_js, asset_links_js, asset_lazy_js, asset_tooltip_js, asset_axis_js, asset_shell_js;
+extern const struct span asset_shell_css, asset_dom_js, asset_address_js, asset_folds_js,
+    asset_time_js, asset_theme_js, asset_filter_js, asset_links_js, asset_lazy_js, asset_tooltip_js,
+    asset_axis_js, asset_shell_js;
 
 static const struct span *const shell_styles[] = {&asset_shell_css, NULL};
 static const struct span *const shell_scripts[] = {
-    &asset_dom_js,  &asset_time_js,    &asset_theme_js, &asset_filter_js, &asset_links_js,
-    &asset_lazy_js, &asset_tooltip_js, &asset_axis_js,  &asset_shell_js,  NULL,
+    &asset_dom_js,     &asset_address_js, &asset_folds_js, &asset_time_js,
+    &asset_theme_js,   &asset_filter_js,  &asset_links_js, &asset_lazy_js,
+    &asset_tooltip_js, &asset_axis_js,    &asset_shell_js, NULL,
 };
 
 static void write_policy(const struct view *view, const char *policy)
@@ -72,7 +74,8 @@ static void write_controls(const struct view *view, const struct html_page *page
     int64_t offset = zone_offset(view->zone, moment_known(end) ? end : 0);
     html_print(view,
                "<div class=\"controls needs-script\">\n"
-               "<input id=\"filter\" type=\"search\" aria-label=\"Filter\" placeholder=\"%s\" "
+               "<input id=\"filter\" name=\"filter\" type=\"search\" aria-label=\"Filter\" "
+               "placeholder=\"%s\" "
                "autocomplete=\"off\">\n"
                "<select id=\"zone\" aria-label=\"Time zone\" autocomplete=\"off\">"
                "<option data-offset=\"%d\">%s</option></select>\n"
@@ -91,7 +94,8 @@ void html_begin(const struct view *view, const struct html_page *page)
                    page->links.items[i].label);
     html_print(view, "</nav>\n");
     write_controls(view, page);
-    html_print(view, "</div><p id=\"filter-status\" role=\"status\"></p></header>\n<main>\n");
+    html_print(view, "</div><div id=\"facets\"></div><p id=\"filter-status\" "
+                     "role=\"status\"></p></header>\n<main>\n");
 }
 
 void html_end(const struct view *view)

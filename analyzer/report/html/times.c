@@ -10,6 +10,11 @@
 
 void html_time(const struct view *view, moment at, unsigned parts)
 {
+    if (parts & TIME_DAY) {
+        html_print(view, "<time datetime=\"%s\" data-day>%s</time>", moment_format(at).text,
+                   zone_date(view->zone, at).text);
+        return;
+    }
     html_print(view, "<time datetime=\"%s\"%s%s>", moment_format(moment_whole_second(at)).text,
                parts & TIME_DATE ? " data-date" : "", parts & TIME_ZONE ? " data-zone" : "");
     if (parts & TIME_DATE)

@@ -43,14 +43,35 @@ static void write_number(const struct view *view, size_t number)
     html_print(view, "<td class=\"number%s\">%zu</td>", number ? "" : " faint", number);
 }
 
-static void write_day(const struct view *view, const struct snapshot *snapshot)
+/* As the chart gives it, whichever zone the reader chooses. */
+static void write_date(const struct view *view, const struct snapshot *snapshot)
 {
-    if (!snapshot)
-        html_print(view, "<td></td>");
+    if (moment_known(snapshot->taken_at) && !snapshot_has_only_a_date(snapshot))
+        html_time(view, snapshot->taken_at, TIME_DAY);
     else
-        html_print(view, "<td class=\"tight\" data-key=\"%s\">%s</td>",
-                   moment_known(snapshot->taken_at) ? moment_format(snapshot->taken_at).text : "",
-                   trend_day(view, snapshot));
+        html_print(view, "%s", trend_day(view, snapshot));
+}
+
+/* `flaw` may be NULL. */
+static void write_day(const struct view *view, const struct snapshot *snapshot, const char *flaw)
+{
+    bool is_dated = snapshot && moment_known(snapshot->taken_at);
+    html_print(view, "<td class=\"tight\" data-key=\"%s\">",
+               is_dated ? moment_format(snapshot->taken_at).text : "");
+    if (snapshot)
+        write_date(view, snapshot);
+    if (flaw) {
+        html_print(view, " ");
+        html_badge(view, TONE_ERROR, flaw);
+    }
+    html_print(view, "</td>");
+}
+
+static void begin_row(const struct view *view, struct facets facets)
+{
+    html_print(view, "<tr class=\"item\"");
+    html_facets(view, facets);
+    html_print(view, ">");
 }
 
 static void write_opening(const struct view *view)
@@ -76,6 +97,7 @@ static json_t *from_level(const struct trend_level *level)
 {
     json_t *list = json_array();
     json_push(list, json_integer(level->snapshot->taken_at / MILLISECOND));
+    json_push(list, json_integer(snapshot_has_only_a_date(level->snapshot)));
     for (size_t severity = SEVERITY_COUNT; severity--;)
         json_push(list, json_from_count(level->standing[severity]));
     for (size_t severity = SEVERITY_COUNT; severity--;)
@@ -103,6 +125,7 @@ static void write_chart(const struct view *view)
                "<section id=\"over-time\" class=\"needs-script\">\n<h2>What stood, over time</h2>\n"
                "<div class=\"card\">\n<div class=\"choices\"><select id=\"chart-cluster\" "
                "aria-label=\"Cluster\" autocomplete=\"off\"><option>All clusters</option></select>"
+               "<strong id=\"chart-choice\" class=\"print-only\"></strong>"
                "\n<label><input id=\"chart-notes\" type=\"checkbox\" autocomplete=\"off\"> Notes "
                "too</label>\n<ul class=\"keys\"></ul></div>\n<div id=\"chart\"></div>\n</div>\n");
     html_data(view, "levels", clusters);
@@ -112,14 +135,14 @@ static void write_chart(const struct view *view)
 #define TALLY_HEADINGS                                                                             \
     "#Errors", "#Warnings", "#Notes", "#New", "#Open", "#Unknown", "#Resolved", "Oldest"
 
-static void write_tally(const struct view *view, const char *name, const struct tally *tally)
+static void write_counts(const struct view *view, const char *name, const struct tally *tally)
 {
-    html_print(view, "<tr class=\"item\"><th scope=\"row\">%s</th>", name);
+    html_print(view, "<th scope=\"row\">%s</th>", name);
     for (size_t severity = SEVERITY_COUNT; severity--;)
         write_number(view, tally->standing[severity]);
     for (enum track_state state = TRACK_NEW; state < TRACK_PAST; state++)
         write_number(view, tally->states[state]);
-    write_day(view, tally->since);
+    write_day(view, tally->since, NULL);
 }
 
 static void write_clusters(const struct view *view)
@@ -128,13 +151,12 @@ static void write_clusters(const struct view *view)
     begin_table(view, "clusters", "Clusters",
                 (const char *const[]){"Cluster", TALLY_HEADINGS, "Newest snapshot", NULL});
     for (size_t i = 0; i < LESSER(trend->clusters.count, MOST_ROWS); i++) {
-        const struct snapshot *newest = trend->clusters.items[i]->newest;
-        write_tally(view, text_or(trend->clusters.items[i]->name, UNNAMED_CLUSTER),
-                    &trend->clusters.items[i]->tally);
-        html_print(view, "<td class=\"tight\">%s ", newest ? trend_day(view, newest) : "");
-        if (newest && snapshot_flaw(newest))
-            html_badge(view, TONE_ERROR, snapshot_flaw(newest));
-        html_print(view, "</td></tr>\n");
+        const struct cluster_trend *cluster = trend->clusters.items[i];
+        const char *name = text_or(cluster->name, UNNAMED_CLUSTER);
+        begin_row(view, (struct facets){.cluster = name});
+        write_counts(view, name, &cluster->tally);
+        write_day(view, cluster->newest, cluster->newest ? cluster_flaw(view, cluster) : NULL);
+        html_print(view, "</tr>\n");
     }
     end_table(view, trend->clusters.count);
 }
@@ -145,8 +167,12 @@ static void write_groups(const struct view *view)
     begin_table(view, "groups", prose_prefixed(view->arena, "By ", trend_group_title(trend)),
                 (const char *const[]){"Group", TALLY_HEADINGS, NULL});
     for (size_t i = 0; i < LESSER(trend->groups.count, MOST_ROWS); i++) {
-        write_tally(view, text_or(trend->groups.items[i]->key, NO_GROUP),
-                    &trend->groups.items[i]->tally);
+        const struct group *group = trend->groups.items[i];
+        enum grouping grouping = trend->request.grouping;
+        begin_row(view,
+                  (struct facets){.cluster = grouping == GROUPING_CLUSTER ? group->key : NULL,
+                                  .namespace = grouping == GROUPING_NAMESPACE ? group->key : NULL});
+        write_counts(view, text_or(group->key, NO_GROUP), &group->tally);
         html_print(view, "</tr>\n");
     }
     end_table(view, trend->groups.count);
@@ -176,9 +202,14 @@ static void write_particulars(const struct view *view, const struct track *track
 static void write_track(const struct view *view, const struct track *track)
 {
     const struct finding *finding = track->latest->finding;
-    html_print(view, "<tr class=\"item\"><td class=\"tight\" data-key=\"%d\">", (int)track->state);
-    html_badge(view, track->state == TRACK_RESOLVED ? TONE_GOOD : TONE_PLAIN,
-               text_or(track_state_name(track->state), "past"));
+    static const enum tone tones[TRACK_STATE_COUNT] = {
+        [TRACK_NEW] = TONE_ACCENT, [TRACK_RESOLVED] = TONE_GOOD};
+    const struct subject *subject = &finding->subject;
+    const char *state = text_or(track_state_name(track->state), "past");
+    begin_row(view, (struct facets){text_or(subject->cluster, UNNAMED_CLUSTER), subject->namespace,
+                                    subject->kind, severity_name(finding->severity), state});
+    html_print(view, "<td class=\"tight\" data-key=\"%d\">", (int)track->state);
+    html_badge(view, tones[track->state], state);
     if (track->drift == DRIFT_WORSE)
         html_badge(view, TONE_WARNING, "worse");
     html_print(view, "</td><td class=\"tight\" data-key=\"%d\">",
@@ -187,8 +218,8 @@ static void write_track(const struct view *view, const struct track *track)
     html_print(view, "</td><td class=\"tight\">%s</td><td class=\"tight\">%s</td>",
                finding->rule->id, text_or(finding->subject.cluster, UNNAMED_CLUSTER));
     write_particulars(view, track);
-    write_day(view, track->since);
-    write_day(view, track->last);
+    write_day(view, track->since, NULL);
+    write_day(view, track->last, NULL);
     html_print(view, "</tr>\n");
 }
 
@@ -216,11 +247,13 @@ static void write_activities(const struct view *view)
     const activity_list *activities = &view->trend->activities;
     begin_table(
         view, "rollouts", "Rollouts seen",
-        (const char *const[]){"Deployment", "Cluster", "#Rollouts", "#Stalls", "#Rollbacks", NULL});
+        (const char *const[]){"Workload", "Cluster", "#Rollouts", "#Stalls", "#Rollbacks", NULL});
     for (size_t i = 0; i < LESSER(activities->count, MOST_ROWS); i++) {
         const struct activity *activity = activities->items[i];
-        html_print(view, "<tr class=\"item\"><th scope=\"row\">%s</th><td>%s</td>",
-                   activity_title(view, activity), text_or(activity->cluster, UNNAMED_CLUSTER));
+        const char *cluster = text_or(activity->cluster, UNNAMED_CLUSTER);
+        begin_row(view, (struct facets){.cluster = cluster, .namespace = activity->namespace});
+        html_print(view, "<th scope=\"row\">%s</th><td>%s</td>", activity_title(view, activity),
+                   cluster);
         write_number(view, activity->rollouts);
         write_number(view, activity->stalls);
         write_number(view, activity->rollbacks);
@@ -259,7 +292,7 @@ void trend_write_html(const struct view *view)
         {{"problems", "Problems"}, trend->batch->evidence.inputs.problems.count, write_problems},
     };
     struct html_page page = {.title = "Trend across snapshots",
-                             .filter_hint = "Filter by rule, cluster or name",
+                             .filter_hint = "Filter by any visible text",
                              .styles = styles,
                              .scripts = scripts};
     for (size_t i = 0; i < COUNT_OF(sections); i++)

@@ -1,8 +1,9 @@
 // One chart: the span that it shows, its buttons, and the drawing of its parts on one axis.
+import { recall, remember, setAddressTarget } from "../shell/address.js";
 import { AXIS_HEIGHT, Axis } from "../shell/axis.js";
 import { addHtml, addSvg, clamp, find } from "../shell/dom.js";
-import { momentLink } from "../shell/links.js";
-import { SECOND, clockText, dateText, stampText, zoneText } from "../shell/time.js";
+import { momentTarget } from "../shell/links.js";
+import { SECOND, clockText, dateText, stampText, timeText, zoneText } from "../shell/time.js";
 import { drawHealthRow } from "./health.js";
 import { drawLanes } from "./lanes.js";
 import { drawLegend } from "./legend.js";
@@ -22,12 +23,11 @@ const LANE_LIMIT = 120;
 const TALL_CHART = 460;
 const CHART_HELP =
   "Ready pods over time. Arrow keys move through moments and rows, plus and minus zoom, " +
-  "0 shows everything, and Enter links to the moment.";
+  "0 shows everything, Enter links to the moment, and Escape clears that.";
 
 /** @param {Span} span */
 function spanText({ from, until }) {
-  const day = dateText(until) === dateText(from) ? "" : `${dateText(until)} `;
-  return `${dateText(from)} ${clockText(from)} to ${day}${clockText(until)} ${zoneText(until)}`;
+  return `${dateText(from)} ${clockText(from)} to ${timeText(until, from)} ${zoneText(until)}`;
 }
 
 export class Figure {
@@ -35,15 +35,21 @@ export class Figure {
   constructor(element) {
     this.chart = loadChart(element.dataset.chart ?? "");
     this.id = element.closest("[id]")?.id ?? "";
-    this.view = this.chart.focus;
+    const [from, until] = (recall(this.id) ?? "").split("-").map(Number);
+    this.isZoomRecalled = from < until;
+    this.view = this.isZoomRecalled ? this.fit({ from, until }) : this.chart.focus;
+    /** @type {unknown} The key of the row that the keyboard is on. */
+    this.focus = null;
     this.width = 0;
     this.laneLimit = LANE_LIMIT;
     /** @type {number | null} The moment that the address links to. */
     this.pinned = null;
 
     const tools = addHtml(element, "div", { class: "tools" });
+    addHtml(tools, "strong", { class: "print-only" }, element.closest("[data-title]")?.getAttribute("data-title") ?? "");
     this.caption = addHtml(tools, "span", { class: "shown" });
     addHtml(tools, "span", { class: "hint wide-only screen-only" }, "Drag to zoom. Click to link to a moment.");
+    this.unpin = this.addButton(tools, "Clear mark", "Clear mark", () => this.pin(null));
     this.addButton(tools, "+", "Zoom in", () => this.zoomBy(0.5));
     this.widen = this.addButton(tools, "−", "Zoom out", () => this.zoomBy(2));
     this.reset = this.addButton(tools, "Show all", "Show all", () => this.show(this.chart.span));
@@ -76,7 +82,7 @@ export class Figure {
     const isNarrow = this.width < NARROW_WIDTH;
     const [left, right] = isNarrow ? [48, 6] : [96, 76];
     const axis = new Axis(this.view, left, this.width - right);
-    return { svg: this.svg, axis, isNarrow, y: 0, rows: [], keys: new Set() };
+    return { svg: this.svg, axis, isNarrow, y: 0, rows: [], focus: this.focus, keys: new Set() };
   }
 
   draw(width = this.width) {
@@ -91,6 +97,7 @@ export class Figure {
     const isWhole = this.view.from <= from && this.view.until >= until;
     this.caption.textContent = spanText(this.view) + (isWhole ? "" : ", zoomed in");
     for (const button of [this.widen, this.reset]) button.toggleAttribute("disabled", isWhole);
+    this.unpin.hidden = this.pinned === null;
     this.more.textContent = `Show ${lanesLeftOut} more pod${lanesLeftOut === 1 ? "" : "s"}`;
     this.more.hidden = lanesLeftOut === 0;
     drawLegend(this.legend, this.sheet.keys);
@@ -130,37 +137,52 @@ export class Figure {
   }
 
   /** @param {Span} wanted It is moved or cut to lie within the evidence. */
-  show(wanted) {
+  fit(wanted) {
     const { span } = this.chart;
     const whole = span.until - span.from;
     const length = Math.min(whole, Math.max(SHORTEST_SPAN, Math.round(wanted.until - wanted.from)));
     const from = clamp(Math.round(wanted.from), span.from, span.until - length);
-    this.view = { from, until: from + length };
+    return { from, until: from + length };
+  }
+
+  /** @param {Span} wanted */
+  show(wanted) {
+    const { from, until } = (this.view = this.fit(wanted));
+    const { focus } = this.chart;
+    remember(this.id, from === focus.from && until === focus.until ? "" : `${from}-${until}`);
     this.draw();
   }
 
   /**
    * @param {number} factor
-   * @param {number} around
+   * @param {number} middle
    */
-  zoomBy(factor, around = this.pinned ?? (this.view.from + this.view.until) / 2) {
+  showAround(factor, middle) {
     const half = ((this.view.until - this.view.from) * factor) / 2;
-    this.show({ from: around - half, until: around + half });
+    this.show({ from: middle - half, until: middle + half });
+  }
+
+  /**
+   * @param {number} factor
+   * @param {number | null} around Counts only while it is in view.
+   */
+  zoomBy(factor, around = this.pinned) {
+    const isInView = around !== null && this.sheet.axis.holds(around);
+    this.showAround(factor, isInView ? around : (this.view.from + this.view.until) / 2);
   }
 
   /** @param {number} at */
   bringIntoView(at) {
-    if (!this.sheet.axis.holds(at)) this.zoomBy(1, at);
+    if (!this.sheet.axis.holds(at)) this.showAround(1, at);
   }
 
   /**
    * Marks a moment, and makes the page's address a link to it.
-   * @param {number} at
+   * @param {number | null} at Null clears the mark.
    */
   pin(at) {
     this.pinned = at;
-    history.replaceState(null, "", momentLink(this.id, at));
-    this.bringIntoView(at);
+    setAddressTarget(at === null ? this.id : momentTarget(this.id, at));
     this.draw();
   }
 }

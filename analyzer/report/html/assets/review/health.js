@@ -1,4 +1,4 @@
-// How a Deployment stood, as one strip. Harm is taller than health, so it shows without colour.
+// How a workload stood, as one strip. Harm is taller than health, so it shows without colour.
 import { textWidth } from "../shell/axis.js";
 import { addSvg } from "../shell/dom.js";
 import { runsOf, spanAt } from "./model.js";
@@ -21,11 +21,17 @@ const LEAST_DOUBT = 4;
  */
 export const HEALTH = {
   fine: { label: "no harm", height: 3 },
+  waiting: { label: "waiting for new pods", height: 6 },
   unknown: { label: "unknown", height: STRIP_HEIGHT },
   planned: { label: "planned gap", height: 12 },
   under: { label: "under the floor", height: 10 },
   zero: { label: "no ready pod", height: STRIP_HEIGHT },
 };
+
+/** @param {{inferred?: boolean}} silence */
+export function silenceVerb({ inferred }) {
+  return inferred ? "may already be down" : "is not heard from";
+}
 
 /**
  * @param {Chart} chart
@@ -34,12 +40,13 @@ export const HEALTH = {
 export function describeHealth(chart, at) {
   const stretch = spanAt(chart.stretches, at);
   const lines = chart.alarms.filter((alarm) => alarm.at === at).map(({ rule, text }) => `${rule}: ${text}`);
-  if (!stretch) return { title: "The Deployment is not yet created, or is deleted", lines };
+  if (!stretch) return { title: "It is not yet created, or is deleted", lines };
   const { ready, health, inferred } = stretch;
   if (ready === null) return { title: "Ready pods unknown", lines: [...lines, UNKNOWN_NOTE] };
   if (inferred) lines.push(INFERRED_NOTE);
   const silence = chart.silences.find(({ from, until }) => from <= at && at < until);
-  if (silence) lines.push(`Node ${silence.node} is not heard from: its pods may not be serving.`);
+  if (silence) lines.push(`Node ${silence.node} ${silenceVerb(silence)}: its pods may not be serving.`);
+  if (health === "unknown") return { title: `${podCount(ready)}: unknown whether that is too few`, lines };
   const harm = health === "fine" ? "" : `: ${health === "zero" ? "outage" : HEALTH[health].label}`;
   return { title: podCount(ready) + harm, lines };
 }
@@ -65,7 +72,7 @@ export function drawHealth({ svg, axis, keys }, chart, top) {
       }
     }
   }
-  for (const silence of chart.silences.filter((each) => axis.box(each).width > LEAST_DOUBT)) {
+  for (const silence of axis.visible(chart.silences).filter((each) => axis.box(each).width > LEAST_DOUBT)) {
     addSvg(svg, "rect", { ...axis.box(silence), y: top, height: STRIP_HEIGHT, class: "doubt" });
     keys.add("doubt");
   }
@@ -76,7 +83,7 @@ export function drawHealth({ svg, axis, keys }, chart, top) {
 }
 
 /**
- * The strip as a part of a Deployment's chart.
+ * The strip as a part of a workload's chart.
  * @param {Sheet} sheet
  * @param {Chart} chart
  */
@@ -88,6 +95,6 @@ export function drawHealthRow(sheet, chart) {
   const changes = runsOf(chart.stretches, (stretch) => stretch.health).map((run) => run.from);
   const stops = [...changes, ...points].sort((a, b) => a - b);
   const bottom = top + STRIP_HEIGHT + STRIP_GAP;
-  sheet.rows.push({ top: sheet.y, bottom, stops, points, describe: (at) => describeHealth(chart, at) });
+  sheet.rows.push({ key: "health", top: sheet.y, bottom, stops, points, describe: (at) => describeHealth(chart, at) });
   sheet.y = bottom;
 }

@@ -12,7 +12,8 @@ export class Inspector {
   /** @param {Figure} figure */
   constructor(figure) {
     this.figure = figure;
-    this.row = 0;
+    /** @type {unknown} The key of the current row. */
+    this.rowKey = null;
     this.at = figure.view.from;
     /** @type {number | null} Where a drag began. */
     this.dragStart = null;
@@ -29,6 +30,20 @@ export class Inspector {
     svg.addEventListener("focus", () => svg.matches(":focus-visible") && this.enter());
     svg.addEventListener("blur", () => this.leave());
     svg.addEventListener("keydown", (event) => this.key(event));
+    addEventListener("scroll", () => figure.focus !== null && this.describe());
+  }
+
+  /** Rows come and go with the zoom, so the current one is found again by its key. */
+  rowIndex() {
+    return Math.max(0, this.figure.sheet.rows.findIndex((row) => row.key === this.rowKey));
+  }
+
+  /** @param {number} index */
+  chooseRow(index) {
+    const { rows } = this.figure.sheet;
+    const row = rows[clamp(index, 0, rows.length - 1)];
+    this.rowKey = row.key;
+    return row;
   }
 
   /** @param {PointerEvent} event */
@@ -46,15 +61,15 @@ export class Inspector {
 
   leave() {
     this.dragStart = null;
+    this.figure.focus = null;
     this.overlay?.remove();
     hideTooltip();
   }
 
   /** Shows the details of the current row at the current moment. */
   describe() {
-    const { svg, axis, rows, y: height } = this.figure.sheet;
-    this.row = clamp(this.row, 0, rows.length - 1);
-    const { top, bottom, describe } = rows[this.row];
+    const { svg, axis, y: height } = this.figure.sheet;
+    const { top, bottom, describe } = this.chooseRow(this.rowIndex());
     const x = axis.x(this.at);
     const overlay = this.newOverlay();
     const band = { x: axis.left, width: axis.right - axis.left, y: top, height: bottom - top };
@@ -62,14 +77,14 @@ export class Inspector {
     addSvg(overlay, "line", { x1: x, x2: x, y2: height, class: "cursor" });
     const box = svg.getBoundingClientRect();
     const tip = { when: stampText(this.at, 1), ...describe(this.at) };
-    showTooltip(tip, box.left + x, box.top + (top + bottom) / 2);
+    if (box.bottom > 0 && box.top < innerHeight) showTooltip(tip, box.left + x, box.top + (top + bottom) / 2);
   }
 
   /** @param {{x: number, y: number}} place */
   pointAt({ x, y }) {
     const { axis, rows } = this.figure.sheet;
-    this.row = Math.max(0, rows.findLastIndex((row) => row.top <= y));
-    this.at = snapMoment(axis, x, rows[this.row].points ?? []);
+    const { points = [] } = this.chooseRow(rows.findLastIndex((row) => row.top <= y));
+    this.at = snapMoment(axis, x, points);
     this.describe();
   }
 
@@ -125,7 +140,7 @@ export class Inspector {
     const { pinned } = this.figure;
     const isPinned = pinned !== null && axis.holds(pinned);
     // The first row may be that of the writes, which says nothing of other moments.
-    this.row = isPinned && rows[0].points?.includes(pinned) === false ? 1 : 0;
+    this.figure.focus = this.chooseRow(isPinned && rows[0].points?.includes(pinned) === false ? 1 : 0).key;
     this.at = isPinned ? pinned : (rows[0].stops.find((at) => axis.holds(at)) ?? axis.from);
     this.describe();
   }
@@ -139,27 +154,36 @@ export class Inspector {
   /** @param {KeyboardEvent} event */
   key(event) {
     const { figure } = this;
-    const stops = figure.sheet.rows[this.row]?.stops ?? [];
+    const index = this.rowIndex();
+    const { stops } = this.chooseRow(index);
     /** @type {Record<string, (() => unknown) | undefined>} */
     const actions = {
       ArrowLeft: () => this.stepTo(stops.findLast((at) => at < this.at)),
       ArrowRight: () => this.stepTo(stops.find((at) => at > this.at)),
       Home: () => this.stepTo(stops[0]),
       End: () => this.stepTo(stops.at(-1)),
-      ArrowUp: () => this.row--,
-      ArrowDown: () => this.row++,
+      ArrowUp: () => this.chooseRow(index - 1),
+      ArrowDown: () => this.chooseRow(index + 1),
       "+": () => figure.zoomBy(0.5, this.at),
       "=": () => figure.zoomBy(0.5, this.at),
       "-": () => figure.zoomBy(2, this.at),
       0: () => figure.show(figure.chart.span),
       Enter: () => figure.pin(this.at),
     };
-    if (event.key === "Escape") this.leave();
+    if (event.key === "Escape") {
+      this.leave();
+      if (figure.pinned !== null) figure.pin(null);
+    }
     const act = actions[event.key];
     if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
+    figure.focus = this.rowKey;
     act();
     this.describe();
+    this.scrollToRow();
+  }
+
+  scrollToRow() {
     this.overlay?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }
 }

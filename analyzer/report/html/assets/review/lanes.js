@@ -2,7 +2,7 @@
 import { shorten, textWidth } from "../shell/axis.js";
 import { addSvg, clamp } from "../shell/dom.js";
 import { passesFilter } from "../shell/filter.js";
-import { clockText } from "../shell/time.js";
+import { timeText } from "../shell/time.js";
 import { setClass, spanAt } from "./model.js";
 import { INFERRED_NOTE, UNKNOWN_NOTE, drawCross } from "./sheet.js";
 
@@ -42,7 +42,7 @@ function describePod(pod, at) {
     lines.push(UNKNOWN_NOTE);
   } else {
     const trouble = stage.trouble ? ` (${stage.trouble})` : "";
-    lines.push(`${STAGES[stage.stage].label}${trouble} from ${clockText(stage.from)}`);
+    lines.push(`${STAGES[stage.stage].label}${trouble} from ${timeText(stage.from, at)}`);
     if (stage.inferred) lines.push(INFERRED_NOTE);
   }
   if (pod.node) lines.push(`on node ${pod.node}`);
@@ -82,7 +82,7 @@ function drawLane(sheet, group, pod, pitch) {
   }
   const stops = [...pod.stages.map((stage) => stage.from), ...points].sort((a, b) => a - b);
   const describe = (/** @type {number} */ at) => describePod(pod, at);
-  sheet.rows.push({ top: sheet.y, bottom: sheet.y + pitch, stops, points, describe });
+  sheet.rows.push({ key: pod, top: sheet.y, bottom: sheet.y + pitch, stops, points, describe });
   sheet.y += pitch;
 }
 
@@ -92,7 +92,7 @@ function drawLane(sheet, group, pod, pitch) {
  * @param {ReplicaSet} replicaSet
  */
 function drawSetTitle(sheet, group, { name, revisions }) {
-  const numbers = revisions.map((revision) => revision.number).join(", then ");
+  const numbers = revisions.map(({ number, culprit }) => number + (culprit ? " (did harm)" : "")).join(", then ");
   const heading = numbers ? `Pods of revision ${numbers}` : "Pods of an unknown revision";
   sheet.y += 24;
   addSvg(group, "rect", { y: sheet.y - 16, width: 10, height: 10, rx: 2, class: "ready" });
@@ -112,9 +112,9 @@ function drawSetTitle(sheet, group, { name, revisions }) {
  */
 export function drawLanes(sheet, chart, limit) {
   const isNarrowed = chart.replicaSets.some(({ pods }) => pods.some(podPassesFilter));
-  const podsBySet = chart.replicaSets.map(({ pods }) =>
-    pods.filter((pod) => sheet.axis.visible(pod.stages).length && (!isNarrowed || podPassesFilter(pod))),
-  );
+  const isDrawn = (/** @type {Pod} */ pod) =>
+    pod === sheet.focus || (sheet.axis.visible(pod.stages).length && (!isNarrowed || podPassesFilter(pod)));
+  const podsBySet = chart.replicaSets.map(({ pods }) => pods.filter(isDrawn));
   const total = podsBySet.reduce((sum, pods) => sum + pods.length, 0);
   const pitch = clamp(Math.floor(LANES_HEIGHT / total), 6, 15);
   let room = limit;

@@ -11,7 +11,7 @@ import { readData } from "../shell/dom.js";
  * @typedef {Span & {stage: StageName, inferred?: boolean, trouble?: string}} Stage
  * @typedef {{at: number, text: string}} Crash
  * @typedef {{name: string, node: string | null, stages: Stage[], crashes: Crash[]}} Pod
- * @typedef {{number: number, at: number}} Revision
+ * @typedef {{number: number, at: number, culprit?: boolean}} Revision
  * @typedef {{name: string | null, revisions: Revision[], pods: Pod[]}} ReplicaSet
  * @typedef {{at: number, text: string, details: string[], refused?: boolean}} Write
  * @typedef {Span & {planned?: boolean}} Dip
@@ -25,11 +25,12 @@ import { readData } from "../shell/dom.js";
  * @property {ReplicaSet[]} replicaSets
  * @property {Write[]} writes
  * @property {{at: number, rule: string, text: string}[]} alarms
- * @property {(Span & {node: string})[]} silences From a node's last sign of life to its loss.
+ * @property {(Span & {node: string, inferred?: boolean})[]} silences From a node's last sign of
+ *   life to its loss.
  * @property {string[]} services The ids of their data.
  *
  * @typedef {{set: number, low: number, high: number}} Layer `set` is an index, or NO_SET.
- * @typedef {"fine" | "planned" | "under" | "zero" | "unknown"} Health
+ * @typedef {"fine" | "waiting" | "planned" | "under" | "zero" | "unknown"} Health
  * @typedef {Sample & {layers: Layer[], health: Health}} Stretch
  * @typedef {Omit<Embedded, "services"> & {stretches: Stretch[], services: Service[]}} Chart
  */
@@ -74,11 +75,12 @@ function stack(readyBySet, ready) {
  * @param {Dip | undefined} dip The one that it lies in.
  * @returns {Health}
  */
-function healthOf({ ready }, dip) {
+function healthOf({ ready, desired, floor }, dip) {
   if (ready === null) return "unknown";
-  if (!dip) return "fine";
-  if (dip.planned) return "planned";
-  return ready === 0 ? "zero" : "under";
+  if (dip) return dip.planned ? "planned" : ready === 0 ? "zero" : "under";
+  if (desired !== null && ready >= desired) return "fine";
+  if (floor === null) return "unknown";
+  return ready > 0 && ready >= floor ? "fine" : "waiting";
 }
 
 /**
@@ -172,7 +174,8 @@ export function runsOf(spans, keyOf) {
 export function revisionLabel(replicaSet, at) {
   const revisions = replicaSet?.revisions ?? [];
   const revision = revisions.findLast((each) => each.at <= at) ?? revisions[0];
-  return revision ? `revision ${revision.number}` : "revision unknown";
+  if (!revision) return "revision unknown";
+  return `revision ${revision.number}${revision.culprit ? " (did harm)" : ""}`;
 }
 
 /**

@@ -1,8 +1,8 @@
-// The overview's strips: each Deployment's health on one axis, so that what coincided lines up.
+// The overview's strips: each workload's health on one axis, so that what coincided lines up.
 import { AXIS_HEIGHT, Axis } from "../shell/axis.js";
 import { addSvg, find, findAll, readData } from "../shell/dom.js";
 import { drawLazily } from "../shell/lazy.js";
-import { momentLink } from "../shell/links.js";
+import { momentTarget } from "../shell/links.js";
 import { stampText } from "../shell/time.js";
 import { hideTooltip, showTooltip } from "../shell/tooltip.js";
 import { STRIP_HEIGHT, describeHealth, drawHealth } from "./health.js";
@@ -50,7 +50,7 @@ function drawStrip(cell, span, width, keys) {
   });
   svg.addEventListener("pointerleave", hideTooltip);
   svg.addEventListener("click", (event) => {
-    location.hash = momentLink(cell.closest("tr")?.dataset.follows ?? "", momentOf(event));
+    location.hash = momentTarget(cell.closest("tr")?.dataset.heads ?? "", momentOf(event));
   });
 }
 

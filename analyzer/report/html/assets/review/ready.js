@@ -1,7 +1,7 @@
 // Ready pods, stacked by revision, against desired, floor and ceiling.
 import { textWidth } from "../shell/axis.js";
 import { addSvg, round } from "../shell/dom.js";
-import { describeHealth } from "./health.js";
+import { describeHealth, silenceVerb } from "./health.js";
 import { revisionLabel, runsOf, setClass, spanAt } from "./model.js";
 import { bandPath, drawUnknown } from "./sheet.js";
 
@@ -110,7 +110,7 @@ function drawSilences({ svg, axis }, chart, top) {
   for (const silence of axis.visible(chart.silences)) {
     const box = axis.box(silence);
     addSvg(svg, "rect", { ...box, y: top, height: PLOT_HEIGHT, class: "doubt" });
-    const labels = [`${silence.node} is not heard from: harm may have begun`, `${silence.node} is silent`];
+    const labels = [`${silence.node} ${silenceVerb(silence)}: harm may have begun`, `${silence.node} ${silenceVerb(silence)}`];
     const label = labels.find((each) => textWidth(each) < box.width);
     if (label) addSvg(svg, "text", { x: box.x + box.width / 2, y: top + 20, class: "middle flag halo" }, label);
   }
@@ -177,6 +177,6 @@ export function drawReady(sheet, chart) {
   drawBounds(sheet, stretches, y);
 
   const stops = chart.stretches.map((stretch) => stretch.from);
-  sheet.rows.push({ top: sheet.y, bottom: y(0), stops, describe: (at) => describeReady(chart, at) });
+  sheet.rows.push({ key: "ready", top: sheet.y, bottom: y(0), stops, describe: (at) => describeReady(chart, at) });
   sheet.y = y(0);
 }

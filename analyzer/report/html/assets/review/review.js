@@ -24,16 +24,20 @@ function inspectorOf(element) {
 /**
  * @param {HTMLElement} target
  * @param {number} at
+ * @param {boolean} keepsZoom
  */
-function showLinkedMoment(target, at) {
+function showLinkedMoment(target, at, keepsZoom) {
   const [element] = findAll(".chart", target);
-  (element ?? target).scrollIntoView();
-  if (!element) return;
-  drawNow(element);
+  if (element) drawNow(element);
+  target.scrollIntoView();
+  if (!element?.firstChild) return;
   const inspector = inspectorOf(element);
-  inspector.figure.pin(at);
-  inspector.figure.svg.focus({ preventScroll: true });
+  const { figure } = inspector;
+  if (!keepsZoom || !figure.isZoomRecalled) figure.bringIntoView(at);
+  figure.pin(at);
+  figure.svg.focus({ preventScroll: true });
   inspector.enter();
+  inspector.scrollToRow();
 }
 
 /** @param {HTMLElement} group */

@@ -51,6 +51,6 @@ export function drawService(sheet, service) {
   }
 
   const stops = service.samples.map((sample) => sample.from);
-  sheet.rows.push({ top: sheet.y, bottom, stops, describe: (at) => describeService(service, at) });
+  sheet.rows.push({ key: service, top: sheet.y, bottom, stops, describe: (at) => describeService(service, at) });
   sheet.y = bottom + 4;
 }

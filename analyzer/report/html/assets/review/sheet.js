@@ -6,6 +6,7 @@ import { addSvg, round } from "../shell/dom.js";
  * @import { Axis, Span } from "../shell/axis.js"
  *
  * @typedef {object} Row A band that the pointer or the keyboard can inspect.
+ * @property {unknown} key The same in every drawing.
  * @property {number} top
  * @property {number} bottom
  * @property {number[]} stops The moments at which something changes, rising.
@@ -18,6 +19,7 @@ import { addSvg, round } from "../shell/dom.js";
  * @property {boolean} isNarrow
  * @property {number} y Where the next part begins.
  * @property {Row[]} rows
+ * @property {unknown} focus The key of the row that the keyboard is on, which is drawn even if empty.
  * @property {Set<string>} keys The kinds of mark that were drawn, for the legend.
  */
 

@@ -56,14 +56,14 @@ function describeWrites(writes, at) {
  */
 export function drawWrites(sheet, allWrites, width) {
   const writes = allWrites.filter((write) => sheet.axis.holds(write.at));
-  if (writes.length === 0) return () => {};
+  if (writes.length === 0 && sheet.focus !== allWrites) return () => {};
   const flags = placeFlags(sheet, writes, width);
   const top = sheet.y;
   sheet.y += (flags.reduce((most, flag) => Math.max(most, flag.level), 0) + 1) * FLAG_HEIGHT + 4;
   const base = sheet.y - 12;
-  const stops = writes.map((write) => write.at);
-  const describe = (/** @type {number} */ at) => describeWrites(writes, at);
-  sheet.rows.push({ top, bottom: sheet.y, stops, points: stops, describe });
+  const stops = allWrites.map((write) => write.at);
+  const describe = (/** @type {number} */ at) => describeWrites(allWrites, at);
+  sheet.rows.push({ key: allWrites, top, bottom: sheet.y, stops, points: stops, describe });
 
   return (bottom) => {
     for (const { x, level } of flags) {

@@ -5,10 +5,11 @@ import { DAY, HOUR, MINUTE, SECOND, clockText, dateText, zoneOffset } from "./ti
 /** @typedef {{from: number, until: number}} Span */
 
 export const AXIS_HEIGHT = 24;
-const TICK_ROOM = 92;
+const MOST_TICKS = 11;
+const TICK_GAP = 12;
 const TICK_STEPS = [
   ...[10, 20, 50, 100, 200, 500],
-  ...[1, 2, 5, 10, 15, 30].flatMap((count) => [count * SECOND, count * MINUTE]),
+  ...[1, 2, 5, 10, 15, 20, 30].flatMap((count) => [count * SECOND, count * MINUTE]),
   ...[1, 2, 3, 6, 12].map((count) => count * HOUR),
   ...[1, 2, 7, 14, 28, 91, 364].map((count) => count * DAY),
 ].sort((a, b) => a - b);
@@ -60,10 +61,21 @@ export class Axis {
     return { x: Math.min(this.x(from), this.right - width), width };
   }
 
+  /** The shortest at which the labels, and a date among them, have room. */
+  tickStep() {
+    const length = this.until - this.from;
+    const least = (/** @type {number} */ step) => {
+      const date = textWidth(dateText(this.from));
+      const label = step < DAY ? textWidth(clockText(this.from, step)) : date;
+      const room = Math.max(label, (label + date) / 2 - TICK_GAP / 2) + TICK_GAP;
+      return Math.max(length / MOST_TICKS, (length * room) / (this.right - this.left));
+    };
+    return TICK_STEPS.find((step) => step >= least(step)) ?? Math.ceil(least(DAY) / DAY) * DAY;
+  }
+
   /** Round times in the reader's zone. */
   ticks() {
-    const least = ((this.until - this.from) * TICK_ROOM) / (this.right - this.left);
-    const step = TICK_STEPS.find((each) => each >= least) ?? Math.ceil(least / DAY) * DAY;
+    const step = this.tickStep();
     const ticks = [];
     const first = Math.floor((this.from + zoneOffset(this.from)) / step) * step;
     for (let wall = first; wall <= this.until + zoneOffset(this.until); wall += step) {

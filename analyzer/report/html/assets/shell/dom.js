@@ -20,8 +20,9 @@ function attach(parent, child, attributes, text) {
 }
 
 /**
+ * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Element} parent
- * @param {string} tag
+ * @param {Tag} tag
  * @param {Attributes} attributes
  */
 export function addHtml(parent, tag, attributes = {}, text = "") {

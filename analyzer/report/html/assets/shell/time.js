@@ -1,4 +1,5 @@
 // Times as people read them, in the zone that the reader chose. A moment is milliseconds since 1970.
+import { rememberControl } from "./address.js";
 import { addHtml, find, findAll } from "./dom.js";
 
 export const SECOND = 1000;
@@ -80,12 +81,22 @@ export function stampText(at, precision = SECOND) {
   return `${dateText(at)} ${clockText(at, precision)} ${zoneText(at)}`;
 }
 
+/**
+ * The clock, with the date unless that is the date of `context`.
+ * @param {number} at
+ * @param {number} context
+ */
+export function timeText(at, context) {
+  return `${dateText(at) === dateText(context) ? "" : `${dateText(at)} `}${clockText(at)}`;
+}
+
+/** In another zone midnight falls elsewhere, so a time may need a date that it did not have. */
 function rewriteTimes() {
-  for (const element of findAll("time")) {
-    const at = Date.parse(element.getAttribute("datetime") ?? "");
-    const date = "date" in element.dataset ? `${dateText(at)} ` : "";
-    const zone = "zone" in element.dataset ? ` ${zoneText(at)}` : "";
-    element.textContent = date + clockText(at) + zone;
+  const times = findAll("time").map((element) => ({ element, at: Date.parse(element.getAttribute("datetime") ?? "") }));
+  for (const { element, at } of times) {
+    const { dataset } = element;
+    const clock = "date" in dataset ? `${dateText(at)} ${clockText(at)}` : timeText(at, times[0].at);
+    element.textContent = "day" in dataset ? dateText(at) : clock + ("zone" in dataset ? ` ${zoneText(at)}` : "");
   }
 }
 
@@ -97,7 +108,9 @@ export function startZoneChoice() {
   for (const name of names) {
     addHtml(choice, "option", { value: name }, name === local ? `${name} (local)` : name);
   }
+  const isRecalled = rememberControl("zone", choice);
   currentZone = zoneOfOption(choice.selectedOptions[0]);
+  if (isRecalled) rewriteTimes();
   choice.addEventListener("change", () => {
     currentZone = zoneOfOption(choice.selectedOptions[0]);
     rewriteTimes();

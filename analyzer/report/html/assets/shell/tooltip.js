@@ -26,7 +26,7 @@ export function showTooltip({ when, title, lines }, x, y) {
   const { clientWidth, clientHeight } = document.documentElement;
   const left = x + TOOLTIP_GAP + width < clientWidth ? x + TOOLTIP_GAP : x - TOOLTIP_GAP - width;
   const top = clamp(y + TOOLTIP_GAP, 0, clientHeight - height - TOOLTIP_GAP);
-  tooltip.style.translate = `${Math.max(0, left) + scrollX}px ${top + scrollY}px`;
+  tooltip.style.translate = `${Math.max(0, left)}px ${top}px`;
 }
 
 export function hideTooltip() {

@@ -2,17 +2,17 @@
 // not have shown has a band of its own, so that missing evidence does not look like progress.
 import { AXIS_HEIGHT, Axis } from "../shell/axis.js";
 import { addHtml, addSvg, find, round } from "../shell/dom.js";
-import { DAY, stampText } from "../shell/time.js";
+import { DAY, dateText, stampText, zoneOffset } from "../shell/time.js";
 import { hideTooltip, showTooltip } from "../shell/tooltip.js";
 
 /**
  * @typedef {object} Cluster
  * @property {string} name
- * @property {number[][]} levels Each is a time; the errors, warnings and notes that stood; and
- *   those that were unknown.
+ * @property {number[][]} levels Each is a time; 1 if that is only a date; the errors, warnings and
+ *   notes that stood; and those that were unknown.
  */
 
-/** @typedef {{at: number, counts: number[]}} Level A count for each band. */
+/** @typedef {{at: number, isDate: boolean, counts: number[]}} Level A count for each band. */
 
 const BANDS = ["errors", "warnings", "notes", "unknown"];
 const PLOT = { left: 44, top: 8, bottom: 216 };
@@ -25,25 +25,27 @@ const PLOT = { left: 44, top: 8, bottom: 216 };
  */
 export function sumLevels(clusters, withNotes) {
   const changes = clusters.flatMap(({ levels }) => {
-    const counts = levels.map(([, errors, warnings, notes, ...unknown]) => [
+    const counts = levels.map(([, , errors, warnings, notes, ...unknown]) => [
       errors,
       warnings,
       withNotes ? notes : 0,
       unknown[0] + unknown[1] + (withNotes ? unknown[2] : 0),
     ]);
-    return levels.map(([at], index) => ({
-      at,
+    return levels.map(([at, isDate], index) => ({
+      // A date is the same in every zone, so it is drawn at the reader's midnight.
+      at: isDate ? at - zoneOffset(at - zoneOffset(at)) : at,
+      isDate: Boolean(isDate),
       steps: counts[index].map((count, band) => count - (counts[index - 1]?.[band] ?? 0)),
     }));
   });
-  /** @type {Map<number, number[]>} */
+  /** @type {Map<number, Level>} */
   const sums = new Map();
   let sum = BANDS.map(() => 0);
-  for (const { at, steps } of changes.sort((a, b) => a.at - b.at)) {
+  for (const { at, isDate, steps } of changes.sort((a, b) => a.at - b.at)) {
     sum = sum.map((count, band) => count + steps[band]);
-    sums.set(at, sum);
+    sums.set(at, { at, isDate, counts: sum });
   }
-  return [...sums].map(([at, counts]) => ({ at, counts }));
+  return [...sums.values()];
 }
 
 /**
@@ -76,7 +78,8 @@ function drawScale(svg, axis, most) {
 function describeLevel(level) {
   const lines = BANDS.map((band, index) => `${band}: ${level.counts[index]}`);
   const title = `${stackHeight(level, BANDS.length - 1)} standing`;
-  return { when: stampText(level.at), title, lines: lines.filter((_, band) => level.counts[band]) };
+  const when = level.isDate ? dateText(level.at) : stampText(level.at);
+  return { when, title, lines: lines.filter((_, band) => level.counts[band]) };
 }
 
 /**

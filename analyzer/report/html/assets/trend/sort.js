@@ -1,4 +1,5 @@
 // Sorts a table by the column whose heading is pressed. A cell's `data-key` stands for its text.
+import { recall, remember } from "../shell/address.js";
 import { addHtml, findAll } from "../shell/dom.js";
 
 const naturalOrder = new Intl.Collator("en", { numeric: true });
@@ -6,11 +7,9 @@ const naturalOrder = new Intl.Collator("en", { numeric: true });
 /**
  * @param {HTMLTableElement} table
  * @param {HTMLTableCellElement} heading
+ * @param {boolean} isRising
  */
-function sortBy(table, heading) {
-  // Numbers start with the greatest, and all else with the least.
-  const last = heading.getAttribute("aria-sort");
-  const isRising = last ? last === "descending" : !heading.classList.contains("number");
+function sortBy(table, heading, isRising) {
   for (const other of findAll("[aria-sort]", table)) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", isRising ? "ascending" : "descending");
 
@@ -30,6 +29,15 @@ export function startSorting() {
     if (!table || !(heading instanceof HTMLTableCellElement)) continue;
     const label = heading.textContent ?? "";
     heading.replaceChildren();
-    addHtml(heading, "button", {}, label).addEventListener("click", () => sortBy(table, heading));
+    const name = `sort-${table.closest("section")?.id}`;
+    const [column, order] = recall(name)?.split("-") ?? [];
+    if (column === label) sortBy(table, heading, order === "up");
+    addHtml(heading, "button", { title: `Sort by ${label}` }, label).addEventListener("click", () => {
+      // Numbers start with the greatest, and all else with the least.
+      const last = heading.getAttribute("aria-sort");
+      const isRising = last ? last === "descending" : !heading.classList.contains("number");
+      sortBy(table, heading, isRising);
+      remember(name, `${label}-${isRising ? "up" : "down"}`);
+    });
   }
 }
