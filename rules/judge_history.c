@@ -2,14 +2,14 @@
 #include "explain/capacity.h"
 #include "rules/prevention.h"
 
-/* One Deployment for the rules that judge those, or a namespace for the others. */
+/* One workload for the rules that judge those, or a namespace for the others. */
 struct task {
     const struct history *history;
     const struct workload *workload;
     struct verdicts verdicts;
 };
 
-/* Each namespace's tasks stand in a row: its Deployments', then its own. */
+/* Each namespace's tasks stand in a row: its workloads', then its own. */
 struct work {
     struct run *run;
     const struct rule_settings *settings;
@@ -17,13 +17,23 @@ struct work {
     LIST(struct task) tasks;
 };
 
+static void measure(void *context, size_t index, struct arena *arena)
+{
+    const struct work *work = context;
+    struct task *own = &work->tasks.items[index];
+    if (own->workload)
+        return;
+    const struct capacity *capacity = capacities_measure(arena, own->history);
+    for (struct task *task = own - own->history->workloads.count; task < own; task++)
+        task->verdicts.capacity = capacity++;
+}
+
 static void run_task(void *context, size_t index, struct arena *arena)
 {
     const struct work *work = context;
     struct task *task = &work->tasks.items[index];
     struct verdicts *out = &task->verdicts;
     out->arena = arena;
-    out->capacity = task->workload ? capacity_measure(arena, task->workload) : NULL;
     for (size_t i = 0; i < work->rules.count; i++) {
         out->rule = work->rules.items[i];
         kind_set judged = out->rule->on ? out->rule->on : KIND_BIT(KIND_DEPLOYMENT);
@@ -63,6 +73,7 @@ void rules_judge_history(struct run *run, const struct timeline *timeline,
                       (struct task){.history = history, .workload = history->workloads.items[d]});
         LIST_PUSH(&arena, work.tasks, (struct task){.history = history});
     }
+    run_parallel(run, work.tasks.count, measure, &work);
     run_parallel(run, work.tasks.count, run_task, &work);
     run_parallel(run, work.tasks.count, add_preventions, &work);
 

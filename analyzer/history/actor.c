@@ -19,6 +19,7 @@ static enum role controller_role(const char *name)
         {"replicaset-controller", ROLE_REPLICA_SET_CONTROLLER},
         {"node-controller", ROLE_NODE_CONTROLLER},
         {"taint-eviction-controller", ROLE_NODE_CONTROLLER},
+        {"device-taint-eviction-controller", ROLE_NODE_CONTROLLER},
         {"namespace-controller", ROLE_NAMESPACE_CONTROLLER},
         {"generic-garbage-collector", ROLE_GARBAGE_COLLECTOR},
         {"pod-garbage-collector", ROLE_POD_COLLECTOR},
@@ -55,7 +56,12 @@ static enum role installed_controller_role(const struct actor *actor)
             (has_account && !text_starts_with(actor->agent, "kubectl")))
             return role_of_kind(kind);
     }
-    return ROLE_CLIENT;
+    /* These scale to 0 and back by themselves. */
+    bool is_autoscaler =
+        text_starts_with(actor->user, SERVICE_ACCOUNT) &&
+        (text_ends_with(actor->user, "keda-operator") || text_starts_with(actor->agent, "keda/") ||
+         text_starts_with(actor->agent, "autoscaler/"));
+    return is_autoscaler ? ROLE_AUTOSCALER : ROLE_CLIENT;
 }
 
 /* Controllers that share one credential still end their user agent with their own name. */

@@ -62,12 +62,14 @@ typedef LIST(struct dip) dip_list;
 /* Each list is in order of time. */
 struct capacity {
     const struct workload *workload;
+    const struct workload *successor; /* created again under its name; may be NULL */
     shortfall_list shortfalls;
     dip_list dips;
     LIST(struct impact) impacts;
 };
 
-const struct capacity *capacity_measure(struct arena *arena, const struct workload *workload);
+/* One for each workload of the namespace, in their order. */
+const struct capacity *capacities_measure(struct arena *arena, const struct history *history);
 
 /* The dip that holds the moment, or NULL. */
 const struct dip *capacity_dip_at(const struct capacity *capacity, moment at);
@@ -92,6 +94,6 @@ bool readiness_is_followed(const struct workload *workload, struct interval wind
 int impact_compare(const struct impact *a, const struct impact *b);
 
 /* The rollout that did the harm, or whose pods did; NULL if none is to blame. */
-const struct rollout *impact_culprit(const struct workload *workload, const struct impact *impact);
+const struct rollout *impact_culprit(const struct impact *impact);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef ROLLAUDIT_EXPLAIN_CAUSES_H
 #define ROLLAUDIT_EXPLAIN_CAUSES_H
 
-#include "history/timeline.h"
+#include "explain/stretch.h"
 
 enum cause {
     CAUSE_UNKNOWN,
@@ -22,6 +22,7 @@ enum cause {
     CAUSE_CONFIG_ERROR,
     CAUSE_UNSCHEDULABLE,
     CAUSE_VOLUME,
+    CAUSE_REJECTED,
     CAUSE_QUOTA,
     CAUSE_CREATE_REFUSED,
     CAUSE_STALE_ANNOTATION,
@@ -47,6 +48,7 @@ struct cause_info {
     struct predicate past;    /* in a finding: "were evicted" */
     struct predicate present; /* in a timeline: "cannot pull their image" */
     const char *remedy;       /* NULL for unknown */
+    const char *in_rollout;   /* what else helps while a rollout is under way; may be NULL */
 };
 
 const struct cause_info *cause_info(enum cause cause);
@@ -102,6 +104,10 @@ typedef LIST(struct explanation) explanation_list;
 /* One that knows no more than this. */
 struct explanation explanation_of(enum cause cause, moment at, const struct observation *proof);
 
+/* What to do about it, whichever rule reports it; NULL for an unknown cause. */
+const char *explanation_remedy(struct arena *arena, const struct explanation *why,
+                               bool is_in_rollout);
+
 /* Sorts by time, pod and cause. */
 void explanations_sort(explanation_list *list);
 
@@ -142,6 +148,17 @@ struct explanation explanations_commonest(struct arena *arena, explanation_list 
 /* What held a rollout back; unknown if the evidence shows nothing that did. */
 struct explanation explain_rollout(struct arena *arena, const struct workload *workload,
                                    const struct rollout *rollout);
+
+/* What kept the pods that it made, or tried to make, in that time from serving; in order. */
+explanation_list workload_holdups(struct arena *arena, const struct workload *workload,
+                                  struct stretch during);
+
+/* What the last states of those that do not serve say. With no cause, there may still be a
+ * `detail`; with neither, `proof` is NULL. */
+struct explanation explain_unready_pods(struct arena *arena, life_list pods);
+
+/* Why a deleted pod had not ended by `at`: its node was lost, or unknown. */
+struct explanation explain_lingering(const struct life *pod, moment at);
 
 /* Why a controller could not create something, from the API server's message. */
 struct explanation explain_refusal(const char *message, moment at, const struct observation *proof);

@@ -9,34 +9,41 @@
 
 /* Rising. */
 enum shortfall_kind {
-    SHORTFALL_PLANNED,     /* the gap of a Recreate rollout that did not stall */
+    SHORTFALL_PLANNED,     /* the gap of a Recreate rollout that went to plan */
     SHORTFALL_UNDER_FLOOR, /* and never at zero */
     SHORTFALL_OUTAGE,
 };
 
+/* Stretches that follow closely and have one cause, as those of a crash loop do, are one. */
 struct shortfall {
     enum shortfall_kind kind;
-    struct stretch stretch;
+    struct stretch stretch;    /* from the start of the first of its kind to the end of the last */
+    size_t count;              /* of those */
+    int64_t total;             /* their summed length */
+    size_t milder_count;       /* dips among the outages */
     moment short_since;        /* when it fell under the floor, which can be before an outage */
     struct explanation loss;   /* the one that took it to zero, or else the gravest */
     explanation_list losses;   /* all that led to it or deepened it */
-    explanation_list troubles; /* with no loss to show: what keeps its pods from serving now */
+    explanation_list troubles; /* what kept the replacements from serving */
     amount least_ready, floor, desired;
     const struct observation *resize; /* the controller's write, where that is the cause */
-    const struct rollout *stalled;    /* the Recreate rollout that made its gap an outage */
+    const struct rollout *rollout;    /* whose pods failed, or else the newest; may be NULL */
+
+    /* Of a planned gap that became an outage, because a rollout failed or a deadline passed. */
+    bool was_planned;
+    const struct rollout *failed;
+    int64_t missed_deadline;
+    const struct life *lingering; /* an old pod that had not ended by then; may be NULL */
+
     bool is_in_rollout;
+    bool is_grave; /* in a rollout, long or deep: more than the hiccup of a lost pod */
     bool is_inferred;
-    bool may_be_start; /* the evidence would be the same just after a scale-up from 0 */
+    bool is_standing;              /* only the last state shows it */
+    bool is_past;                  /* only later timestamps do, so it may have begun sooner */
+    bool may_be_start;             /* the evidence would be the same just after a scale-up from 0 */
+    const struct shortfall *whole; /* while it is a part: what it was folded into */
 };
 
 typedef LIST(struct shortfall) shortfall_list;
-
-/* The rollout that stalled in it, or else the newest at its start; may be NULL. */
-static inline const struct rollout *shortfall_rollout(const struct workload *workload,
-                                                      const struct shortfall *shortfall)
-{
-    return shortfall->stalled ? shortfall->stalled
-                              : workload_rollout_at(workload, shortfall->stretch.at);
-}
 
 #endif

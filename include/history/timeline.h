@@ -153,6 +153,10 @@ struct workload {
 struct service_sample {
     moment at;
     amount ready;
+
+    /* The first of its ports whose named target none of those pods has; NULL if all do, or unknown.
+     */
+    const struct node *unserved_port;
     const struct life *life; /* the Service or the pod whose change this is; may be NULL */
     const struct state *state;
 };

@@ -112,6 +112,27 @@
 /* A crash loop waits up to five minutes between tries. */
 #define EPISODE_GAP (6 * MINUTE)
 
+/* Dips with one cause that are closer than this are one. */
+#define DIP_GAP MINUTE
+
+/* A lost pod is usually replaced sooner, so a dip this long is more than a hiccup. */
+#define LASTING_DIP MINUTE
+
+/* Under half its pods, a workload is overloaded by this time. */
+#define LASTING_HALF (10 * SECOND)
+
+/* A pod that is ready this soon after an obstacle was hardly held up. */
+#define ROUTINE_START (10 * SECOND)
+
+/* The default of progressDeadlineSeconds, which serves for whatever has no deadline. */
+#define DEFAULT_DEADLINE (10 * MINUTE)
+
+/* After a first burst, a kubelet writes one Event about a pod in this time. */
+#define EVENT_THROTTLE (5 * MINUTE)
+
+/* A dump keeps the trace of a past outage for ever. One this old is no longer news. */
+#define RECENT_PAST DAY
+
 /* Rules. */
 
 /* The deletions of one scale-down go out together, and a pod's readiness takes a moment to reach

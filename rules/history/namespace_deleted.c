@@ -2,7 +2,7 @@
 #include "explain/removal.h"
 #include "support/history_finding.h"
 
-enum { NAMED_DEPLOYMENTS = 8 };
+enum { NAMED_WORKLOADS = 8 };
 
 typedef LIST(symbol) name_list;
 
@@ -11,18 +11,18 @@ static void report(struct verdicts *out, const struct history *history,
 {
     struct buffer names = {0};
     size_t count = victims.count;
-    for (size_t i = 0; i < count && i < NAMED_DEPLOYMENTS; i++)
+    for (size_t i = 0; i < count && i < NAMED_WORKLOADS; i++)
         buffer_join(&names, ", ", victims.items[i]);
-    if (count > NAMED_DEPLOYMENTS)
-        buffer_format(&names, " and %zu more", count - NAMED_DEPLOYMENTS);
+    if (count > NAMED_WORKLOADS)
+        buffer_format(&names, " and %zu more", count - NAMED_WORKLOADS);
 
     struct subject subject = {.cluster = history->cluster,
                               .namespace = history->namespace,
                               .name = history->namespace,
                               .kind = kind_name(KIND_NAMESPACE)};
     struct finding *finding = verdict_finding(
-        out, subject, "Namespace %s was deleted with %zu Deployment%s in it: %s",
-        history->namespace, count, text_plural((int64_t)count), buffer_text(&names));
+        out, subject, "Namespace %s was deleted with %zu workload%s in it: %s", history->namespace,
+        count, text_plural((int64_t)count), buffer_text(&names));
     buffer_free(&names);
     finding_harm(out, finding)->is_removal = true;
     finding->at = teardown->at;
@@ -49,7 +49,7 @@ const struct rule rule_namespace_deleted = {
     .id = "namespace-deleted",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_NOTE,
-    .summary = "A namespace was deleted while Deployments ran in it",
+    .summary = "A namespace was deleted while workloads ran in it",
     .why = "Everything in it goes, and often the pods first. This one note stands for all the "
            "outages that follow.",
     .fix = "If it was a mistake, restore from the manifests, and limit who may delete namespaces.",

@@ -9,7 +9,7 @@ static void check(struct verdicts *out, const struct workload *workload)
         if (outage->kind != SHORTFALL_OUTAGE)
             continue;
         struct finding *finding = life_finding(out, workload->life, "had no ready pod%s",
-                                               stretch_text(out->arena, outage->stretch));
+                                               shortfall_length_text(out->arena, outage));
         shortfall_describe(out, finding, workload, outage);
     }
     evidence_require(out, workload, NEED_PODS);
@@ -19,7 +19,7 @@ const struct rule rule_outage = {
     .id = "outage",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_ERROR,
-    .summary = "A Deployment that should have been serving lost its last ready pod",
+    .summary = "A workload that should have been serving lost its last ready pod",
     .why = "With no ready pod its Services have no endpoint, and every request fails. Kubernetes "
            "raises no alarm for it: after a finished rollout the Progressing condition stays true.",
     .fix = "Find what took the pods in the timeline, and what keeps their replacements from "

@@ -24,9 +24,10 @@ const struct rule rule_recreate_downtime = {
     .id = "recreate-downtime",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_NOTE,
-    .summary = "A Recreate rollout left a planned gap with no ready pod",
+    .summary = "A rollout that stops its pods first left a planned gap with no ready pod",
     .why = "Recreate stops every old pod before it starts a new one. The gap is the time to stop "
-           "plus the time to start, and nothing serves in it.",
+           "plus the time to start, and nothing serves in it. It is an outage where the new pod "
+           "fails, or the gap outlasts the progress deadline.",
     .fix = "Use RollingUpdate if two versions can run at once; else shorten shutdown and startup.",
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,

@@ -21,12 +21,16 @@ static void report(struct verdicts *out, const struct workload *workload,
     struct finding *finding = life_finding(out, workload->life, "%s to roll out %s%s",
                                            stretch.is_ongoing ? "is failing" : "was failing",
                                            rollout_title(out->arena, rollout), sequel);
+    if (is_complete)
+        finding->severity = SEVERITY_NOTE;
     finding_cover(finding, stretch);
     finding_identify_by_known_revision(finding, rollout->revision);
     finding_explain(out, finding, &lead, troubles);
     finding->harm->kind = HARM_ROLLOUT;
     finding->harm->rollout = rollout->proof ? rollout : NULL;
-    finding->fix = text_or(cause_info(lead.cause)->remedy, finding->fix);
+    finding->fix =
+        text_or(explanation_remedy(out->arena, &lead, !is_complete && rollout->revision != 1),
+                finding->fix);
 }
 
 static void judge(struct verdicts *out, const struct workload *workload,
@@ -75,7 +79,8 @@ const struct rule rule_rollout_failing = {
     .severity = SEVERITY_WARNING,
     .summary = "Pods of a rollout crashed, could not be created, or never got to start",
     .why = "The progress deadline is ten minutes by default, and a pod that flickers ready resets "
-           "it. This is the same trouble, seen before Kubernetes admits it.",
+           "it. This is the same trouble, seen before Kubernetes admits it. It is a note once the "
+           "rollout has completed.",
     .fix = HELD_UP_REMEDY,
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,

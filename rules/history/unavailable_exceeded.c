@@ -13,10 +13,10 @@ static void check(struct verdicts *out, const struct workload *workload)
         struct finding *finding = life_finding(
             out, workload->life,
             "fell to %" PRId64 " of %" PRId64 " ready pods, and was under its floor of %" PRId64
-            "%s",
-            dip->least_ready, dip->desired, dip->floor, stretch_text(out->arena, dip->stretch));
+            " (the fewest that its strategy allows)%s",
+            dip->least_ready, dip->desired, dip->floor, shortfall_length_text(out->arena, dip));
         if (dip->loss.cause != CAUSE_ROLLOUT)
-            finding->severity = dip->is_in_rollout ? SEVERITY_WARNING : SEVERITY_NOTE;
+            finding->severity = dip->is_grave ? SEVERITY_WARNING : SEVERITY_NOTE;
         shortfall_describe(out, finding, workload, dip);
     }
     evidence_require(out, workload, NEED_PODS);
@@ -29,7 +29,7 @@ const struct rule rule_unavailable_exceeded = {
     .summary = "The loss of a ready pod left fewer than replicas minus maxUnavailable",
     .why = "The floor is the capacity that a rollout promises to keep. It is an error where the "
            "controller's own scale-down went below it, a warning where something else did so "
-           "during a rollout, and a note outside one.",
+           "during a rollout, for long, or down to under half; else a note.",
     .fix = "Find what took the pods in the timeline, and keep enough replicas to bear it.",
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,

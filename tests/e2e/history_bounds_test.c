@@ -106,9 +106,9 @@ Test(history_bounds, a_loss_is_a_note_outside_a_rollout_and_nothing_within_the_f
     scene_add_ready_pod(scene, scene->current_set);
     json_t *report = scene_check(scene);
     assert_verdict(report, "note unavailable-exceeded (deleted)");
-    assert_field(
-        report, "unavailable-exceeded", "message",
-        "Deployment shop/web fell to 1 of 3 ready pods, and was under its floor of 2 for 7 s");
+    assert_field(report, "unavailable-exceeded", "message",
+                 "Deployment shop/web fell to 1 of 3 ready pods, and was under its floor of 2 (the "
+                 "fewest that its strategy allows) for 7 s");
     assert_field(report, "unavailable-exceeded", "detail", "2 pods of revision 1 were deleted");
 }
 
@@ -145,7 +145,7 @@ Test(history_bounds, scaling_to_zero_is_no_outage_even_if_taken_back_at_once)
     scene_resize(scene, DEPLOYMENT_CONTROLLER, scene->current_set, 0);
     scene_patch(scene, ADMIN, scene->deployment, "{'spec': {'replicas': 1}}");
     scene_stop_pod(scene, SET_CONTROLLER, scene_pod(scene, scene->current_set, 0));
-    assert_verdict(scene_check(scene), "");
+    assert_verdict(scene_check(scene), "note taken-down");
 }
 
 Test(history_bounds, a_floor_of_zero_allows_an_outage)
@@ -166,7 +166,7 @@ Test(history_bounds, a_deployment_that_is_being_deleted_has_no_bounds)
     scene_stop_pod(scene, ADMIN, scene_pod(scene, scene->current_set, 0));
     scene_delete(scene, ADMIN, scene->deployment, 0);
     scene_delete(scene, ADMIN, scene->current_set, 0);
-    assert_verdict(scene_check(scene), "");
+    assert_verdict(scene_check(scene), "note taken-down");
 }
 
 Test(history_bounds, a_namespace_takes_its_deployments_along)
@@ -186,7 +186,7 @@ Test(history_bounds, a_namespace_takes_its_deployments_along)
     json_t *report = scene_check(scene);
     assert_verdict(report, "note namespace-deleted");
     assert_field(report, "namespace-deleted", "message",
-                 "Namespace shop was deleted with 1 Deployment in it: web");
+                 "Namespace shop was deleted with 1 workload in it: web");
     assert_field(report, "namespace-deleted", "actor", ADMIN);
 }
 

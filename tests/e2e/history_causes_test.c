@@ -91,7 +91,7 @@ Test(history_causes, node_lost_says_when_it_was_last_heard)
                 "{'status': {'conditions': [{'type': 'Ready', 'status': 'False'}]}}");
     json_t *outage = expect_outage("node-lost", NULL);
     assert_contains(text_at(outage, "nodeLastHeard"), "10:00:01");
-    assert_contains(text_at(outage, "detail"), "30 s older");
+    assert_contains(text_at(outage, "detail"), "last heard 30 s before");
 }
 
 Test(history_causes, a_taint_by_hand_is_no_lost_node)

@@ -37,6 +37,10 @@ static void close_dip(struct sweep *sweep, moment until, enum dip_end end)
     dip.until = until;
     dip.end = end;
     dip.is_planned = dip.shortfall->kind == SHORTFALL_PLANNED;
+    if (dip.shortfall->is_past)
+        dip = (struct dip){dip.shortfall->stretch.at, dip.shortfall->stretch.seen_until,
+                           DIP_END_RECOVERED, false, dip.shortfall};
+    dip.shortfall = dip.shortfall->whole;
     LIST_PUSH(sweep->arena, sweep->capacity->dips, dip);
 }
 
@@ -68,14 +72,14 @@ static void close_last_dip(struct sweep *sweep, moment short_until)
         close_dip(sweep, MOMENT_UNKNOWN, DIP_END_UNKNOWN);
 }
 
-void find_dips(struct arena *arena, struct capacity *capacity)
+void find_dips(struct arena *arena, struct capacity *capacity, shortfall_list parts)
 {
     const struct workload *workload = capacity->workload;
     struct sweep sweep = {.arena = arena, .capacity = capacity, .dip.from = MOMENT_UNKNOWN};
     amount last_ready = AMOUNT_UNKNOWN;
     moment short_until = MOMENT_UNKNOWN;
-    for (size_t i = 0; i < capacity->shortfalls.count; i++)
-        LIST_PUSH(arena, sweep.shortfalls, &capacity->shortfalls.items[i]);
+    for (size_t i = 0; i < parts.count; i++)
+        LIST_PUSH(arena, sweep.shortfalls, &parts.items[i]);
     LIST_SORT(sweep.shortfalls, compare_starts);
 
     for (size_t i = 0; i < workload->samples.count; i++) {

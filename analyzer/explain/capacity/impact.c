@@ -28,11 +28,33 @@ static void measure_sample(const struct workload *workload, const struct dip *di
         impact->zero_at = from;
 }
 
+/* No sample shows it, and it may have begun sooner. */
+static void measure_past(const struct shortfall *past, struct impact *impact)
+{
+    impact->is_inferred = true;
+    impact->under_floor = (struct length){impact->under_floor.least + past->total, false};
+    impact->at_zero.is_exact = false;
+    if (!amount_known(impact->least_ready) || past->least_ready < impact->least_ready) {
+        impact->least_ready = past->least_ready;
+        impact->desired = past->desired;
+        impact->floor = past->floor;
+    }
+    if (past->kind != SHORTFALL_OUTAGE)
+        return;
+    impact->at_zero.least += past->total;
+    impact->outage_count++;
+    if (!moment_known(impact->zero_at))
+        impact->zero_at = past->stretch.at;
+}
+
 static void measure_dip(const struct workload *workload, const struct dip *dip,
                         struct impact *impact)
 {
     struct sample_range range = dip_samples(workload, dip);
-    for (const struct sample *sample = range.first; sample < range.end; sample++)
+    if (dip->shortfall->is_past)
+        measure_past(dip->shortfall, impact);
+    for (const struct sample *sample = range.first; !dip->shortfall->is_past && sample < range.end;
+         sample++)
         measure_sample(workload, dip, sample, impact);
 
     /* What was first seen under the floor may have been there for some time. */

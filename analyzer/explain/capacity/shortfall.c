@@ -168,6 +168,9 @@ static void take_counted_step(struct scan *scan, const struct step *step)
     if (now->ready > before->ready)
         scan->prelude.count = 0;
     scan->is_followed &= !step->is_inferred;
+    bool is_scale_up = amount_known(before->desired) && now->desired > before->desired;
+    if (is_scale_up && !amount_known(now->floor))
+        scan->blameless_at = step->at;
 
     if (!is_short(now)) {
         if (is_loss)
@@ -181,7 +184,6 @@ static void take_counted_step(struct scan *scan, const struct step *step)
     if (!counts_are_down(now))
         close_zero(scan, stretch_ended(step->at, step->at));
     bool is_harm = is_loss && take_loss(scan, step);
-    bool is_scale_up = amount_known(before->desired) && now->desired > before->desired;
     if (!is_harm && (is_scale_up || (step_is_exact(scan->workload, step) && !is_short(before) &&
                                      (amount_known(before->ready) || !step->before)))) {
         scan->blameless_at = step->at;
@@ -222,20 +224,13 @@ static void add_standing(struct scan *scan, const struct step *last)
         LIST_PUSH(scan->arena, scan->found, standing);
 }
 
-/* The rollout that ends a gap begins in it, or just before it where it reuses a ReplicaSet. */
-static void unplan_if_stalled(const struct workload *workload, struct shortfall *gap)
+static void add_past(struct scan *scan, const struct step *last)
 {
-    const struct rollout *first = workload_rollout_at(workload, gap->stretch.at);
-    const struct rollout *last = workload_rollout_at(workload, gap->stretch.seen_until);
-    if (!first)
-        first = workload->rollouts.items;
-    for (const struct rollout *rollout = first; last && rollout <= last; rollout++) {
-        if (rollout->stall && rollout->stalled_at >= gap->stretch.at) {
-            gap->kind = SHORTFALL_OUTAGE;
-            gap->stalled = rollout;
-            return;
-        }
-    }
+    struct shortfall past;
+    const struct shortfall *latest = scan->found.count ? &LIST_LAST(scan->found) : NULL;
+    if (shortfall_past(scan->arena, scan->workload, last, &past) &&
+        (!latest || (latest->stretch.has_ended && latest->stretch.seen_until < past.stretch.at)))
+        LIST_PUSH(scan->arena, scan->found, past);
 }
 
 shortfall_list shortfalls_find(struct arena *arena, const struct workload *workload)
@@ -261,9 +256,7 @@ shortfall_list shortfalls_find(struct arena *arena, const struct workload *workl
     close_dip(&scan, stretch_from(workload->history, MOMENT_UNKNOWN, workload->deleting_since));
     if (last && !was_open)
         add_standing(&scan, last);
-
-    for (size_t i = 0; i < scan.found.count; i++)
-        if (scan.found.items[i].kind == SHORTFALL_PLANNED)
-            unplan_if_stalled(workload, &scan.found.items[i]);
+    if (last && !is_short(last->counts))
+        add_past(&scan, last);
     return scan.found;
 }

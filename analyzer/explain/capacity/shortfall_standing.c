@@ -27,12 +27,6 @@ static bool had_been_available(const struct workload *workload,
            unavailable_since(status) > GREATER(first, workload->life->created) + FIRST_STATUS_TIME;
 }
 
-/* Each change of spec raises the generation; if all were revisions, none was a scale-up. */
-static bool may_have_scaled(const struct state *state)
-{
-    return state->facts->generation == 0 || state->facts->generation > state->revision;
-}
-
 /* What its pods show of the time since it became unavailable. */
 struct pod_survey {
     explanation_list losses;   /* of pods that served and do not now */
@@ -154,6 +148,7 @@ bool shortfall_standing(struct arena *arena, const struct workload *workload,
         .desired = counts->desired,
         .is_in_rollout = began_in_rollout(workload, status),
         .is_inferred = true,
+        .is_standing = true,
     };
     if (is_recreate_gap(workload, last, status)) {
         shortfall->kind = SHORTFALL_PLANNED;
@@ -174,6 +169,10 @@ bool shortfall_standing(struct arena *arena, const struct workload *workload,
             shortfall->stretch.at = latest;
     } else if (pod_survey.troubles.count) {
         shortfall->troubles = pod_survey.troubles;
+    } else {
+        struct explanation complaint = explain_unready_pods(arena, workload->pods);
+        if (complaint.proof)
+            LIST_PUSH(arena, shortfall->troubles, complaint);
     }
     if (!moment_known(shortfall->stretch.at))
         shortfall->stretch.at = last->at;

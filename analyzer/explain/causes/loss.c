@@ -21,44 +21,6 @@ bool step_loses_ready_pod(const struct workload *workload, const struct step *st
             (!step->after->owner && !step->after->is_inferred));
 }
 
-static const struct life *node_named(const struct life *pod, symbol name)
-{
-    const struct history *cluster = pod->history->cluster_wide;
-    return name && cluster ? history_find(cluster, KIND_NODE, name) : NULL;
-}
-
-static const struct condition *node_readiness(const struct life *node, moment at)
-{
-    const struct state *state = node ? life_state_at(node, at) : NULL;
-    return state && state->facts->node ? state->facts->node->ready : NULL;
-}
-
-static moment last_kubelet_write(const struct life *life, moment before)
-{
-    for (const struct state *state = life ? life_state_at(life, before) : NULL; state;
-         state = life_state_before(life, state))
-        if (actor_role(state_actor(state)) == ROLE_KUBELET)
-            return state->at;
-    return MOMENT_UNKNOWN;
-}
-
-static void blame_node(struct explanation *loss)
-{
-    loss->cause = CAUSE_NODE_LOST;
-    loss->node = pod_node(loss->pod);
-    const struct life *node = node_named(loss->pod, loss->node);
-    const struct condition *ready = node_readiness(node, loss->at);
-    if (!ready)
-        ready = node_readiness(node, MOMENT_NEVER);
-
-    moment heard = last_kubelet_write(loss->pod, loss->at);
-    moment node_write = last_kubelet_write(node, loss->at);
-    heard = GREATER(heard, node_write);
-    if (ready && ready->updated <= loss->at)
-        heard = GREATER(heard, ready->updated);
-    loss->node_last_heard = heard;
-}
-
 static void blame_node_of_pod(struct explanation *loss, enum cause cause, const char *detail)
 {
     loss->cause = cause;
@@ -71,33 +33,6 @@ static void blame_eviction(struct explanation *loss, enum sign means, const char
 {
     blame_node_of_pod(loss, CAUSE_EVICTED, detail);
     loss->meaning.sign = means;
-}
-
-/* The last thing that a client did to the pod's node, shortly before the loss. */
-static const struct observation *recent_node_request(const struct explanation *loss)
-{
-    const struct life *node = node_named(loss->pod, loss->node);
-    for (const struct state *state = node ? life_state_at(node, loss->at) : NULL;
-         state && state->at > loss->at - NODE_REQUEST_REACH;
-         state = life_state_before(node, state)) {
-        const struct state *before = life_state_before(node, state);
-        bool adds_taint = text_contains(state->facts->spec, "NoExecute") &&
-                          !(before && text_contains(before->facts->spec, "NoExecute"));
-        if (write_is_by_client(state->write) && (state->is_gone || adds_taint))
-            return state->write;
-    }
-    return NULL;
-}
-
-/* The taint manager also serves taints that people put on healthy nodes. */
-static void explain_removal_with_node(struct explanation *loss, enum role role)
-{
-    blame_node(loss);
-    loss->write = recent_node_request(loss);
-    if (role != ROLE_POD_COLLECTOR && loss->write && loss->write->verb != VERB_DELETE) {
-        blame_eviction(loss, SIGN_TAINT_EVICTION, "NoExecute taint");
-        loss->node_last_heard = MOMENT_UNKNOWN;
-    }
 }
 
 static void explain_scale_down(struct explanation *loss, const struct workload *workload,
@@ -148,7 +83,7 @@ static void explain_unlogged_deletion(struct explanation *loss, const struct wor
         blame_node_of_pod(loss, CAUSE_PREEMPTED, NULL);
     else if (text_starts_with(disruption, "DeletionBy") ||
              life_event_during(pod, SIGN_BIT(SIGN_TAINT_EVICTION), when))
-        blame_node(loss);
+        explain_removal_with_node(loss, !text_equal(disruption, "DeletionByPodGC"));
     else if (life_event_during(pod, SIGN_BIT(SIGN_KUBELET_EVICTION), when))
         blame_eviction(loss, SIGN_KUBELET_EVICTION, "by the kubelet");
     else if ((resize && resize->at >= when.from) ||
@@ -173,7 +108,7 @@ static void explain_deletion(struct explanation *loss, const struct workload *wo
     } else if (role == ROLE_SCHEDULER) {
         blame_node_of_pod(loss, CAUSE_PREEMPTED, NULL);
     } else if (role == ROLE_NODE_CONTROLLER || role == ROLE_POD_COLLECTOR) {
-        explain_removal_with_node(loss, role);
+        explain_removal_with_node(loss, role == ROLE_NODE_CONTROLLER);
     } else if (role == ROLE_GARBAGE_COLLECTOR) {
         explain_owner_removal(loss, owner);
     } else if (role == ROLE_CLIENT) {
@@ -215,14 +150,6 @@ static bool explain_end_by_kubelet(struct explanation *loss, const struct pod_st
     return loss->cause != CAUSE_UNKNOWN;
 }
 
-/* The node controller clears Ready alone; a kubelet would clear ContainersReady with it. */
-static bool has_mark_of_node_controller(const struct pod_status *status)
-{
-    return status && status->ready && status->ready->status == TRUTH_NO &&
-           !text_starts_with(status->ready->reason, "ReadinessGates") && status->containers_ready &&
-           status->containers_ready->status == TRUTH_YES;
-}
-
 static bool is_marked_for_node(const struct step *step, const struct pod_status *status)
 {
     enum role role = actor_role(state_actor(step->after));
@@ -261,7 +188,7 @@ static void explain_unreadiness(struct arena *arena, struct explanation *loss,
     if (explain_end_by_kubelet(loss, status))
         return;
     if (is_marked_for_node(step, status)) {
-        blame_node(loss);
+        blame_lost_node(loss);
         return;
     }
     if (pod_failure_at(arena, step->life, step->after, loss)) {
@@ -276,6 +203,8 @@ static void explain_unreadiness(struct arena *arena, struct explanation *loss,
     } else if (status ? !has_ended_container(status) : probe != NULL) {
         loss->cause = CAUSE_NOT_READY;
         loss->detail = probe ? probe->facts->event->message : NULL;
+    } else if (status && status == state_pod_status(step->life, life_last_state(step->life))) {
+        loss->detail = explain_complaint(arena, step->life, step->at - INFERENCE_SLACK).detail;
     }
 }
 
@@ -334,7 +263,7 @@ struct explanation explain_absence(struct arena *arena, const struct life *pod)
     if (!moment_known(loss.at) || explain_end_by_kubelet(&loss, status))
         return loss;
     if (has_mark_of_node_controller(status)) {
-        blame_node(&loss);
+        blame_lost_node(&loss);
     } else if (last->standing.active == TRUTH_YES) {
         explanation_list failures = pod_failures(arena, pod);
         if (failures.count && LIST_LAST(failures).at >= loss.at - INFERENCE_SLACK) {
@@ -344,5 +273,7 @@ struct explanation explain_absence(struct arena *arena, const struct life *pod)
             loss.cause = CAUSE_NOT_READY;
         }
     }
+    if (!loss.detail && loss.cause != CAUSE_NODE_LOST)
+        loss.detail = explain_complaint(arena, pod, loss.at - MINUTE).detail;
     return loss;
 }

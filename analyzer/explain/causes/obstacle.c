@@ -4,7 +4,14 @@
 #include "pod.h"
 
 /* The stages of a pod's start. Each can meet one obstacle; the first sign of it counts. */
-enum stage { STAGE_SCHEDULING, STAGE_MOUNTING, STAGE_PULLING, STAGE_CREATING, STAGE_COUNT };
+enum stage {
+    STAGE_SCHEDULING,
+    STAGE_ADMITTING,
+    STAGE_MOUNTING,
+    STAGE_PULLING,
+    STAGE_CREATING,
+    STAGE_COUNT
+};
 
 static const struct obstacle {
     enum sign sign;
@@ -14,6 +21,7 @@ static const struct obstacle {
     {SIGN_NO_NODE, STAGE_SCHEDULING, CAUSE_UNSCHEDULABLE},
     {SIGN_CLAIM_UNREADY, STAGE_SCHEDULING, CAUSE_VOLUME},
     {SIGN_CLAIM_IN_USE, STAGE_SCHEDULING, CAUSE_VOLUME},
+    {SIGN_KUBELET_REJECTION, STAGE_ADMITTING, CAUSE_REJECTED},
     {SIGN_VOLUME_IN_USE, STAGE_MOUNTING, CAUSE_VOLUME},
     {SIGN_MOUNT_FAILED, STAGE_MOUNTING, CAUSE_VOLUME},
     {SIGN_PULL_FAILED, STAGE_PULLING, CAUSE_IMAGE_PULL},
@@ -55,6 +63,11 @@ static void search_state(struct search *search, const struct state *state)
         bool is_dated = !state->write && moment_known(scheduled->since);
         note_sign(search, is_dated ? scheduled->since : state->at, state->proof, NULL,
                   message_meaning(scheduled->reason, scheduled->message));
+    }
+    if (pod_is_finished(status)) {
+        bool is_dated = !state->write && moment_known(search->pod->created);
+        note_sign(search, is_dated ? search->pod->created : state->at, state->proof, NULL,
+                  message_meaning(status->reason, status->reason));
     }
     const struct container_status *container;
     for (size_t index = 0; (container = pod_container_at(status, index)); index++) {

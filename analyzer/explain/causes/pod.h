@@ -11,6 +11,11 @@ static inline struct interval around(moment at)
     return (struct interval){at - INFERENCE_SLACK, at + INFERENCE_SLACK};
 }
 
+static inline bool is_within(struct interval window, moment at)
+{
+    return moment_known(at) && at >= window.from && at < window.until;
+}
+
 /* Its entry in the pod's spec, or else in its owner's template; may be NULL. */
 const struct node *pod_container_spec(const struct life *pod, symbol container);
 
@@ -27,5 +32,24 @@ explanation_list pod_obstacles(struct arena *arena, const struct life *pod);
 /* The failure that took a ready pod out of service with this state, if any. */
 bool pod_failure_at(struct arena *arena, const struct life *pod, const struct state *state,
                     struct explanation *failure);
+
+/* Lowers `earliest` to the first refusal to create a pod that the status or the Events of a
+ * ReplicaSet or a workload show in the window. */
+void find_refusal(const struct life *life, struct interval window, struct explanation *earliest);
+
+/* With no cause: whatever error its last status gives, or else its last warning from `since` on.
+ * `detail` is NULL with neither. */
+struct explanation explain_complaint(struct arena *arena, const struct life *pod, moment since);
+
+/* The node controller clears Ready alone; a kubelet would clear ContainersReady with it. */
+bool has_mark_of_node_controller(const struct pod_status *status);
+
+/* Whether the evidence shows that the pod's node was down, or gone, at that time. */
+bool node_was_lost(const struct life *pod, moment at);
+
+/* These complete a loss that has its pod and its time. The taint manager also serves taints that
+ * people put on healthy nodes. */
+void blame_lost_node(struct explanation *loss);
+void explain_removal_with_node(struct explanation *loss, bool is_by_taint);
 
 #endif

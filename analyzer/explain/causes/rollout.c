@@ -1,13 +1,7 @@
 /* What went wrong with a rollout. */
 #include "base/bisect.h"
 #include "history/chain.h"
-#include "kube/reasons.h"
 #include "pod.h"
-
-static bool is_within(struct interval window, moment at)
-{
-    return moment_known(at) && at >= window.from && at < window.until;
-}
 
 /* Timestamps inside objects are cut to whole seconds. */
 static moment start_of(const struct rollout *rollout)
@@ -149,65 +143,74 @@ static void add_pod_troubles(struct arena *arena, const struct workload *workloa
     }
 }
 
-/* Races that the controller's next try gets past, and the end of the namespace. */
-static bool is_passing(const struct explanation *refusal)
-{
-    return refusal->meaning.sign == SIGN_PASSING || refusal->meaning.sign == SIGN_NAMESPACE_ENDING;
-}
-
-static void keep_earliest(struct explanation *earliest, struct interval window,
-                          struct explanation refusal)
-{
-    if (is_within(window, refusal.at) && !is_passing(&refusal) &&
-        (!earliest->proof || refusal.at < earliest->at))
-        *earliest = refusal;
-}
-
-static void find_refusal_in_states(const struct life *life, struct interval window,
-                                   struct explanation *earliest)
-{
-    const struct state *state = life_state_at(life, window.from), *last = life_last_state(life);
-    for (state = state ? state : life->states.items; state <= last; state++) {
-        if (state->at >= window.until)
-            break;
-        const struct workload_status *status = state_workload_status(life, state);
-        const struct condition *failure = status ? status->replica_failure : NULL;
-        if (!failure || failure->status != TRUTH_YES ||
-            !text_equal(failure->reason, REASON_FAILED_CREATE))
-            continue;
-        moment at = !state->write && is_within(window, failure->since) ? failure->since : state->at;
-        keep_earliest(earliest, window, explain_refusal(failure->message, at, state->proof));
-    }
-}
-
 static struct explanation first_refusal(const struct workload *workload,
                                         const struct rollout *rollout)
 {
     struct interval window = window_of(workload, rollout);
     struct explanation earliest = explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
     const struct life *replica_set = rollout->replica_set;
-    if (replica_set) {
-        find_refusal_in_states(replica_set, window, &earliest);
-        const struct observation *proof = life_event_during(replica_set, SIGNS_OF_REFUSAL, window);
-        if (proof) {
-            const struct event_facts *event = proof->facts->event;
-            moment at = event->first >= window.from ? event->first : event->last;
-            keep_earliest(&earliest, window, explain_refusal(event->message, at, proof));
-        }
-    }
+    if (replica_set)
+        find_refusal(replica_set, window, &earliest);
     /* The Deployment copies the condition from any of its ReplicaSets, so it is the last resort. */
     if (!earliest.proof && (!replica_set || !life_last_with_spec(replica_set)))
-        find_refusal_in_states(workload->life, window, &earliest);
+        find_refusal(workload->life, window, &earliest);
     return earliest;
+}
+
+/* The scheduler and a kubelet can disagree once, about a node that has just filled up. */
+static void drop_lone_rejection(explanation_list *list)
+{
+    size_t count = 0, last = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        count += list->items[i].cause == CAUSE_REJECTED;
+        last = list->items[i].cause == CAUSE_REJECTED ? i : last;
+    }
+    if (count == 1)
+        list->items[last] = list->items[--list->count];
+}
+
+static bool has_long_been_ready(const struct life *pod)
+{
+    const struct pod_status *status = state_pod_status(pod, life_last_state(pod));
+    return status && status->ready && status->ready->status == TRUTH_YES &&
+           moment_known(status->ready->since) &&
+           pod->history->end - status->ready->since > DEFAULT_DEADLINE;
+}
+
+/* With no Progressing condition, a dump does not say when the newest rollout ended. It is long over
+ * if only its pods are left, and one of them has long been ready. */
+static bool is_long_over(const struct workload *workload, const struct rollout *rollout)
+{
+    const struct state *last = life_last_state(workload->life);
+    const struct workload_status *status = state_workload_status(workload->life, last);
+    if (!status || status->progressing || observation_is_logged(last->proof) || rollout->stall ||
+        !workload->rollouts.count || rollout != &LIST_LAST(workload->rollouts) ||
+        (rollout->write && rollout->outcome == OUTCOME_COMPLETE))
+        return false;
+    bool has_served = false;
+    for (size_t i = 0; i < workload->pods.count; i++) {
+        const struct life *pod = workload->pods.items[i];
+        const struct state *state = life_last_state(pod);
+        if (state->is_gone || state->standing.active != TRUTH_YES)
+            continue;
+        if (pod_group_of(pod) != rollout->group)
+            return false;
+        has_served |= has_long_been_ready(pod);
+    }
+    return has_served;
 }
 
 explanation_list rollout_troubles(struct arena *arena, const struct workload *workload,
                                   const struct rollout *rollout)
 {
     explanation_list list = {0};
+    if (is_long_over(workload, rollout))
+        return list;
     life_list pods = pods_of_window(rollout->replica_set, window_of(workload, rollout));
     for (size_t i = 0; i < pods.count; i++)
         add_pod_troubles(arena, workload, rollout, pods.items[i], &list);
+
+    drop_lone_rejection(&list);
 
     struct explanation refusal = first_refusal(workload, rollout);
     if (refusal.proof && was_under_way(workload, rollout, &refusal))
@@ -283,6 +286,8 @@ struct explanation explain_rollout(struct arena *arena, const struct workload *w
         found = explanations_commonest(arena, troubles);
     else if (rollout->stall)
         found = find_unready_pod(rollout, rollout->stalled_at);
+    if (!found.proof && rollout->group && !moment_known(rollout->superseded_at))
+        found = explain_unready_pods(arena, rollout->group->pods);
     found.write = rollout->write;
     return found;
 }

@@ -6,12 +6,22 @@
 
 #include <stdlib.h>
 
+/* Each change to a pod looks at them all. Further ones count as served. */
+enum { MOST_NAMED_PORTS = 64 };
+
+/* A port name that some Service of a selection ever targets. */
+struct named_port {
+    const char *name, *protocol;
+    amount ready; /* the pods that have it, or whose ports are unknown */
+};
+
 /* The pods that one distinct selector matches. */
 struct selection {
     const struct node *selector;
     amount ready;
     amount doubts;  /* pods of unknown readiness, and owners whose pods are not all known */
     bool has_owner; /* a known workload makes such pods */
+    LIST(struct named_port) ports;
     LIST(struct endpoint *) endpoints; /* those that have this selector now, in no order */
 };
 
@@ -20,7 +30,8 @@ typedef LIST(struct selection *) selection_list;
 struct endpoint {
     struct service *service;
     struct selection *selection; /* NULL while its selector is unknown, or once it is gone */
-    size_t place;                /* among the selection's endpoints */
+    const struct node *ports;
+    size_t place; /* among the selection's endpoints */
 };
 
 struct matcher {
@@ -48,7 +59,37 @@ static const struct node *selector_of(const struct state *state)
     return node_is(selector, NODE_MAP) && node_count(selector) ? selector : NULL;
 }
 
-static void add_selection(struct matcher *matcher, const struct node *selector)
+static const char *protocol_of(const struct node *port)
+{
+    return text_or(node_string(node_get(port, "protocol")), "TCP");
+}
+
+/* NULL for a port that targets a number, which no pod need declare. */
+static struct named_port *find_port(const struct selection *selection, const struct node *port)
+{
+    const char *name = node_string(node_get(port, "targetPort"));
+    for (size_t i = 0; name && i < selection->ports.count; i++) {
+        struct named_port *known = &selection->ports.items[i];
+        if (text_equal(known->name, name) && text_equal(known->protocol, protocol_of(port)))
+            return known;
+    }
+    return NULL;
+}
+
+static void add_ports(struct matcher *matcher, struct selection *selection,
+                      const struct node *ports)
+{
+    NODE_EACH (port, ports) {
+        const struct node *target = node_get(port, "targetPort");
+        if (node_is(target, NODE_STRING) && !text_is_empty(target->text) &&
+            selection->ports.count < MOST_NAMED_PORTS && !find_port(selection, port))
+            LIST_PUSH(&matcher->builder->scratch, selection->ports,
+                      (struct named_port){target->text, protocol_of(port), 0});
+    }
+}
+
+static void add_selection(struct matcher *matcher, const struct node *selector,
+                          const struct node *ports)
 {
     struct arena *scratch = &matcher->builder->scratch;
     void **known = table_slot(scratch, &matcher->by_selector, TABLE_KEY(selector));
@@ -69,6 +110,7 @@ static void add_selection(struct matcher *matcher, const struct node *selector)
         }
     }
     *known = selection;
+    add_ports(matcher, selection, ports);
 }
 
 static void index_selection(struct matcher *matcher, struct selection *selection)
@@ -117,6 +159,7 @@ static const selection_list *selections_of(struct matcher *matcher, const struct
 struct contribution {
     const struct node *labels;
     amount ready, doubts;
+    const struct node *pod_spec; /* of a ready pod, where known */
 };
 
 static const struct node *template_labels(const struct life *owner, const struct state *state)
@@ -132,14 +175,39 @@ static struct contribution contribution_of(const struct life *life, const struct
         return (struct contribution){0};
     if (life->kind != KIND_POD)
         return state->is_whole ? (struct contribution){0}
-                               : (struct contribution){template_labels(life, state), 0, 1};
+                               : (struct contribution){template_labels(life, state), 0, 1, NULL};
     if (state->standing.ready == TRUTH_NO)
         return (struct contribution){0};
     const struct state *set = state->owner ? life_state_at(state->owner, state->at) : NULL;
     const struct node *labels =
         state->labels || !set ? state->labels : template_labels(state->owner, set);
     return (struct contribution){labels, state->standing.ready == TRUTH_YES,
-                                 state->standing.ready == TRUTH_UNKNOWN};
+                                 state->standing.ready == TRUTH_UNKNOWN,
+                                 life_pod_spec(life, state->owner)};
+}
+
+/* A sidecar's ports count too. */
+static bool may_have_port(const struct node *pod_spec, const struct named_port *wanted)
+{
+    static const char *const lists[] = {"containers", "initContainers"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        NODE_EACH (container, node_get(pod_spec, lists[i])) {
+            const struct node *port = node_find(node_get(container, "ports"), "name", wanted->name);
+            if (port && text_equal(protocol_of(port), wanted->protocol))
+                return true;
+        }
+    }
+    return !node_count(node_get(pod_spec, "containers"));
+}
+
+static const struct node *unserved_port(const struct endpoint *endpoint)
+{
+    NODE_EACH (port, endpoint->selection->ports.count ? endpoint->ports : NULL) {
+        const struct named_port *named = find_port(endpoint->selection, port);
+        if (named && named->ready == 0)
+            return port;
+    }
+    return NULL;
 }
 
 static void take_sample(const struct matcher *matcher, const struct endpoint *endpoint,
@@ -150,20 +218,27 @@ static void take_sample(const struct matcher *matcher, const struct endpoint *en
     bool is_known =
         selection && !selection->doubts && (selection->has_owner || matcher->sees_all_pods);
     amount ready = is_known ? selection->ready : AMOUNT_UNKNOWN;
+    const struct node *unserved = ready > 0 ? unserved_port(endpoint) : NULL;
     if (service->samples.count && LIST_LAST(service->samples).at == turn->at &&
         !LIST_LAST(service->samples).state->write)
         service->samples.count--;
-    if (service->samples.count ? LIST_LAST(service->samples).ready != ready : amount_known(ready))
+    const struct service_sample *last =
+        service->samples.count ? &LIST_LAST(service->samples) : NULL;
+    if (last ? last->ready != ready || last->unserved_port != unserved : amount_known(ready))
         LIST_PUSH(matcher->builder->arena, service->samples,
-                  (struct service_sample){turn->at, ready, turn->life, turn->state});
+                  (struct service_sample){turn->at, ready, unserved, turn->life, turn->state});
 }
 
 static void apply(struct matcher *matcher, struct contribution contribution, amount sign)
 {
     const selection_list *selections = selections_of(matcher, contribution.labels);
     for (size_t i = 0; i < selections->count; i++) {
-        selections->items[i]->ready += sign * contribution.ready;
-        selections->items[i]->doubts += sign * contribution.doubts;
+        struct selection *selection = selections->items[i];
+        selection->ready += sign * contribution.ready;
+        selection->doubts += sign * contribution.doubts;
+        for (size_t p = 0; contribution.ready && p < selection->ports.count; p++)
+            if (may_have_port(contribution.pod_spec, &selection->ports.items[p]))
+                selection->ports.items[p].ready += sign;
     }
 }
 
@@ -196,6 +271,7 @@ static void take_turn(struct matcher *matcher, const struct turn *turn)
     if (turn->life->kind == KIND_SERVICE) {
         struct endpoint *endpoint = table_get(&matcher->endpoints, TABLE_KEY(turn->life));
         const struct node *selector = selector_of(turn->state);
+        endpoint->ports = selector ? node_get(turn->state->spec->root, "ports") : NULL;
         move_endpoint(matcher, endpoint, table_get(&matcher->by_selector, TABLE_KEY(selector)));
         take_sample(matcher, endpoint, turn);
         return;
@@ -223,7 +299,7 @@ static void add_service(struct matcher *matcher, const struct life *life)
     for (size_t i = 0; i < life->states.count; i++) {
         const struct node *selector = selector_of(&life->states.items[i]);
         if (selector)
-            add_selection(matcher, selector);
+            add_selection(matcher, selector, node_get(life->states.items[i].spec->root, "ports"));
     }
 }
 

@@ -53,7 +53,7 @@ void find_culprits(struct review *review)
         const struct chapter *chapter = review->story->chapters.items[c];
         for (size_t i = 0; i < chapter->impacts.count; i++) {
             const struct impact *impact = chapter->impacts.items[i].impact;
-            const struct rollout *culprit = impact_culprit(chapter->workload, impact);
+            const struct rollout *culprit = impact_culprit(impact);
             const struct impact *known = harm_done_by(review, culprit);
             if (culprit && !impact->is_planned && (!known || impact_compare(impact, known) < 0))
                 *table_slot(arena, &review->culprits, TABLE_KEY(culprit)) =

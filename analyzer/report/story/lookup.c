@@ -34,7 +34,7 @@ const struct revision *chapter_culprit(const struct chapter *chapter)
 {
     if (!chapter->impact || chapter->impact->is_planned)
         return chapter_stall(chapter);
-    const struct rollout *culprit = impact_culprit(chapter->workload, chapter->impact);
+    const struct rollout *culprit = impact_culprit(chapter->impact);
     for (size_t i = 0; culprit && i < chapter->revisions.count; i++)
         if (chapter->revisions.items[i].rollout == culprit)
             return &chapter->revisions.items[i];

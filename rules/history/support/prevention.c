@@ -2,10 +2,10 @@
 
 #include "base/bisect.h"
 #include "explain/harm.h"
+#include "explain/surroundings.h"
 #include "explain/unguarded.h"
 #include "history/applied.h"
 #include "history/chain.h"
-#include "surroundings.h"
 
 /* service-will-starve looks at every pod of the namespace, so it is tried only this often there. */
 enum { WHOLE_NAMESPACE_TRIALS = 16 };
@@ -168,8 +168,6 @@ static void try_manifest_rules(struct inquiry *inquiry, const struct finding *fi
     const struct state *state = state_at_fault(inquiry, finding);
     if (!is_described(state))
         return;
-    if (!inquiry->surroundings.history)
-        inquiry->surroundings = surroundings_index(inquiry->arena, inquiry->history);
 
     object_list objects = {0};
     add_object(inquiry, &objects, life, state);
@@ -277,6 +275,7 @@ void preventions_find(struct run *run, struct arena *arena, const struct history
 {
     struct inquiry inquiry = {
         .run = run, .arena = arena, .history = history, .settings = *settings};
+    inquiry.surroundings = (struct surroundings){.arena = arena, .history = history};
     inquiry.settings.is_whole = true;
     for (size_t i = 0; i < findings.count; i++) {
         inquire(&inquiry, findings.items[i]);

@@ -90,7 +90,10 @@ const char *explanation_text(struct arena *arena, const struct explanation *lead
             buffer_format(&text, " of %s", replica_set_title(arena, victims.owner, lead->at));
         if (explanations_share_node(lead, all))
             buffer_format(&text, " on %s", lead->node);
-        buffer_format(&text, " %s", cause_phrase(lead->cause, victims.count));
+        buffer_format(&text, " %s",
+                      lead->cause == CAUSE_UNKNOWN && lead->detail
+                          ? (victims.count == 1 ? "is not ready" : "are not ready")
+                          : cause_phrase(lead->cause, victims.count));
     } else if (lead->cause != CAUSE_UNKNOWN) {
         buffer_format(&text, "pods %s", cause_phrase(lead->cause, 2));
     } else {

@@ -1,9 +1,10 @@
-#include "surroundings.h"
+#include "explain/surroundings.h"
 
 #include "explain/time_index.h"
 #include "kube/object_set.h"
+#include "kube/selector.h"
 
-/* The key of what bears on every Deployment. The others have a prefix. */
+/* The key of what bears on every workload. The others have a prefix. */
 #define KEY_OF_ALL "*"
 
 static const char *label_key(struct arena *arena, const struct node *label)
@@ -66,20 +67,20 @@ static void shelve(struct bucket *bucket, struct life *life)
     bucket->last_added = life;
 }
 
-struct surroundings surroundings_index(struct arena *arena, const struct history *history)
+static void build(struct surroundings *index)
 {
+    const struct history *history = index->history;
     const kind_set kinds = KIND_BIT(KIND_SERVICE) | KIND_BIT(KIND_BUDGET) | AUTOSCALER_KINDS |
                            KIND_BIT(KIND_QUOTA) | KIND_BIT(KIND_LIMIT_RANGE);
-    struct surroundings index = {.arena = arena, .history = history};
     for (size_t i = 0; i < history->lives.count; i++) {
         struct life *life = history->lives.items[i];
         for (size_t s = 0; (kinds & KIND_BIT(life->kind)) && s < life->states.count; s++) {
             const struct state *state = &life->states.items[s];
             if (state->spec && (s == 0 || state[-1].spec != state->spec))
-                shelve(bucket_for(&index, life->kind, state->spec->root), life);
+                shelve(bucket_for(index, life->kind, state->spec->root), life);
         }
     }
-    return index;
+    index->is_built = true;
 }
 
 struct gathering {
@@ -110,6 +111,8 @@ life_list surroundings_of(struct surroundings *index, struct arena *arena, symbo
                           const struct node *template, moment at)
 {
     struct gathering gathering = {.arena = arena, .at = at};
+    if (!index->is_built)
+        build(index);
     gather_key(&gathering, index, KEY_OF_ALL);
     gather_key(&gathering, index, target_key(arena, name));
     const struct node *labels = node_at(template, "metadata.labels");
@@ -121,4 +124,33 @@ life_list surroundings_of(struct surroundings *index, struct arena *arena, symbo
         gather(&gathering, claim ? history_find(index->history, KIND_CLAIM, claim) : NULL);
     }
     return gathering.lives;
+}
+
+/* Where the evidence lacks the spec of that time, the last that it has stands in. */
+static const struct spec *spec_at(const struct life *life, moment at)
+{
+    const struct state *state = life_state_at(life, at);
+    if (!state || !state->spec || !state->spec->root)
+        state = life_last_with_spec(life);
+    return state ? state->spec : NULL;
+}
+
+const struct life *surroundings_budget(struct surroundings *index, const struct workload *workload,
+                                       moment at)
+{
+    const struct spec *own = spec_at(workload->life, at);
+    const struct life *budget = NULL;
+    struct arena scratch = {0};
+    life_list near =
+        own ? surroundings_of(index, &scratch, NULL, own->template, at) : (life_list){0};
+    for (size_t i = 0; !budget && i < near.count; i++) {
+        const struct spec *spec =
+            near.items[i]->kind == KIND_BUDGET ? spec_at(near.items[i], at) : NULL;
+        struct selector selector;
+        if (spec && selector_read(&scratch, node_get(spec->root, "selector"), &selector) &&
+            selector_matches(&selector, node_at(own->template, "metadata.labels")))
+            budget = near.items[i];
+    }
+    arena_free(&scratch);
+    return budget;
 }
