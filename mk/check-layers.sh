@@ -3,7 +3,7 @@
 # or a header of another layer that is not in include/; and where two headers define one tag,
 # since no file could then include both.
 set -eu
-LAYERS='base scan doc values kube input decode history workloads explain rules analysis batch report cli'
+LAYERS='base scan doc values kube input decode history workloads explain rules render analysis batch report cli'
 
 grep -rn '^#include "' --include='*.[ch]' analyzer include rules | awk -F '[:"]' -v layers="$LAYERS" '
     BEGIN {

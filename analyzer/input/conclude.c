@@ -155,5 +155,5 @@ bool reading_conclude(struct reading *reading, struct inputs *inputs, struct err
     }
     LIST_SORT(inputs->problems, compare_problems);
     captures_finish(reading, inputs);
-    return check_roots(reading, inputs, error);
+    return reading->request->may_be_empty || check_roots(reading, inputs, error);
 }

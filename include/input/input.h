@@ -60,6 +60,7 @@ struct input_request {
     size_t path_count;
     struct span standard_input; /* if it has data, "-" reads these bytes instead */
     bool will_render;           /* so a chart or a kustomization is data enough */
+    bool may_be_empty;
 
     /* Optional, and called from any thread. `total` is 0 when it is not known. */
     bool (*is_ignored)(void *context, const char *path);

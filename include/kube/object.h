@@ -47,7 +47,14 @@ struct object {
     enum placing placing;
     bool is_rendered; /* of a release: its objects are in the input too */
     bool is_context;  /* a copy from another scope, which is judged there and only related here */
-    bool has_unknown_past; /* the old version of its scope could not be rendered */
+
+    /* The other version of its scope is not known whole. If that lacks this object, it need not
+     * follow that a change creates or removes it. */
+    bool lacks_other_side;
+
+    /* Its chart gives the pod template another value at each render. The tree has a constant there.
+     */
+    bool has_random_template;
 };
 
 typedef LIST(struct object) object_list;

@@ -17,6 +17,7 @@ static const size_t most_per_rule[] = {
 #define MOST_NAMED 3
 #define MOST_SOURCES 2
 #define MOST_UNKNOWNS 3
+#define MOST_UNEXAMINED 10
 #define MOST_LAPSES 10
 
 /* After more findings than this, the verdict has scrolled away and is given again. */
@@ -204,6 +205,7 @@ static size_t write_ruling(const struct view *view)
         finding_write_text(view, selection.shown.items[i]);
     }
     write_hidden(view, &selection);
+    write_section(view, "Not examined:", phrase_unexamined(view), MOST_UNEXAMINED);
     write_section(view, "Undecided:", phrase_unknowns(view, view->verbose), MOST_UNKNOWNS);
     write_section(view, "To tidy up:", phrase_lapses(view), MOST_LAPSES);
     write_left_out(view);
