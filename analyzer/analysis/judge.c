@@ -4,6 +4,7 @@
 #include "analysis/baseline.h"
 #include "analysis/config.h"
 #include "analysis/fingerprint.h"
+#include "rules/origins.h"
 
 static void judge_objects(const struct analysis_request *request, const object_list *objects,
                           struct verdicts *out)
@@ -57,6 +58,7 @@ void analysis_judge(struct analysis *analysis, const struct analysis_request *re
     }
     if (request->with_history) {
         rules_judge_history(run, analysis->timeline, &request->settings, &out);
+        rules_trace_origins(&run->arena, analysis->timeline, out.findings);
         analysis->groups |= GROUP_BIT(GROUP_HISTORY);
     }
 

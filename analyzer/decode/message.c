@@ -315,3 +315,17 @@ struct meaning refusal_meaning(const char *message)
 {
     return look_up(refusals, SIGN_REFUSED, message);
 }
+
+/* Each list is "NAME=QUANTITY,..." and has the same resources, so the first of each is the part. */
+static struct span first_figure(struct span text, const char *list)
+{
+    struct span rest = span_from(text, list);
+    take_until(&rest, '=');
+    return take_name(&rest);
+}
+
+struct quota_figures quota_figures_of(const struct meaning *refusal)
+{
+    return (struct quota_figures){first_figure(refusal->gist, ", requested: "),
+                                  first_figure(refusal->gist, ", used: ")};
+}

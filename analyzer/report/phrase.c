@@ -2,6 +2,7 @@
 
 #include "analysis/config.h"
 #include "analysis/privacy.h"
+#include "report/origin_words.h"
 #include "report/verdict.h"
 
 #include <inttypes.h>
@@ -129,7 +130,11 @@ labelled_list phrase_particulars(const struct view *view, const struct finding *
         add_particular(view, &list, "node",
                        arena_format(view->arena, "%s was last heard at %s", finding->node,
                                     prose_time(view, finding->node_last_heard)));
-    add_particular(view, &list, "by", finding->actor);
+    labelled_list origins = origins_describe(view, finding->harm);
+    for (size_t i = 0; i < origins.count; i++)
+        add_particular(view, &list, origins.items[i].label, origins.items[i].text);
+    if (!origins.count)
+        add_particular(view, &list, "by", finding->actor);
     add_particular(view, &list, "fix", finding->fix);
 
     struct buffer rules = {0};

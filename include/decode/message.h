@@ -104,4 +104,11 @@ struct meaning message_meaning(const char *reason, const char *message);
 /* Of the API server's answer, or of a message that quotes it. Never SIGN_NONE. */
 struct meaning refusal_meaning(const char *message);
 
+/* What a quota's refusal says of its `part`, as quantities. */
+struct quota_figures {
+    struct span requested, used;
+};
+
+struct quota_figures quota_figures_of(const struct meaning *refusal);
+
 #endif

@@ -55,14 +55,14 @@ struct tool_delivery {
 };
 
 /* The keys that lead to a field, ended by NULL. */
-typedef const char *const *field_path;
+typedef const char *const *key_path;
 
 #define FIELD(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-const struct node *field_in(const struct node *object, field_path path);
+const struct node *field_in(const struct node *object, key_path path);
 
 /* Whether it changed anything at or below the field. A creation or a deletion does. */
-enum truth edit_touches(const struct edit *edit, field_path path);
+enum truth edit_touches(const struct edit *edit, key_path path);
 
 /* Whether a person, a pipeline or an operator made it. */
 bool edit_is_by_client(const struct edit *edit);

@@ -13,6 +13,9 @@ enum harm_kind {
     HARM_WRITE,    /* `write` did it directly */
 };
 
+/* Faults first, then by time. See origin.h. */
+typedef LIST(struct origin) origin_list;
+
 /* Any pointer may be NULL. */
 struct harm {
     enum harm_kind kind;
@@ -24,6 +27,7 @@ struct harm {
     const struct shortfall *shortfall;
     const struct rollout *rollout; /* that failed */
     bool is_removal;               /* something that served was taken down on purpose */
+    origin_list origins;           /* filled in after the rules have run */
 };
 
 #endif

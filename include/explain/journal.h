@@ -26,13 +26,13 @@ life_list journal_lives(struct journal *journal, const struct history *history, 
                         const char *name);
 
 /* The edit that a logged write made; NULL for no write, and one that the journal leaves out. */
-const struct edit *journal_edit_by(struct journal *journal, const struct history *near,
-                                   const struct observation *write);
+struct edit *journal_edit_by(struct journal *journal, const struct history *near,
+                             const struct observation *write);
 
 /* All that the logs have of clients' writes. This also finds the deliveries. */
 edit_list journal_all(struct journal *journal);
 
-/* The delivery that the edit was part of, or NULL. */
-const struct tool_delivery *journal_delivery(struct journal *journal, const struct edit *edit);
+/* Sets the `delivery` of an edit, which may be NULL, if a tool made it. */
+void journal_find_delivery(struct journal *journal, const struct edit *edit);
 
 #endif

@@ -9,7 +9,7 @@
 /* kubectl names its field manager after the command, which tells even a log with no bodies. */
 static const struct {
     const char *manager;
-    field_path field;
+    key_path field;
 } commands[] = {
     {"kubectl-label", FIELD("metadata", "labels")},
     {"kubectl-annotate", FIELD("metadata", "annotations")},
@@ -24,14 +24,14 @@ struct object_name object_name_of(const struct life *life)
     return (struct object_name){kind, life->history->namespace, life->name};
 }
 
-const struct node *field_in(const struct node *object, field_path path)
+const struct node *field_in(const struct node *object, key_path path)
 {
     for (; *path; path++)
         object = node_get(object, *path);
     return object;
 }
 
-static bool paths_overlap(field_path a, field_path b)
+static bool paths_overlap(key_path a, key_path b)
 {
     for (; *a && *b; a++, b++)
         if (!text_equal(*a, *b))
@@ -52,7 +52,7 @@ static bool is_token_of(struct span token, const char *key)
     return !*key;
 }
 
-static bool pointer_overlaps(const char *pointer, field_path path)
+static bool pointer_overlaps(const char *pointer, key_path path)
 {
     struct span rest = span_of(pointer);
     for (take_until(&rest, '/'); rest.length && *path; path++)
@@ -61,7 +61,7 @@ static bool pointer_overlaps(const char *pointer, field_path path)
     return pointer != NULL;
 }
 
-static enum truth patch_names(const struct node *patch, field_path path)
+static enum truth patch_names(const struct node *patch, key_path path)
 {
     if (node_is(patch, NODE_LIST)) {
         NODE_EACH (operation, patch)
@@ -81,7 +81,7 @@ static enum truth patch_names(const struct node *patch, field_path path)
     return truth_of(patch != NULL);
 }
 
-static bool is_owned(const struct node *fields, field_path path)
+static bool is_owned(const struct node *fields, key_path path)
 {
     if (!*path)
         return true;
@@ -92,7 +92,7 @@ static bool is_owned(const struct node *fields, field_path path)
 }
 
 /* Whether the request spoke of the field. */
-static enum truth request_names(const struct edit *edit, field_path path)
+static enum truth request_names(const struct edit *edit, key_path path)
 {
     if (edit->owned)
         return is_owned(edit->owned, path) ? TRUTH_UNKNOWN : TRUTH_NO;
@@ -109,7 +109,7 @@ static enum truth request_names(const struct edit *edit, field_path path)
 
 /* The request is asked first: where the log lacks a write, the next one would seem to have made its
  * change. */
-enum truth edit_touches(const struct edit *edit, field_path path)
+enum truth edit_touches(const struct edit *edit, key_path path)
 {
     if (edit->effect != EDIT_CHANGE && !edit->owned)
         return TRUTH_YES;

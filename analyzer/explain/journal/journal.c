@@ -171,8 +171,8 @@ life_list journal_lives(struct journal *journal, const struct history *history, 
     return dossier ? dossier->lives : (life_list){0};
 }
 
-const struct edit *journal_edit_by(struct journal *journal, const struct history *near,
-                                   const struct observation *write)
+struct edit *journal_edit_by(struct journal *journal, const struct history *near,
+                             const struct observation *write)
 {
     if (!write || !observation_is_logged(write))
         return NULL;
@@ -199,10 +199,8 @@ edit_list journal_all(struct journal *journal)
     return journal->all;
 }
 
-const struct tool_delivery *journal_delivery(struct journal *journal, const struct edit *edit)
+void journal_find_delivery(struct journal *journal, const struct edit *edit)
 {
-    if (!edit || !edit_is_by_tool(edit))
-        return NULL;
-    journal_all(journal);
-    return edit->delivery;
+    if (edit && edit_is_by_tool(edit))
+        journal_all(journal);
 }

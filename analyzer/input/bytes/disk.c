@@ -14,7 +14,7 @@ enum { SET_PIPE_SIZE = 1031, PIPE_SIZE = 1 << 20 };
 struct disk_stream {
     struct stream stream;
     struct reading *reading;
-    struct origin *origin;
+    struct packed_file *origin;
     int descriptor;
 };
 
@@ -103,7 +103,7 @@ void read_origin(struct unpacking at)
 void read_file(struct worker *worker, struct input_file *file)
 {
     struct reading *reading = worker->reading;
-    struct origin origin = {.file = file};
+    struct packed_file origin = {.file = file};
     struct unpacking at = {.worker = worker, .origin = &origin, .file = file};
     capture_assign(reading, file);
     if (file->skip_reason)

@@ -7,15 +7,15 @@
 #define STRETCH ((uint64_t)4 << 20)
 
 /* The trial has a reading of its own, which takes its notes and is then dropped. */
-static bool fails_trial(const struct origin *original)
+static bool fails_trial(const struct packed_file *original)
 {
     struct run run = run_begin(1);
     struct reading reading;
     reading_begin(&reading, &run, &(struct input_request){0}, NULL);
     struct input_file file = {.path = original->file->path, .size = original->file->size};
-    struct origin origin = {.file = &file,
-                            .bytes_read = original->pipe_head.length,
-                            .expansion = {.is_trial = true, .has_had_trial = true}};
+    struct packed_file origin = {.file = &file,
+                                 .bytes_read = original->pipe_head.length,
+                                 .expansion = {.is_trial = true, .has_had_trial = true}};
     struct unpacking at = {&(struct worker){.reading = &reading}, &origin, .file = &file};
     if (original->pipe_head.data) {
         struct memory_stream head = memory_stream_over(original->pipe_head);
@@ -30,7 +30,7 @@ static bool fails_trial(const struct origin *original)
 
 /* The trial of a small file is cheap, so one stretch past the ratio calls for it, whatever came
  * before. A large file has to be past the ratio from its start. */
-static bool looks_like_bomb(struct origin *origin, uint64_t size)
+static bool looks_like_bomb(struct packed_file *origin, uint64_t size)
 {
     struct expansion *expansion = &origin->expansion;
     uint64_t packed = origin->bytes_read - origin->bytes_ahead;
@@ -46,7 +46,7 @@ static bool looks_like_bomb(struct origin *origin, uint64_t size)
     return false;
 }
 
-static bool expands_too_far(struct origin *origin)
+static bool expands_too_far(struct packed_file *origin)
 {
     struct expansion *expansion = &origin->expansion;
     uint64_t size = GREATER(origin->file->size, origin->bytes_read);

@@ -6,14 +6,14 @@
 
 struct resumed_stream {
     struct stream stream;
-    struct origin *origin;
+    struct packed_file *origin;
     struct stream *pipe;
 };
 
 static size_t pull_resumed(struct stream *stream, char *out, size_t room)
 {
     struct resumed_stream *resumed = (struct resumed_stream *)stream;
-    struct origin *origin = resumed->origin;
+    struct packed_file *origin = resumed->origin;
     size_t count = LESSER(room, origin->bytes_ahead);
     memcpy(out, origin->pipe_head.data + origin->pipe_head.length - origin->bytes_ahead, count);
     origin->bytes_ahead -= count;

@@ -24,7 +24,7 @@ struct expansion {
 };
 
 /* One file on disk or one pipe, with all that comes out of it. */
-struct origin {
+struct packed_file {
     struct input_file *file;
     uint64_t bytes_read;
     struct span pipe_head; /* the first bytes of a packed pipe */
@@ -35,7 +35,7 @@ struct origin {
 
 struct unpacking {
     struct worker *worker;
-    struct origin *origin;
+    struct packed_file *origin;
     struct input_file *file;
     unsigned layers, archives; /* around the stream */
 };

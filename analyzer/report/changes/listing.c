@@ -57,7 +57,7 @@ static const char *users_text(const struct view *view, struct usage *usage, cons
                       ? life->name
                       : arena_format(view->arena, "%s/%s", life->history->namespace, life->name));
     }
-    return names.count ? prose_list(view->arena, &names, view->verbose ? SIZE_MAX : MOST_USERS)
+    return names.count ? prose_list(view->arena, &names, view->verbose ? names.count : MOST_USERS)
                        : NULL;
 }
 

@@ -1,0 +1,120 @@
+/* The pods crash, or fail their probes, from their start: what did they read or call that had
+ * changed between the last container that started well and the first that did not? */
+#include "trail.h"
+
+static bool is_same_failure(const struct start *start, const struct start *failing)
+{
+    if (start_went_well(start, failing) || start->outcome == START_UNKNOWN)
+        return false;
+    return start->has_failed || (start->outcome == START_NEVER_READY && !failing->has_failed &&
+                                 start->span > GREATER(failing->span / 2, BRIEF_WAIT));
+}
+
+/* Sets the window, and returns the first start that failed; NULL if none is known to have gone well
+ * before it. A start of which nothing is known may have, and so clears what came before it. */
+static const struct start *find_window(const struct trail *trail, const struct start *failing,
+                                       struct interval *window)
+{
+    struct start_range range = starts_between(trail, MOMENT_UNKNOWN, failing->at);
+    const struct start *first = failing;
+    for (const struct start *start = failing;
+         start != range.first && failing - start < SEARCH_LIMIT;) {
+        start--;
+        bool is_sibling = start->at > first->at - CLOCK_SLACK;
+        if (is_same_failure(start, failing)) {
+            first = start;
+        } else if (start_went_well(start, failing) ||
+                   (start->outcome == START_UNKNOWN && !is_sibling)) {
+            *window = (struct interval){start->at, first->at};
+            return first;
+        }
+    }
+    return NULL;
+}
+
+static enum bearing bearing_on_data(const void *context, const struct edit *edit)
+{
+    (void)context;
+    return edit_touches(edit, FIELD("data")) == TRUTH_NO ? BEARING_NONE : BEARING_UNKNOWN;
+}
+
+/* Whether a container started well on the data as the origin left it, after the failure too. */
+static bool is_cleared(const struct trail *trail, const struct start *failing, edit_list edits,
+                       moment from)
+{
+    edit_list later = edits_between(edits, from, MOMENT_NEVER);
+    moment until = MOMENT_NEVER;
+    for (size_t i = 0; i < LESSER(later.count, SEARCH_LIMIT) && until == MOMENT_NEVER; i++)
+        if (bearing_on_data(NULL, later.items[i]) != BEARING_NONE)
+            until = later.items[i]->at;
+    struct start_range range = starts_between(trail, from, until);
+    for (const struct start *start = range.first;
+         start < range.end && start - range.first < SEARCH_LIMIT; start++)
+        if (start_went_well(start, failing))
+            return true;
+    return false;
+}
+
+static bool reads(const struct node *template, struct arena *arena, const struct reference *wanted)
+{
+    reference_list references = pod_references(arena, node_get(template, "spec"));
+    for (size_t i = 0; i < references.count; i++)
+        if (text_equal(references.items[i].name, wanted->name) &&
+            text_equal(references.items[i].kind, wanted->kind))
+            return true;
+    return false;
+}
+
+static bool is_read_by(const struct reference *reference, symbol container)
+{
+    return (reference->use == USE_VARIABLES || reference->use == USE_VOLUME) &&
+           reference->container && !text_equal(reference->kind, kind_name(KIND_CLAIM)) &&
+           (!container || text_equal(reference->container, container));
+}
+
+/* Where the template newly names the object, the template is what changed for these pods. */
+static void follow_data(struct trail *trail, const struct start *failing, struct interval window)
+{
+    reference_list references = pod_references(trail->arena, node_get(trail->template, "spec"));
+    const struct node *before = template_before_suspect(trail);
+    struct table asked = {0};
+    for (size_t i = 0; i < references.count; i++) {
+        const struct reference *reference = &references.items[i];
+        if (!is_read_by(reference, trail->symptom.container))
+            continue;
+        struct object_name object = {reference->kind, trail->workload->history->namespace,
+                                     reference->name};
+        struct inquiry inquiry = {edits_of_object(trail, object),
+                                  window,
+                                  ROUTE_READ_AT_START,
+                                  BASIS_LIKELY,
+                                  bearing_on_data,
+                                  NULL};
+        void **slot = table_slot(trail->arena, &asked, TABLE_KEY(inquiry.edits.items));
+        if (*slot || !edits_between(inquiry.edits, window.from, window.until).count ||
+            (before && !reads(before, trail->arena, reference)))
+            continue;
+        *slot = trail;
+        if (!is_cleared(trail, failing, inquiry.edits, window.until))
+            blame(trail, &inquiry);
+    }
+}
+
+enum outcome_of_trail follow_reading(struct trail *trail)
+{
+    const struct start *failing = failing_start(trail);
+    struct interval window;
+    const struct start *first = failing ? find_window(trail, failing, &window) : NULL;
+    if (!failing)
+        follow_unreadiness(trail);
+    if (!first)
+        return trail->found.count ? TRAIL_SOLE : TRAIL_COLD;
+
+    follow_data(trail, failing, window);
+    size_t readings = trail->found.count;
+    follow_calls(trail,
+                 (struct interval){window.from, first->at + (first->has_failed ? first->span : 0)});
+    for (size_t i = 0; readings && trail->found.count > 1 && i < trail->found.count; i++)
+        trail->found.items[i].is_alternative = trail->found.items[i].role == ORIGIN_FAULT;
+    return trail->found.count ? TRAIL_RIVAL : TRAIL_COLD;
+}

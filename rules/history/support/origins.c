@@ -1,0 +1,45 @@
+#include "rules/origins.h"
+
+#include "advice.h"
+#include "base/table.h"
+
+static struct interval time_of(const struct finding *finding)
+{
+    return (struct interval){finding->at,
+                             moment_known(finding->until) ? finding->until : MOMENT_NEVER};
+}
+
+/* Taking something down is a note, until another workload fails of it. */
+static void raise_takedowns(struct arena *arena, finding_list findings)
+{
+    struct table harmful = {0};
+    for (size_t i = 0; i < findings.count; i++) {
+        const struct harm *harm = findings.items[i]->harm;
+        for (size_t o = 0; harm && !harm->is_removal && o < harm->origins.count; o++) {
+            const struct edit *edit = harm->origins.items[o].edit;
+            if (edit && findings.items[i]->severity > SEVERITY_NOTE)
+                *table_slot(arena, &harmful, TABLE_KEY(edit->record)) = findings.items[i];
+        }
+    }
+    for (size_t i = 0; i < findings.count; i++) {
+        struct finding *finding = findings.items[i];
+        if (finding->harm && finding->harm->is_removal &&
+            table_get(&harmful, TABLE_KEY(finding->harm->write)))
+            finding->severity = GREATER(finding->severity, SEVERITY_WARNING);
+    }
+}
+
+struct journal *rules_trace_origins(struct arena *arena, const struct timeline *timeline,
+                                    finding_list findings)
+{
+    struct tracer *tracer = tracer_new(arena, timeline);
+    for (size_t i = 0; i < findings.count; i++) {
+        struct finding *finding = findings.items[i];
+        if (!finding->harm)
+            continue;
+        finding->harm->origins = origins_of_harm(tracer, finding->harm, time_of(finding));
+        finding->fix = text_or(advice_for(arena, finding->harm), finding->fix);
+    }
+    raise_takedowns(arena, findings);
+    return tracer_journal(tracer);
+}
