@@ -33,8 +33,8 @@ test("it draws revisions, bounds, writes, the Service and a lane for each pod", 
       assert.ok(text.includes(part), part);
     }
     assert.equal(await page.locator(".plot .write").count(), 3);
-    assert.equal(await page.locator(".plot .set-0 .lane").count(), 6);
-    assert.equal(await page.locator(".plot .set-1 .lane:has(.crash)").count(), 3);
+    assert.equal(await page.locator(".plot .lane .set-0").count(), 6);
+    assert.equal(await page.locator(".plot .lane .set-1:has(.crash)").count(), 3);
     assert.equal(await page.locator(".plot .layer.set-none, .plot .inferred").count(), 0);
   }));
 
@@ -165,7 +165,7 @@ test("a window narrows the chart and what is embedded for it", () =>
   withChart(writePage("report", "--since", "06:18:20", "--until", "06:18:50", recording("no-probe-outage")), async (page) => {
     assert.equal(await shown(page), "2026-12-25 06:18:20 to 06:18:50 UTC");
     const data = JSON.parse(await page.locator("script[id^='chart/']").textContent());
-    assert.equal(data.replicaSets.flatMap((set) => set.pods).length, 3);
+    assert.equal(data.groups.flatMap((set) => set.pods).length, 3);
   }));
 
 test("no ready pod is not health where the floor is unknown", () => {

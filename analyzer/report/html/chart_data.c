@@ -2,6 +2,7 @@
 #include "chart_data.h"
 
 #include "analysis/privacy.h"
+#include "history/model.h"
 #include "report/escape.h"
 #include "report/json_document.h"
 
@@ -171,7 +172,8 @@ void write_workload_chart(const struct review *review, const struct chapter *cha
     json_t *chart = new_chart(&extent, table_get(&review->service_ids, TABLE_KEY(workload)));
     json_put(chart, "samples", json_from_samples(review, workload, extent.end));
     json_put(chart, "dips", json_from_dips(review, chapter));
-    json_put(chart, "replicaSets", json_from_lanes(review, workload, extent.end));
+    json_put(chart, "groups", json_from_groups(review, workload, extent.end));
+    json_put(chart, "placeNoun", json_from_text(workload->model->place_noun));
     json_put(chart, "writes", json_from_writes(view, chapter));
     json_put(chart, "alarms", json_from_alarms(view, chapter));
     json_put(chart, "silences", json_from_silences(review, chapter));

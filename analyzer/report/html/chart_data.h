@@ -32,8 +32,8 @@ json_t *json_from_span(struct interval span);
  * appended, if the span is empty or outside the window. */
 json_t *push_span(const struct review *review, json_t *list, moment from, moment until);
 
-/* chart_lanes.c. A new reference to the ReplicaSets, each with its pods. */
-json_t *json_from_lanes(const struct review *review, const struct workload *workload, moment end);
+/* chart_lanes.c. A new reference to the groups of pods, each with its revisions. */
+json_t *json_from_groups(const struct review *review, const struct workload *workload, moment end);
 
 /* chart_data.c */
 

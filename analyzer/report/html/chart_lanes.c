@@ -2,18 +2,9 @@
 #include "chart_data.h"
 
 #include "analysis/privacy.h"
+#include "history/model.h"
+#include "kube/workload_kind.h"
 #include "report/stage.h"
-
-/* The ReplicaSet that last owned it; NULL if the evidence shows none. */
-static const struct life *set_of(const struct life *pod, const struct table *sets)
-{
-    for (size_t i = pod->states.count; i-- > 0;) {
-        const struct life *owner = pod->states.items[i].owner;
-        if (owner && table_get(sets, TABLE_KEY(owner)))
-            return owner;
-    }
-    return NULL;
-}
 
 static bool look_alike(const struct life *pod, const struct state *a, const struct state *b)
 {
@@ -21,8 +12,9 @@ static bool look_alike(const struct life *pod, const struct state *a, const stru
            a->owner == b->owner && text_equal(pod_trouble(pod, a), pod_trouble(pod, b));
 }
 
+/* Only while it had that owner, unless that is NULL. */
 static json_t *json_from_stages(const struct review *review, const struct life *pod,
-                                const struct life *set, moment end)
+                                const struct life *owner, moment end)
 {
     json_t *stages = json_array();
     const struct state *past = pod->states.items + pod->states.count;
@@ -30,7 +22,7 @@ static json_t *json_from_stages(const struct review *review, const struct life *
         for (next = state + 1; next < past && look_alike(pod, state, next);)
             next++;
         enum stage stage = pod_stage(pod, state);
-        if (stage == STAGE_GONE || (set && state->owner != set))
+        if (stage == STAGE_GONE || (owner && state->owner != owner))
             continue;
         json_t *span = push_span(review, stages, state->at, next < past ? next->at : end);
         if (!span)
@@ -65,68 +57,84 @@ static json_t *json_from_crashes(const struct review *review, const struct life 
     return crashes;
 }
 
-static void push_pod(const struct review *review, json_t *pods, const struct life *pod,
-                     const struct life *set, moment end)
+/* NULL if nothing of it is in the window. */
+static json_t *json_from_pod(const struct review *review, const struct workload *workload,
+                             const struct life *pod, const struct life *owner, moment end)
 {
-    json_t *stages = json_from_stages(review, pod, set, end);
+    json_t *stages = json_from_stages(review, pod, owner, end);
     if (json_array_size(stages) == 0) {
         json_decref(stages);
-        return;
+        return NULL;
     }
     json_t *map = json_object();
     json_put(map, "name", json_from_input(review->view, text_or(pod->name, "(name unknown)")));
     json_put(map, "node", json_from_input(review->view, pod_node(pod)));
+    if (pod_place(workload, pod))
+        json_put(map, "place", json_from_input(review->view, pod_place(workload, pod)));
     json_put(map, "stages", stages);
     json_put(map, "crashes", json_from_crashes(review, pod));
-    json_push(pods, map);
+    return map;
 }
 
-static json_t *new_set(const struct view *view, const struct life *set)
+static json_t *new_group(const struct view *view, const struct workload *workload, const char *name)
 {
+    const char *holder = kind_name(workload->kind->revision_kind);
     json_t *map = json_object();
-    json_put(map, "name", json_from_input(view, set ? set->name : NULL));
+    json_put(map, "name",
+             json_from_input(view, name ? arena_format(view->arena, "%s %s", holder, name) : NULL));
     json_put(map, "revisions", json_array());
     json_put(map, "pods", json_array());
     return map;
 }
 
 static void add_revisions(const struct review *review, const struct workload *workload,
-                          const struct table *sets)
+                          const struct table *maps)
 {
     for (size_t i = 0; i < workload->rollouts.count; i++) {
         const struct rollout *rollout = &workload->rollouts.items[i];
-        json_t *set = table_get(sets, TABLE_KEY(rollout->replica_set));
-        if (!set || !rollout->revision)
+        json_t *group = table_get(maps, TABLE_KEY(rollout->group));
+        if (!group || !rollout->revision)
             continue;
         json_t *revision = json_object();
         json_put(revision, "number", json_integer(rollout->revision));
         json_put(revision, "at", json_from_instant(rollout->started_at));
         if (harm_done_by(review, rollout))
             json_put(revision, "culprit", json_true());
-        json_push(json_object_get(set, "revisions"), revision);
+        json_push(json_object_get(group, "revisions"), revision);
     }
 }
 
-json_t *json_from_lanes(const struct review *review, const struct workload *workload, moment end)
+json_t *json_from_groups(const struct review *review, const struct workload *workload, moment end)
 {
     struct arena *arena = review->view->arena;
     json_t *list = json_array();
-    struct table sets = {0};
-    for (size_t i = 0; i < workload->replica_sets.count; i++) {
-        const struct life *set = workload->replica_sets.items[i];
-        json_t *map = new_set(review->view, set);
-        *table_slot(arena, &sets, TABLE_KEY(set)) = map;
+    struct table maps = {0};   /* by group */
+    struct table groups = {0}; /* by pod: the last that it was in */
+    for (size_t i = 0; i < workload->groups.count; i++) {
+        struct pod_group *group = workload->groups.items[i];
+        json_t *map = new_group(review->view, workload, group->name);
+        *table_slot(arena, &maps, TABLE_KEY(group)) = map;
         json_push(list, map);
+        for (size_t p = 0; p < group->pods.count; p++) {
+            const struct life *pod = group->pods.items[p];
+            void **slot = table_slot(arena, &groups, TABLE_KEY(pod));
+            if (!*slot || pod_group_of(pod) == group)
+                *slot = group;
+        }
     }
-    add_revisions(review, workload, &sets);
+    add_revisions(review, workload, &maps);
 
-    json_t *strays = new_set(review->view, NULL);
+    json_t *strays = new_group(review->view, workload, NULL);
     json_push(list, strays);
+    bool owns_pods = kind_owned_by(workload->life->kind) == KIND_POD;
     for (size_t i = 0; i < workload->pods.count; i++) {
         const struct life *pod = workload->pods.items[i];
-        const struct life *set = set_of(pod, &sets);
-        json_t *map = set ? table_get(&sets, TABLE_KEY(set)) : strays;
-        push_pod(review, json_object_get(map, "pods"), pod, set, end);
+        const struct pod_group *group = table_get(&groups, TABLE_KEY(pod));
+        const struct life *owner = owns_pods ? workload->life : group ? group->holder : NULL;
+        json_t *map = json_from_pod(review, workload, pod, owner, end);
+        if (map)
+            json_push(json_object_get(group ? table_get(&maps, TABLE_KEY(group)) : strays, "pods"),
+                      map);
     }
     return list;
 }

@@ -36,8 +36,9 @@ static void write_particulars(const struct view *view, const struct revision *re
     write_fact(view, "Release", release_text(view->arena, &revision->release));
     write_fact(view, revision->is_cause_inherited ? "Inherited cause" : "Change cause",
                revision->change_cause);
-    if (rollout->replica_set)
-        html_print(view, "<dt>ReplicaSet</dt><dd>%s%s</dd>", rollout->replica_set->name,
+    const struct life *holder = rollout_holder(rollout);
+    if (holder)
+        html_print(view, "<dt>Kept in</dt><dd>%s %s%s</dd>", kind_name(holder->kind), holder->name,
                    revision->is_pruned ? " (since deleted)" : "");
     if (revision->changes.count == 0 && rollout->trigger != TRIGGER_CREATE)
         write_fact(view, "Template diff",

@@ -47,8 +47,8 @@ static void write_list(const struct review *review, const char *id, const char *
     write_tally(
         view, rows.count,
         arena_format(view->arena, "%s%s", review->charted_count ? "more " : "", review->noun));
-    html_print(view, "</h2>\n<div class=\"card\">\n<p class=\"detail\">To chart some of them, run "
-                     "<code>rollaudit report</code> with <code>-n NAMESPACE</code>.</p>\n");
+    html_print(view, "</h2>\n<div class=\"card\">\n<p class=\"detail\">To chart one of them, run "
+                     "<code>rollaudit report</code> with <code>--workload NAME</code>.</p>\n");
     for (size_t first = 0; first < rows.count; first += ROWS_IN_BLOCK) {
         html_print(view, "<ul class=\"rows\">\n");
         for (size_t i = first; i < LESSER(first + ROWS_IN_BLOCK, rows.count); i++)

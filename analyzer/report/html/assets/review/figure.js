@@ -98,7 +98,7 @@ export class Figure {
     this.caption.textContent = spanText(this.view) + (isWhole ? "" : ", zoomed in");
     for (const button of [this.widen, this.reset]) button.toggleAttribute("disabled", isWhole);
     this.unpin.hidden = this.pinned === null;
-    this.more.textContent = `Show ${lanesLeftOut} more pod${lanesLeftOut === 1 ? "" : "s"}`;
+    this.more.textContent = `Show ${lanesLeftOut} more lane${lanesLeftOut === 1 ? "" : "s"}`;
     this.more.hidden = lanesLeftOut === 0;
     drawLegend(this.legend, this.sheet.keys);
   }

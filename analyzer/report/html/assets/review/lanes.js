@@ -1,13 +1,14 @@
-// A lane for each pod, grouped by ReplicaSet. Each stage has a shape of its own.
+// The lanes: one for each ordinal or node where pods have such a place, else one for each pod, grouped
+// by revision. Each stage has a shape of its own.
 import { shorten, textWidth } from "../shell/axis.js";
 import { addSvg, clamp } from "../shell/dom.js";
 import { passesFilter } from "../shell/filter.js";
 import { timeText } from "../shell/time.js";
-import { setClass, spanAt } from "./model.js";
+import { revisionLabel, setClass, spanAt } from "./model.js";
 import { INFERRED_NOTE, UNKNOWN_NOTE, drawCross } from "./sheet.js";
 
 /**
- * @import { Chart, Pod, ReplicaSet, StageName } from "./model.js"
+ * @import { Chart, Group, Lane, Pod, StageName, Tenant } from "./model.js"
  * @import { Sheet } from "./sheet.js"
  */
 
@@ -37,7 +38,7 @@ function describePod(pod, at) {
   const lines = pod.crashes.filter((crash) => crash.at === at).map((crash) => crash.text);
   const stage = spanAt(pod.stages, at);
   if (!stage) {
-    lines.push(at < pod.stages[0].from ? "Not seen yet." : "Gone from this ReplicaSet.");
+    lines.push(at < pod.stages[0].from ? "Not seen yet." : "Gone.");
   } else if (stage.stage === "unknown") {
     lines.push(UNKNOWN_NOTE);
   } else {
@@ -50,80 +51,169 @@ function describePod(pod, at) {
 }
 
 /**
+ * @param {Chart} chart
+ * @param {Lane} lane
+ * @param {number} at
+ */
+function describeLane(chart, { place, pods }, at) {
+  if (place === undefined) return describePod(pods[0], at);
+  const lines = pods
+    .filter((pod) => (pod.from <= at && at < pod.until) || pod.crashes.some((crash) => crash.at === at))
+    .flatMap((pod) => {
+      const { title, lines: own } = describePod(pod, at);
+      return [`${title}, ${revisionLabel(chart.groups[pod.set], at)}`, ...own];
+    });
+  const noun = chart.placeNoun ?? "";
+  return { title: `${noun[0].toUpperCase()}${noun.slice(1)} ${place}`, lines: lines.length ? lines : ["No pod is seen."] };
+}
+
+/**
  * @param {Sheet} sheet
- * @param {Element} group
- * @param {Pod} pod
+ * @param {Element} parent
+ * @param {Tenant} pod
  * @param {number} pitch
  */
-function drawLane(sheet, group, pod, pitch) {
-  const { axis, keys } = sheet;
-  const lane = addSvg(group, "g", { class: "lane" });
-  const middle = sheet.y + pitch / 2;
+function drawPod({ axis, keys, y }, parent, pod, pitch) {
+  const middle = y + (pod.track + 0.5) * pitch;
   for (const stage of axis.visible(pod.stages)) {
     const height = Math.max(1.5, STAGES[stage.stage].thickness * pitch * 0.72);
     const box = { ...axis.box(stage), y: middle - height / 2, height };
-    addSvg(lane, "rect", { ...box, class: stage.stage });
+    addSvg(parent, "rect", { ...box, class: stage.stage });
     keys.add(stage.stage);
     if (stage.inferred && stage.stage !== "unknown") {
-      addSvg(lane, "rect", { ...box, class: "inferred" });
+      addSvg(parent, "rect", { ...box, class: "inferred" });
       keys.add("inferred");
     }
   }
-  const points = pod.crashes.map((crash) => crash.at);
-  for (const at of points.filter((each) => axis.holds(each))) {
-    drawCross(lane, axis.x(at), middle, Math.min(3.5, pitch / 2));
+  for (const { at } of pod.crashes.filter((crash) => axis.holds(crash.at))) {
+    drawCross(parent, axis.x(at), middle, Math.min(3.5, pitch / 2));
     keys.add("crash");
   }
-  if (pitch >= NAMED_LANE) {
-    // Pods of one set differ only in how their names end.
-    const fits = Math.floor((axis.left - 8) / 7);
-    const name = pod.name.length <= fits ? pod.name : `…${pod.name.slice(-5)}`;
-    addSvg(lane, "text", { x: axis.left - 6, y: middle + 3.5, class: "pod-name end" }, name);
-  }
-  const stops = [...pod.stages.map((stage) => stage.from), ...points].sort((a, b) => a - b);
-  const describe = (/** @type {number} */ at) => describePod(pod, at);
-  sheet.rows.push({ key: pod, top: sheet.y, bottom: sheet.y + pitch, stops, points, describe });
-  sheet.y += pitch;
 }
 
 /**
- * @param {Sheet} sheet
- * @param {Element} group
- * @param {ReplicaSet} replicaSet
+ * Pods of one set, and nodes of one pool, differ only in how their names end.
+ * @param {Lane} lane
+ * @param {number} fits Characters.
  */
-function drawSetTitle(sheet, group, { name, revisions }) {
-  const numbers = revisions.map(({ number, culprit }) => number + (culprit ? " (did harm)" : "")).join(", then ");
-  const heading = numbers ? `Pods of revision ${numbers}` : "Pods of an unknown revision";
-  sheet.y += 24;
-  addSvg(group, "rect", { y: sheet.y - 16, width: 10, height: 10, rx: 2, class: "ready" });
-  const title = addSvg(group, "text", { x: 16, y: sheet.y - 7, class: "halo" });
-  const text = shorten(heading, sheet.axis.right - 16);
-  addSvg(title, "tspan", { class: "strong" }, text);
-  const setName = `ReplicaSet ${name}`;
-  if (name && textWidth(text + setName) < sheet.axis.right) addSvg(title, "tspan", { dx: 8 }, setName);
+function laneName({ place, pods: [pod] }, fits) {
+  const name = place === undefined || /^\d+$/.test(place) ? pod.name : place.replace(/\.[a-z].*/, "");
+  return name.length <= fits ? name : `…${name.slice(place === undefined ? -5 : 1 - fits)}`;
 }
 
 /**
- * Draws the pods that exist in the span shown; where the filter names some of them, only those.
  * @param {Sheet} sheet
  * @param {Chart} chart
- * @param {number} limit
+ * @param {Lane} lane
+ * @param {number} pitch
+ */
+function drawLane(sheet, chart, lane, pitch) {
+  const { axis, y: top } = sheet;
+  const element = addSvg(sheet.svg, "g", { class: "lane" });
+  const pods = axis.visible(lane.pods);
+  for (const pod of pods) drawPod(sheet, addSvg(element, "g", { class: setClass(chart, pod.set) }), pod, pitch);
+  sheet.y += pitch * pods.reduce((tracks, pod) => Math.max(tracks, pod.track + 1), 1);
+  if (lane.place !== undefined) {
+    addSvg(element, "line", { x1: axis.left, x2: axis.right, y1: sheet.y, y2: sheet.y, class: "grid" });
+  }
+  if (pitch >= NAMED_LANE) {
+    const place = { x: axis.left - 6, y: (top + sheet.y) / 2 + 3.5, class: "pod-name end" };
+    addSvg(element, "text", place, laneName(lane, Math.floor((axis.left - 8) / 6.4)));
+  }
+  const points = lane.pods.flatMap((pod) => pod.crashes.map((crash) => crash.at));
+  const stops = [...lane.pods.flatMap((pod) => pod.stages.map((stage) => stage.from)), ...points].sort((a, b) => a - b);
+  sheet.rows.push({ key: lane, top, bottom: sheet.y, stops, points, describe: (at) => describeLane(chart, lane, at) });
+}
+
+/** @param {Group} group */
+function groupName({ revisions }) {
+  const numbers = revisions.map(({ number, culprit }) => number + (culprit ? " (did harm)" : "")).join(", then ");
+  return numbers ? `revision ${numbers}` : "an unknown revision";
+}
+
+/**
+ * A swatch of the group's colour, and a text to write beside it.
+ * @param {Sheet} sheet
+ * @param {string} colour
+ * @param {number} x
+ */
+function addColourKey({ svg, y }, colour, x) {
+  addSvg(svg, "rect", { x, y: y - 16, width: 10, height: 10, rx: 2, class: `ready ${colour}` });
+  return addSvg(svg, "text", { x: x + 16, y: y - 7, class: "halo" });
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {Chart} chart
+ * @param {number} set
+ */
+function drawGroupTitle(sheet, chart, set) {
+  const group = chart.groups[set];
+  sheet.y += 24;
+  const title = addColourKey(sheet, setClass(chart, set), 0);
+  const text = shorten(`Pods of ${groupName(group)}`, sheet.axis.right - 16);
+  addSvg(title, "tspan", { class: "strong" }, text);
+  if (group.name && textWidth(text + group.name) < sheet.axis.right) addSvg(title, "tspan", { dx: 8 }, group.name);
+}
+
+/**
+ * Revisions share these lanes, so their colours are listed above them.
+ * @param {Sheet} sheet
+ * @param {Chart} chart
+ * @param {Lane[]} lanes
+ */
+function drawPlacesTitle(sheet, chart, lanes) {
+  const title = `Pods by ${chart.placeNoun}`;
+  sheet.y += 24;
+  addSvg(sheet.svg, "text", { y: sheet.y - 7, class: "strong halo" }, title);
+  let x = textWidth(title) + 16;
+  const sets = new Set(lanes.flatMap(({ pods }) => sheet.axis.visible(pods).map(({ set }) => set)));
+  for (const set of [...sets].sort((a, b) => a - b)) {
+    const name = groupName(chart.groups[set]);
+    const width = textWidth(name) + 20;
+    if (x + width > sheet.axis.right) [x, sheet.y] = [0, sheet.y + 16];
+    addColourKey(sheet, setClass(chart, set), x).textContent = name;
+    x += width;
+  }
+}
+
+/**
+ * Whether a pod in it crashed, or it ends the span shown with no ready pod.
+ * @param {Sheet} sheet
+ * @param {Lane} lane
+ */
+function isTroubled({ axis }, { place, pods }) {
+  if (place === undefined) return false;
+  const stages = pods.flatMap((pod) => axis.visible(pod.stages));
+  const end = stages.reduce((last, { until }) => Math.max(last, until), 0);
+  const endsReady = stages.some(({ stage, until }) => stage === "ready" && until === end);
+  return !endsReady || pods.some(({ crashes }) => crashes.some(({ at }) => axis.holds(at)));
+}
+
+/**
+ * Draws the lanes that have a pod in the span shown; where the filter names some pods, only theirs.
+ * @param {Sheet} sheet
+ * @param {Chart} chart
+ * @param {number} limit Places in trouble are the last to be left out.
  * @returns {number} How many the limit left out.
  */
 export function drawLanes(sheet, chart, limit) {
-  const isNarrowed = chart.replicaSets.some(({ pods }) => pods.some(podPassesFilter));
-  const isDrawn = (/** @type {Pod} */ pod) =>
-    pod === sheet.focus || (sheet.axis.visible(pod.stages).length && (!isNarrowed || podPassesFilter(pod)));
-  const podsBySet = chart.replicaSets.map(({ pods }) => pods.filter(isDrawn));
-  const total = podsBySet.reduce((sum, pods) => sum + pods.length, 0);
-  const pitch = clamp(Math.floor(LANES_HEIGHT / total), 6, 15);
-  let room = limit;
-  podsBySet.forEach((pods, set) => {
-    if (pods.length === 0 || room <= 0) return;
-    const group = addSvg(sheet.svg, "g", { class: setClass(chart, set) });
-    drawSetTitle(sheet, group, chart.replicaSets[set]);
-    for (const pod of pods.slice(0, room)) drawLane(sheet, group, pod, pitch);
-    room -= pods.length;
-  });
-  return Math.max(0, total - limit);
+  const matches = (/** @type {Lane} */ lane) => lane.pods.some(podPassesFilter);
+  const isNarrowed = chart.lanes.some(matches);
+  const all = chart.lanes.filter(
+    (lane) => lane === sheet.focus || (sheet.axis.visible(lane.pods).length && (!isNarrowed || matches(lane))),
+  );
+  const urgent = all.filter((lane) => lane === sheet.focus || isTroubled(sheet, lane));
+  const kept = new Set([...new Set([...urgent, ...all])].slice(0, limit));
+  const lanes = all.filter((lane) => kept.has(lane));
+
+  const placed = lanes.filter(({ place }) => place !== undefined);
+  const pitch = clamp(Math.floor(LANES_HEIGHT / all.length), placed.length ? NAMED_LANE : 6, 15);
+  if (placed.length) drawPlacesTitle(sheet, chart, placed);
+  let set = -1;
+  for (const lane of lanes) {
+    if (lane.place === undefined && lane.pods[0].set !== set) drawGroupTitle(sheet, chart, (set = lane.pods[0].set));
+    drawLane(sheet, chart, lane, pitch);
+  }
+  return all.length - lanes.length;
 }

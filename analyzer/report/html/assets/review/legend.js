@@ -30,7 +30,7 @@ function lineSwatch(bound) {
 const LEGEND = [
   ["desired", "desired replicas", lineSwatch("desired")],
   ["floor", "floor: fewest that should be ready", lineSwatch("floor")],
-  ["ceiling", "ceiling: most that may be requested", lineSwatch("ceiling")],
+  ["ceiling", "ceiling: most pods that are allowed", lineSwatch("ceiling")],
   ["shortfall", "missing from the floor", barSwatch(11, "shortfall")],
   ["write", "write by a person or a pipeline", (swatch) => drawDiamond(swatch, 10, 6, false)],
   ["refused", "refused write", (swatch) => drawDiamond(swatch, 10, 6, true)],

@@ -1,5 +1,5 @@
 // What the program embeds for the charts (see chart_data.c), arranged as spans to draw.
-import { readData } from "../shell/dom.js";
+import { naturalOrder, readData } from "../shell/dom.js";
 
 /**
  * @import { Span } from "../shell/axis.js"
@@ -10,9 +10,9 @@ import { readData } from "../shell/dom.js";
  * @typedef {"unknown" | "pending" | "running" | "ready" | "terminating" | "finished"} StageName
  * @typedef {Span & {stage: StageName, inferred?: boolean, trouble?: string}} Stage
  * @typedef {{at: number, text: string}} Crash
- * @typedef {{name: string, node: string | null, stages: Stage[], crashes: Crash[]}} Pod
+ * @typedef {{name: string, node: string | null, place?: string, stages: Stage[], crashes: Crash[]}} Pod
  * @typedef {{number: number, at: number, culprit?: boolean}} Revision
- * @typedef {{name: string | null, revisions: Revision[], pods: Pod[]}} ReplicaSet
+ * @typedef {{name: string | null, revisions: Revision[], pods: Pod[]}} Group
  * @typedef {{at: number, text: string, details: string[], refused?: boolean}} Write
  * @typedef {Span & {planned?: boolean}} Dip
  * @typedef {{name: string, samples: (Span & {ready: Count})[]}} Service
@@ -22,7 +22,8 @@ import { readData } from "../shell/dom.js";
  * @property {Span} focus What is shown first.
  * @property {Sample[]} samples Where there is none, it is not yet created, or is deleted.
  * @property {Dip[]} dips
- * @property {ReplicaSet[]} replicaSets
+ * @property {Group[]} groups
+ * @property {string | null} placeNoun What a pod passes on to its successor: "ordinal", "node".
  * @property {Write[]} writes
  * @property {{at: number, rule: string, text: string}[]} alarms
  * @property {(Span & {node: string, inferred?: boolean})[]} silences From a node's last sign of
@@ -31,8 +32,10 @@ import { readData } from "../shell/dom.js";
  *
  * @typedef {{set: number, low: number, high: number}} Layer `set` is an index, or NO_SET.
  * @typedef {"fine" | "waiting" | "planned" | "under" | "zero" | "unknown"} Health
+ * @typedef {Pod & Span & {set: number, track: number}} Tenant Pods that overlap have different tracks.
+ * @typedef {{place: string | undefined, pods: Tenant[]}} Lane
  * @typedef {Sample & {layers: Layer[], health: Health}} Stretch
- * @typedef {Omit<Embedded, "services"> & {stretches: Stretch[], services: Service[]}} Chart
+ * @typedef {Omit<Embedded, "services"> & {stretches: Stretch[], lanes: Lane[], services: Service[]}} Chart
  */
 
 const NO_SET = -1;
@@ -41,9 +44,9 @@ const SET_COLOURS = 6;
 /** @type {Map<string, Chart>} */
 const loadedCharts = new Map();
 
-/** @param {ReplicaSet[]} replicaSets */
-function readinessChanges(replicaSets) {
-  const changes = replicaSets.flatMap(({ pods }, set) =>
+/** @param {Group[]} groups */
+function readinessChanges(groups) {
+  const changes = groups.flatMap(({ pods }, set) =>
     pods
       .flatMap((pod) => pod.stages.filter(({ stage }) => stage === "ready"))
       .flatMap(({ from, until }) => [
@@ -87,8 +90,8 @@ function healthOf({ ready, desired, floor }, dip) {
  * The samples, cut wherever the ready pods change their set.
  * @param {Embedded} embedded
  */
-function stretchesOf({ samples, dips, replicaSets }) {
-  const changes = readinessChanges(replicaSets);
+function stretchesOf({ samples, dips, groups }) {
+  const changes = readinessChanges(groups);
   /** @type {Map<number, number>} */
   const readyBySet = new Map();
   /** @type {Stretch[]} */
@@ -114,15 +117,38 @@ function stretchesOf({ samples, dips, replicaSets }) {
   return stretches;
 }
 
+/**
+ * A lane for each place, in their order, and one for each pod that has none.
+ * @param {Group[]} groups
+ */
+function lanesOf(groups) {
+  const tenants = groups.flatMap(({ pods }, set) =>
+    pods.map((pod) => ({ ...pod, set, track: 0, from: pod.stages[0].from, until: pod.stages[pod.stages.length - 1].until })),
+  );
+  /** @type {Map<string, Lane & {ends: number[]}>} */
+  const places = new Map();
+  for (const pod of tenants.toSorted((a, b) => a.from - b.from)) {
+    if (pod.place === undefined) continue;
+    const lane = places.get(pod.place) ?? { place: pod.place, pods: [], ends: [] };
+    const free = lane.ends.findIndex((end) => end <= pod.from);
+    pod.track = free < 0 ? lane.ends.length : free;
+    lane.ends[pod.track] = pod.until;
+    lane.pods.push(pod);
+    places.set(pod.place, lane);
+  }
+  const placed = [...places].sort(([a], [b]) => naturalOrder.compare(a, b)).map(([, lane]) => lane);
+  return [...placed, ...tenants.filter(({ place }) => place === undefined).map((pod) => ({ place: undefined, pods: [pod] }))];
+}
+
 /** @param {string} id */
 export function loadChart(id) {
   let chart = loadedCharts.get(id);
   if (!chart) {
-    // The chart of a Service on its own has none of a Deployment's parts.
-    const blank = { samples: [], dips: [], replicaSets: [], writes: [], alarms: [], silences: [] };
+    // The chart of a Service on its own has none of a workload's parts.
+    const blank = { samples: [], dips: [], groups: [], placeNoun: null, writes: [], alarms: [], silences: [] };
     const embedded = { ...blank, .../** @type {Embedded} */ (readData(id)) };
     const services = embedded.services.map((each) => /** @type {Service} */ (readData(each)));
-    chart = { ...embedded, services, stretches: stretchesOf(embedded) };
+    chart = { ...embedded, services, stretches: stretchesOf(embedded), lanes: lanesOf(embedded.groups) };
     loadedCharts.set(id, chart);
   }
   return chart;
@@ -167,12 +193,12 @@ export function runsOf(spans, keyOf) {
 }
 
 /**
- * A rollback gives an old ReplicaSet a new number, so its name depends on the moment.
- * @param {ReplicaSet | undefined} replicaSet
+ * A rollback gives an old group a new number, so its name depends on the moment.
+ * @param {Group | undefined} group
  * @param {number} at
  */
-export function revisionLabel(replicaSet, at) {
-  const revisions = replicaSet?.revisions ?? [];
+export function revisionLabel(group, at) {
+  const revisions = group?.revisions ?? [];
   const revision = revisions.findLast((each) => each.at <= at) ?? revisions[0];
   if (!revision) return "revision unknown";
   return `revision ${revision.number}${revision.culprit ? " (did harm)" : ""}`;
@@ -183,5 +209,5 @@ export function revisionLabel(replicaSet, at) {
  * @param {number} set
  */
 export function setClass(chart, set) {
-  return chart.replicaSets[set]?.name ? `set-${set % SET_COLOURS}` : "set-none";
+  return chart.groups[set]?.name ? `set-${set % SET_COLOURS}` : "set-none";
 }

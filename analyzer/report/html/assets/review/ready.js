@@ -82,7 +82,7 @@ function drawStack(sheet, chart, stretches, y) {
     sheet.keys.add("inferred");
   }
   for (const band of bands) {
-    labelBand(sheet, band, (at) => revisionLabel(chart.replicaSets[band.parts[0].set], at));
+    labelBand(sheet, band, (at) => revisionLabel(chart.groups[band.parts[0].set], at));
   }
 }
 
@@ -148,7 +148,7 @@ function describeReady(chart, at) {
   const { title, lines } = describeHealth(chart, at);
   if (!stretch) return { title, lines };
   const layers = stretch.layers.map(
-    ({ set, low, high }) => `${high - low} of ${revisionLabel(chart.replicaSets[set], at)}`,
+    ({ set, low, high }) => `${high - low} of ${revisionLabel(chart.groups[set], at)}`,
   );
   const bounds = BOUNDS.map((bound) => `${bound} ${stretch[bound] ?? "unknown"}`).join(", ");
   return { title, lines: [...layers, bounds, ...lines] };

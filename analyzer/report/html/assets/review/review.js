@@ -43,7 +43,7 @@ function showLinkedMoment(target, at, keepsZoom) {
 /** @param {HTMLElement} group */
 function hasMatchingPod(group) {
   return findAll(".chart", group)
-    .flatMap((element) => loadChart(element.dataset.chart ?? "").replicaSets)
+    .flatMap((element) => loadChart(element.dataset.chart ?? "").groups)
     .some(({ pods }) => pods.some(podPassesFilter));
 }
 

@@ -4,6 +4,9 @@
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
+/** "node-9" before "node-10". */
+export const naturalOrder = new Intl.Collator("en", { numeric: true });
+
 /**
  * @template {Element} T
  * @param {Element} parent

@@ -1,8 +1,6 @@
 // Sorts a table by the column whose heading is pressed. A cell's `data-key` stands for its text.
 import { recall, remember } from "../shell/address.js";
-import { addHtml, findAll } from "../shell/dom.js";
-
-const naturalOrder = new Intl.Collator("en", { numeric: true });
+import { addHtml, findAll, naturalOrder } from "../shell/dom.js";
 
 /**
  * @param {HTMLTableElement} table
