@@ -48,14 +48,6 @@ bool utf8_is_valid(struct span text)
     return true;
 }
 
-size_t utf8_length(struct span text)
-{
-    size_t count = 0;
-    for (; text.length; count++)
-        utf8_take(&text);
-    return count;
-}
-
 void utf8_add_repaired(struct buffer *out, struct span text)
 {
     while (text.length) {

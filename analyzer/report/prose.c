@@ -4,6 +4,11 @@
 #include "base/zone.h"
 #include "report/escape.h"
 
+#include <limits.h>
+#include <locale.h>
+#include <pthread.h>
+#include <wchar.h>
+
 const char *prose_count(struct arena *arena, size_t count, const char *noun)
 {
     return arena_format(arena, "%zu %s%s", count, noun, text_plural((int64_t)count));
@@ -78,38 +83,62 @@ const char *prose_time(const struct view *view, moment at)
                         zone_clock(view->zone, at).text);
 }
 
-static bool starts_character(char byte)
+/* The C library knows characters' widths only in a UTF-8 locale. The user's plays no part. */
+static locale_t utf8_locale;
+
+static void open_utf8_locale(void)
 {
-    return ((unsigned char)byte & 0xc0) != 0x80;
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+/* Takes the first character off `text`, and returns how many columns it fills. */
+static size_t take_columns(struct span *text)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    uint32_t code = utf8_take(text);
+    if (code <= SCHAR_MAX || code == UTF8_INVALID)
+        return 1;
+    pthread_once(&once, open_utf8_locale);
+    locale_t previous = uselocale(utf8_locale);
+    int columns = wcwidth((wchar_t)code);
+    uselocale(previous);
+    return columns < 0 ? 1 : (size_t)columns;
 }
 
 size_t prose_width(const char *text)
 {
-    return utf8_length(span_of(text));
+    size_t width = 0;
+    for (struct span rest = span_of(text); rest.length;)
+        width += take_columns(&rest);
+    return width;
 }
 
-/* Where the character after the first `count` begins, or the end of the text. */
-static const char *skip_characters(const char *text, size_t count)
+/* Where the first character that does not fit in `width` begins, or the end of the text. */
+static const char *skip_columns(const char *text, size_t width)
 {
-    for (; *text; text++) {
-        if (starts_character(*text) && count-- == 0)
+    while (*text) {
+        struct span rest = {text, strnlen(text, UTF8_LONGEST)};
+        size_t columns = take_columns(&rest);
+        if (columns > width)
             break;
+        width -= columns;
+        text = rest.data;
     }
     return text;
 }
 
 const char *prose_shorten(struct arena *arena, const char *text, size_t width)
 {
-    if (!text || !*skip_characters(text, width))
+    if (!text || !*skip_columns(text, width))
         return text;
-    return arena_format(arena, "%.*s…", (int)(skip_characters(text, width - 1) - text), text);
+    return arena_format(arena, "%.*s…", (int)(skip_columns(text, width - 1) - text), text);
 }
 
 text_list prose_wrap(struct arena *arena, const char *text, size_t width)
 {
     text_list lines = {0};
     do {
-        const char *limit = skip_characters(text, width);
+        const char *limit = skip_columns(text, width);
         const char *end = limit;
         while (*end && end > text && *end != ' ')
             end--;

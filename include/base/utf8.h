@@ -27,9 +27,6 @@ static inline char *utf8_put(char *out, uint32_t code)
 
 bool utf8_is_valid(struct span text);
 
-/* In characters; each invalid byte counts as one. */
-size_t utf8_length(struct span text);
-
 /* Adds `text` with U+FFFD for each invalid byte. */
 void utf8_add_repaired(struct buffer *out, struct span text);
 

@@ -42,10 +42,10 @@ const char *prose_between(struct arena *arena, moment from, moment until);
 const char *prose_time(const struct view *view, moment at);
 bool prose_needs_date(const struct view *view, moment at);
 
-/* In characters. */
+/* In a terminal's columns. */
 size_t prose_width(const char *text);
 
-/* At most `width` characters, with an ellipsis where it was cut. */
+/* At most `width` columns, with an ellipsis where it was cut. */
 const char *prose_shorten(struct arena *arena, const char *text, size_t width);
 
 /* Breaks at spaces. A word that is longer than `width` stays whole. There is at least one line. */
