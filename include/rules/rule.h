@@ -19,12 +19,23 @@ struct workload;
 struct history;
 struct timeline;
 
+/* A line that a rule draws. The value ends the sentence, so the manual cannot drift from the code.
+ */
+struct threshold {
+    const char *text;
+    int64_t value; /* a length of time */
+    bool is_count; /* or else */
+};
+
+#define THRESHOLDS(...) ((const struct threshold[]){__VA_ARGS__, {0}})
+
 struct rule {
     const char *id;
     enum rule_group group;
     enum severity severity;
     const char *summary; /* one line, with no full stop */
     const char *why, *fix;
+    const struct threshold *thresholds; /* from THRESHOLDS(); may be NULL */
 
     /* YAML on which it fires, and a near miss on which it does not; tests run both. A change rule
      * compares each with `running`. History rules have none. */

@@ -1,4 +1,5 @@
 #include "analysis/config.h"
+#include "particulars.h"
 #include "report/escape.h"
 #include "report/rule_formats.h"
 
@@ -15,6 +16,13 @@ const char *rule_help_markdown(struct arena *arena, const struct rule *rule)
     struct buffer help = {0};
     buffer_format(&help, "%s\n\n**Fix:** %s\n", escaped(arena, MARKUP_MARKDOWN_ADVICE, rule->why),
                   escaped(arena, MARKUP_MARKDOWN_ADVICE, rule->fix));
+    text_list thresholds = rule_threshold_texts(arena, rule);
+    for (size_t i = 0; i < thresholds.count; i++)
+        buffer_format(&help, "%s- %s\n", i ? "" : "\n**Thresholds:**\n\n",
+                      escaped(arena, MARKUP_MARKDOWN_ADVICE, thresholds.items[i]));
+    const char *preventions = rule_prevention_text(arena, rule);
+    if (preventions)
+        buffer_format(&help, "\n**May be prevented by:** %s\n", preventions);
     add_example(&help, "With this running", rule->running);
     add_example(&help, "It fires on", rule->bad);
     add_example(&help, "It is quiet on", rule->good);

@@ -1,4 +1,5 @@
 #include "analysis/config.h"
+#include "particulars.h"
 #include "report/escape.h"
 #include "report/rule_formats.h"
 #include "report/style.h"
@@ -57,6 +58,12 @@ static void write_rule(const struct view *view, const struct rule *rule)
     fputc('\n', view->out);
     write_prose(view, "Why: ", rule->why);
     write_prose(view, "Fix: ", rule->fix);
+    text_list thresholds = rule_threshold_texts(view->arena, rule);
+    for (size_t i = 0; i < thresholds.count; i++)
+        write_prose(view, "Threshold: ", thresholds.items[i]);
+    const char *preventions = rule_prevention_text(view->arena, rule);
+    if (preventions)
+        write_prose(view, "May be prevented by: ", preventions);
     write_example(view, "With this running:", rule->running);
     write_example(view, "It fires on:", rule->bad);
     write_example(view, "It is quiet on:", rule->good);

@@ -89,14 +89,28 @@ static const struct candidate {
 
 typedef LIST(const struct rule *) rule_list;
 
+static bool is_for(const struct candidate *row, const struct rule *rule)
+{
+    return text_equal(row->harms[0], rule->id) || text_equal(row->harms[1], rule->id);
+}
+
+prevention_candidates preventions_of_rule(struct arena *arena, const struct rule *rule)
+{
+    prevention_candidates list = {0};
+    for (const struct candidate *row = candidates; row < candidates + COUNT_OF(candidates); row++)
+        if (is_for(row, rule))
+            LIST_PUSH(arena, list,
+                      (struct prevention_candidate){rule_find(row->rule),
+                                                    row->causes == ANY_CAUSE ? 0 : row->causes});
+    return list;
+}
+
 static rule_list candidates_for(struct arena *arena, const struct finding *finding)
 {
     rule_list rules = {0};
-    const char *id = finding->rule->id;
     unsigned cause = 1U << finding->harm->lead.cause;
     for (const struct candidate *row = candidates; row < candidates + COUNT_OF(candidates); row++)
-        if ((row->causes & cause) &&
-            (text_equal(row->harms[0], id) || text_equal(row->harms[1], id)) &&
+        if ((row->causes & cause) && is_for(row, finding->rule) &&
             (!row->applies || row->applies(finding)))
             LIST_PUSH(arena, rules, rule_find(row->rule));
     return rules;
