@@ -20,14 +20,14 @@ static void choose_target(struct output_file *file)
 }
 
 /* Creates a hidden file beside the target. Returns its descriptor, or -1 with errno set. */
-static int create_temporary(struct output_file *file)
+static int create_temporary(struct output_file *file, mode_t mode)
 {
     const char *slash = strrchr(file->target.data, '/');
     int folder_length = slash ? (int)(slash - file->target.data) + 1 : 0;
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
         snprintf(file->temporary.data, file->temporary.capacity, "%.*s.rollaudit-%ld-%d.tmp",
                  folder_length, file->target.data, (long)getpid(), attempt);
-        int descriptor = open(file->temporary.data, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int descriptor = open(file->temporary.data, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (descriptor >= 0 || errno != EEXIST)
             return descriptor;
     }
@@ -45,7 +45,7 @@ static FILE *stream_over(int descriptor)
 
 static FILE *open_nameless(struct output_file *file)
 {
-    int descriptor = create_temporary(file);
+    int descriptor = create_temporary(file, 0600);
     if (descriptor >= 0)
         unlink(file->temporary.data);
     return stream_over(descriptor);
@@ -102,11 +102,11 @@ static bool copy_content(int from, int to)
 
 static bool replace_target(struct output_file *file, bool is_durable)
 {
-    int descriptor = create_temporary(file);
+    int descriptor = create_temporary(file, file->is_private ? 0600 : 0666);
     if (descriptor < 0)
         return false;
     struct stat old;
-    if (stat(file->target.data, &old) == 0)
+    if (!file->is_private && stat(file->target.data, &old) == 0)
         fchmod(descriptor, old.st_mode & 0777);
     bool is_whole =
         copy_content(fileno(file->stream), descriptor) && (!is_durable || fsync(descriptor) == 0);

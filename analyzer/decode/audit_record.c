@@ -131,12 +131,28 @@ static bool is_by_control_plane(struct decoder *decoder, const struct audit_part
     return is_control_plane(decode_string(decoder, user), decode_string(decoder, parts->agent));
 }
 
+static bool is_taken_as_job_pod(struct decoder *decoder, const struct audit_parts *parts,
+                                const struct target_parts *target, struct pod_write write)
+{
+    write.namespace = decode_string(decoder, target->namespace);
+    write.name = decode_string(decoder, target->name);
+    write.request = parts->request;
+    write.response = parts->response;
+    write.is_dry_run = uri_parameter(decoder, decode_string(decoder, parts->uri), "dryRun").data;
+    return !decoder->is_settling && take_if_job_pod(decoder, &write);
+}
+
 static void take_final_write(struct decoder *decoder, const struct audit_parts *parts,
                              const struct target_parts *target, enum verb verb, moment at)
 {
     struct wanted_write wanted =
         wanted_write_to(target->group, target->resource, target->subresource);
     if (!wanted.want || (wanted.want == WANT_OTHER && is_by_control_plane(decoder, parts)))
+        return;
+    if (wanted.kind == KIND_POD &&
+        is_taken_as_job_pod(
+            decoder, parts, target,
+            (struct pod_write){.verb = verb, .subresource = wanted.subresource, .at = at}))
         return;
     struct write write;
     memset(&write, 0, sizeof write); /* the details are shared by value */
@@ -191,8 +207,12 @@ static enum uptake damaged(struct error *error, const char *missing)
 
 void note_audit_record(struct decoder *decoder, struct span id, moment at, struct span written)
 {
-    census_count_record(&decoder->census, id);
-    stretches_note(&decoder->stretches, decoder->record, at, span_is(written, "leases"));
+    const struct record *record = decoder->record;
+    if (!record->is_extracted)
+        census_count_record(&decoder->census, id);
+    if (!record->is_context)
+        stretches_add(&decoder->stretches, record,
+                      (struct log_stretch){record->cluster, at, at, span_is(written, "leases")});
 }
 
 enum uptake take_audit_record(struct decoder *decoder, struct error *error)
@@ -213,7 +233,8 @@ enum uptake take_audit_record(struct decoder *decoder, struct error *error)
         return damaged(error, "valid timestamp");
 
     enum verb verb = verb_named(verb_text);
-    if (verb != VERB_SEEN && has_lost_dots(&decoder->scanner, parts.annotations)) {
+    if (verb != VERB_SEEN && !decoder->record->is_extracted &&
+        has_lost_dots(&decoder->scanner, parts.annotations)) {
         restore_dots(&decoder->scanner, &decoder->scratch);
         split_record(decoder, &parts);
         id = decode_string(decoder, parts.id);

@@ -2,16 +2,23 @@
 
 #include "base/memory.h"
 
-enum { EXACT_RECORDS = 1000000 };
+enum { EXACT_UP_TO = 1000000 };
+
+enum object_set { SET_UIDS, SET_NAMES, SET_NAMES_WITH_UID, SET_COUNT };
+
+static const char *const set_names[SET_COUNT] = {"uids", "names", "namesWithUid"};
+
+#define RECORDS "records"
+#define TRUNCATED "truncatedRecords"
 
 struct kind_census {
     const char *name;
-    struct distinct uids, names, names_with_uid;
+    struct distinct sets[SET_COUNT];
 };
 
 void census_begin(struct census *census)
 {
-    *census = (struct census){.records.limit = EXACT_RECORDS, .truncated.limit = EXACT_RECORDS};
+    *census = (struct census){.records.limit = EXACT_UP_TO, .truncated.limit = EXACT_UP_TO};
     if (pthread_mutex_init(&census->lock, NULL))
         memory_exhausted();
 }
@@ -19,9 +26,12 @@ void census_begin(struct census *census)
 static struct kind_census *census_of_kind(struct census *census, const char *name)
 {
     void **slot = table_slot(&census->arena, &census->kinds, name, strlen(name));
-    if (!*slot)
-        *slot = arena_copy(&census->arena, &(struct kind_census){.name = name},
-                           sizeof(struct kind_census));
+    if (!*slot) {
+        struct kind_census *kind = *slot = ARENA_NEW(&census->arena, struct kind_census);
+        kind->name = name;
+        for (size_t i = 0; i < SET_COUNT; i++)
+            kind->sets[i].limit = EXACT_UP_TO;
+    }
     return *slot;
 }
 
@@ -29,17 +39,15 @@ static void add_object(struct census *census, const struct census_entry *entry)
 {
     struct kind_census *kind = census_of_kind(census, entry->kind_name);
     if (entry->uid)
-        distinct_add(&kind->uids, entry->uid);
+        distinct_add(&kind->sets[SET_UIDS], entry->uid);
     if (entry->name)
-        distinct_add(entry->uid ? &kind->names_with_uid : &kind->names, entry->name);
+        distinct_add(&kind->sets[entry->uid ? SET_NAMES_WITH_UID : SET_NAMES], entry->name);
 }
 
 void census_flush(struct census_taker *taker)
 {
     struct census *census = taker->census;
     pthread_mutex_lock(&census->lock);
-    for (size_t i = 0; i < taker->record_count; i++)
-        distinct_expect(&census->records, taker->records[i]);
     for (size_t i = 0; i < taker->object_count; i++)
         add_object(census, &taker->objects[i]);
     for (size_t i = 0; i < taker->record_count; i++)
@@ -62,56 +70,106 @@ void census_count_truncated(struct census_taker *taker, struct span audit_id)
     pthread_mutex_unlock(&taker->census->lock);
 }
 
-/* Symbols are equal where their addresses are. These counts are exact, so it does not matter that
- * addresses change from run to run. */
-static uint64_t digest_symbols(const symbol *symbols, size_t count)
+void census_count_named(struct census_taker *taker, const char *kind_name, struct census_name name)
 {
-    return distinct_digest((struct span){(const char *)symbols, count * sizeof *symbols});
-}
-
-void census_count_object(struct census_taker *taker, const char *kind_name, struct census_key key)
-{
-    const symbol place[] = {key.cluster, key.namespace, key.name};
-    struct census_entry entry = {kind_name, key.name ? digest_symbols(place, COUNT_OF(place)) : 0,
-                                 (uintptr_t)key.uid};
-    struct census_entry *recent = &taker->recent[entry.name % CENSUS_BATCH];
-    if (recent->kind_name == kind_name && recent->name == entry.name && recent->uid == entry.uid)
-        return;
-    taker->objects[taker->object_count++] = *recent = entry;
+    struct census_entry entry = {.kind_name = kind_name};
+    if (name.name.length)
+        entry.name = distinct_digest(name.name) + 3 * distinct_digest(name.namespace) +
+                     5 * distinct_digest(name.cluster);
+    if (name.uid.length && !(entry.name && text_equal(kind_name, "Event")))
+        entry.uid = distinct_digest(name.uid);
+    taker->objects[taker->object_count++] = entry;
     if (taker->object_count == CENSUS_BATCH)
         census_flush(taker);
 }
 
-static uint64_t finish_kind(struct kind_census *kind)
+void census_count_object(struct census_taker *taker, const char *kind_name, struct census_key key)
 {
-    uint64_t total =
-        distinct_count(&kind->uids) + distinct_count_except(&kind->names, &kind->names_with_uid);
-    distinct_free(&kind->uids);
-    distinct_free(&kind->names);
-    distinct_free(&kind->names_with_uid);
+    size_t slot = (uintptr_t)key.name / sizeof(void *) % CENSUS_BATCH;
+    if (taker->recent[slot].kind_name == kind_name &&
+        memcmp(&taker->recent[slot].key, &key, sizeof key) == 0)
+        return;
+    taker->recent[slot].kind_name = kind_name;
+    taker->recent[slot].key = key;
+    census_count_named(taker, kind_name,
+                       (struct census_name){symbol_span(key.cluster), symbol_span(key.namespace),
+                                            symbol_span(key.name), symbol_span(key.uid)});
+}
+
+static struct distinct *find_set(struct census *census, const struct digest_set *set)
+{
+    for (size_t i = 0; set->kind_name && i < SET_COUNT; i++)
+        if (text_equal(set->of, set_names[i]))
+            return &census_of_kind(census, set->kind_name)->sets[i];
+    return text_equal(set->of, RECORDS)     ? &census->records
+           : text_equal(set->of, TRUNCATED) ? &census->truncated
+                                            : NULL;
+}
+
+bool census_add_set(struct census *census, const struct digest_set *set)
+{
+    pthread_mutex_lock(&census->lock);
+    struct distinct *distinct = find_set(census, set);
+    if (distinct)
+        distinct_narrow(distinct, set->sample_bits);
+    for (size_t i = 0; distinct && i < set->count; i++)
+        distinct_add(distinct, set->digests[i]);
+    pthread_mutex_unlock(&census->lock);
+    return distinct != NULL;
+}
+
+/* The set is settled. */
+static void finish_set(struct distinct *distinct, struct digest_set set, struct arena *arena,
+                       digest_sets *sets)
+{
+    if (sets) {
+        set.sample_bits = distinct->sample_bits;
+        set.count = distinct->settled;
+        set.digests = arena_copy(arena, distinct->digests.items, set.count * sizeof *set.digests);
+        LIST_PUSH(arena, *sets, set);
+    }
+    distinct_free(distinct);
+}
+
+static struct kind_total finish_kind(struct kind_census *kind, struct run *run, digest_sets *sets)
+{
+    for (size_t i = 0; i < SET_COUNT; i++)
+        distinct_settle(&kind->sets[i]);
+    struct kind_total total = {
+        intern(run->symbols, kind->name),
+        distinct_count(&kind->sets[SET_UIDS]) +
+            distinct_count_except(&kind->sets[SET_NAMES], &kind->sets[SET_NAMES_WITH_UID])};
+    for (size_t i = 0; i < SET_COUNT; i++)
+        finish_set(&kind->sets[i],
+                   (struct digest_set){.of = set_names[i], .kind_name = total.kind_name},
+                   &run->arena, sets);
     return total;
 }
 
-static int compare_totals(const void *left, const void *right)
+static int compare_kinds(const void *left, const void *right)
 {
-    const struct kind_total *a = left, *b = right;
-    return text_compare(a->kind_name, b->kind_name);
+    const struct kind_census *a = ((const struct table_entry *)left)->value;
+    const struct kind_census *b = ((const struct table_entry *)right)->value;
+    return text_compare(a->name, b->name);
 }
 
-void census_finish(struct census *census, struct run *run, struct evidence *evidence)
+void census_finish(struct census *census, struct run *run, struct evidence *evidence,
+                   digest_sets *sets)
 {
-    for (size_t i = 0; i < census->kinds.entries.count; i++) {
-        struct kind_census *kind = census->kinds.entries.items[i].value;
-        struct kind_total total = {intern(run->symbols, kind->name), finish_kind(kind)};
-        if (total.count)
-            LIST_PUSH(&run->arena, evidence->objects, total);
-    }
-    LIST_SORT(evidence->objects, compare_totals);
+    distinct_settle(&census->records);
+    distinct_settle(&census->truncated);
     evidence->audit_records = distinct_count(&census->records);
     evidence->audit_records_estimated = distinct_is_estimate(&census->records);
     evidence->truncated_records = distinct_count(&census->truncated);
-    distinct_free(&census->records);
-    distinct_free(&census->truncated);
+    finish_set(&census->records, (struct digest_set){.of = RECORDS}, &run->arena, sets);
+    finish_set(&census->truncated, (struct digest_set){.of = TRUNCATED}, &run->arena, sets);
+
+    LIST_SORT(census->kinds.entries, compare_kinds); /* nothing is looked up any more */
+    for (size_t i = 0; i < census->kinds.entries.count; i++) {
+        struct kind_total total = finish_kind(census->kinds.entries.items[i].value, run, sets);
+        if (total.count)
+            LIST_PUSH(&run->arena, evidence->objects, total);
+    }
     arena_free(&census->arena);
     pthread_mutex_destroy(&census->lock);
 }

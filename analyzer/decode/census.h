@@ -23,6 +23,11 @@ struct census_key {
     symbol cluster, namespace, name, uid;
 };
 
+/* The same, where nothing else needs the symbols. */
+struct census_name {
+    struct span cluster, namespace, name, uid;
+};
+
 struct census_entry {
     const char *kind_name;
     uint64_t name, uid; /* digests; 0 where there is none */
@@ -34,16 +39,22 @@ struct census_taker {
     uint64_t records[CENSUS_BATCH];
     struct census_entry objects[CENSUS_BATCH];
     size_t record_count, object_count;
-    struct census_entry recent[CENSUS_BATCH]; /* most writes are to an object just counted */
+
+    /* Most writes are to an object just counted. */
+    struct {
+        const char *kind_name;
+        struct census_key key;
+    } recent[CENSUS_BATCH];
 };
 
 void census_begin(struct census *census);
 void census_count_record(struct census_taker *taker, struct span audit_id);
 void census_count_truncated(struct census_taker *taker, struct span audit_id);
 
-/* An object is its uid, or else its name, unless that name is also seen with a uid. `kind_name`
- * must live as long as the run. */
+/* An object is its uid, or else its name, unless that name is also seen with a uid. An Event is its
+ * name, which is never used again. `kind_name` must live as long as the run. */
 void census_count_object(struct census_taker *taker, const char *kind_name, struct census_key key);
+void census_count_named(struct census_taker *taker, const char *kind_name, struct census_name name);
 
 static inline void census_count_observation(struct census_taker *taker, const char *kind_name,
                                             const struct observation *seen)
@@ -54,7 +65,23 @@ static inline void census_count_observation(struct census_taker *taker, const ch
 
 void census_flush(struct census_taker *taker);
 
-/* Sets the evidence's counts, and frees the census. */
-void census_finish(struct census *census, struct run *run, struct evidence *evidence);
+/* Some or all of the digests behind one count, as an extract holds them. */
+struct digest_set {
+    const char *of;
+    symbol kind_name; /* for a count of objects */
+    unsigned sample_bits;
+    const uint64_t *digests;
+    size_t count;
+};
+
+typedef LIST(struct digest_set) digest_sets;
+
+/* False if there is no such count. Any thread may call it. */
+bool census_add_set(struct census *census, const struct digest_set *set);
+
+/* Sets the evidence's counts, and frees the census. If `sets` is given, it gets all the digests, in
+ * a fixed order and in the run's arena. */
+void census_finish(struct census *census, struct run *run, struct evidence *evidence,
+                   digest_sets *sets);
 
 #endif

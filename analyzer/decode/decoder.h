@@ -5,6 +5,7 @@
 
 #include "base/span.h"
 #include "census.h"
+#include "job_pods.h"
 #include "scan/scan.h"
 #include "stretches.h"
 
@@ -42,6 +43,13 @@ struct decoder {
     object_list manifests;
     struct stretches stretches;
     struct census_taker census;
+
+    /* Records that are kept as text, whose blocks are in `stored`. */
+    struct job_pods *job_pods;
+    struct record_store set_aside, for_extract;
+    struct arena stored;
+    bool will_extract;
+    bool is_settling; /* it reads what was set aside */
 
     /* Lives until the next record. */
     bool has_text_for_number; /* so its facts cannot be trusted */

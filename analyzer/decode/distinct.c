@@ -1,90 +1,135 @@
+/* Sorting in batches takes half the memory of a hash table, and spares its cache misses. */
 #include "distinct.h"
 
 #include "base/hash.h"
-#include "base/list.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
 
-enum { FIRST_SLOT_BITS = 6 };
+enum { LEAST_BATCH = 4096, MOST_BATCH = 128 * 1024, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 uint64_t distinct_digest(struct span text)
 {
     return hash_unkeyed(text.data, text.length);
 }
 
-/* Input can choose its digests, so the slot depends on a key that it cannot know. */
-static size_t first_slot(const struct distinct *distinct, uint64_t digest)
+static bool is_in_sample(uint64_t digest, unsigned sample_bits)
 {
-    return (size_t)(hash_bytes(&digest, sizeof digest) >> (64 - distinct->slot_bits));
+    return digest <= UINT64_MAX >> sample_bits;
 }
 
-/* The slot that holds the digest, or would. */
-static uint64_t *slot_of(const struct distinct *distinct, uint64_t digest)
+static bool is_sorted(const uint64_t *digests, size_t count)
 {
-    size_t slot = first_slot(distinct, digest), mask = ((size_t)1 << distinct->slot_bits) - 1;
-    while (distinct->slots[slot] && distinct->slots[slot] != digest)
-        slot = (slot + 1) & mask;
-    return &distinct->slots[slot];
+    for (size_t i = 1; i < count; i++)
+        if (digests[i - 1] > digests[i])
+            return false;
+    return true;
 }
 
-static void place(struct distinct *distinct, uint64_t digest)
+static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsigned shift)
 {
-    if (distinct->sample_bits && digest >> (64 - distinct->sample_bits))
+    size_t places[DIGITS] = {0};
+    for (size_t i = 0; i < count; i++)
+        places[from[i] >> shift & (DIGITS - 1)]++;
+    for (size_t digit = 0, sum = 0; digit < DIGITS; digit++) {
+        sum += places[digit];
+        places[digit] = sum - places[digit];
+    }
+    for (size_t i = 0; i < count; i++)
+        to[places[from[i] >> shift & (DIGITS - 1)]++] = from[i];
+}
+
+/* Sorts what follows the first `settled`, and merges the two from their ends. */
+static void sort_in(uint64_t *digests, size_t settled, size_t count)
+{
+    size_t added = count - settled;
+    uint64_t *batch = memory_resize(NULL, added, sizeof *batch);
+    memcpy(batch, digests + settled, added * sizeof *batch);
+    for (unsigned shift = 0; shift < 64; shift += 2 * DIGIT_BITS) {
+        sort_by_digit(batch, digests + settled, added, shift);
+        sort_by_digit(digests + settled, batch, added, shift + DIGIT_BITS);
+    }
+    while (added && settled) {
+        bool is_older = digests[settled - 1] > batch[added - 1];
+        digests[--count] = is_older ? digests[settled - 1] : batch[added - 1];
+        settled -= is_older;
+        added -= !is_older;
+    }
+    memcpy(digests, batch, added * sizeof *batch);
+    free(batch);
+}
+
+static void drop_beyond_sample(struct distinct *distinct)
+{
+    while (distinct->digests.count &&
+           !is_in_sample(LIST_LAST(distinct->digests), distinct->sample_bits))
+        distinct->digests.count--;
+    distinct->settled = distinct->digests.count;
+}
+
+void distinct_settle(struct distinct *distinct)
+{
+    uint64_t *digests = distinct->digests.items;
+    size_t count = distinct->digests.count, kept = distinct->settled ? distinct->settled - 1 : 0;
+    if (count == distinct->settled)
         return;
-    uint64_t *slot = slot_of(distinct, digest);
-    distinct->count += !*slot;
-    *slot = digest;
-}
-
-static void rebuild(struct distinct *distinct, unsigned slot_bits)
-{
-    uint64_t *old = distinct->slots;
-    size_t old_count = old ? (size_t)1 << distinct->slot_bits : 0;
-    distinct->slots = memory_alloc((size_t)1 << slot_bits, sizeof *distinct->slots);
-    distinct->slot_bits = slot_bits;
-    distinct->count = 0;
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i])
-            place(distinct, old[i]);
-    free(old);
-}
-
-void distinct_expect(const struct distinct *distinct, uint64_t digest)
-{
-    if (distinct->slots)
-        __builtin_prefetch(&distinct->slots[first_slot(distinct, digest)]);
+    if (!is_sorted(digests + kept, count - kept)) {
+        sort_in(digests, distinct->settled, count);
+        kept = 0;
+    }
+    for (size_t i = kept + 1; i < count; i++) {
+        kept += digests[i] != digests[kept];
+        digests[kept] = digests[i];
+    }
+    distinct->settled = distinct->digests.count = kept + 1;
+    while (distinct->limit && distinct->settled > distinct->limit &&
+           distinct->sample_bits < DISTINCT_MOST_SAMPLE_BITS) {
+        distinct->sample_bits++;
+        drop_beyond_sample(distinct);
+    }
 }
 
 void distinct_add(struct distinct *distinct, uint64_t digest)
 {
-    if (!distinct->slots)
-        rebuild(distinct, FIRST_SLOT_BITS);
-    place(distinct, digest ? digest : 1); /* 0 marks an empty slot */
-    while (distinct->limit && distinct->count > distinct->limit) {
-        distinct->sample_bits++;
-        rebuild(distinct, distinct->slot_bits);
-    }
-    if (distinct->count > (size_t)3 << (distinct->slot_bits - 2))
-        rebuild(distinct, distinct->slot_bits + 1);
+    if (!is_in_sample(digest, distinct->sample_bits))
+        return;
+    LIST_PUSH(NULL, distinct->digests, digest);
+    size_t batch = GREATER(LESSER(4 * distinct->settled, MOST_BATCH), LEAST_BATCH);
+    if (distinct->digests.count - distinct->settled >= GREATER(batch, distinct->settled / 4))
+        distinct_settle(distinct);
+}
+
+void distinct_narrow(struct distinct *distinct, unsigned sample_bits)
+{
+    if (sample_bits <= distinct->sample_bits)
+        return;
+    distinct_settle(distinct);
+    distinct->sample_bits = GREATER(distinct->sample_bits, sample_bits);
+    drop_beyond_sample(distinct);
 }
 
 uint64_t distinct_count(const struct distinct *distinct)
 {
-    uint64_t count = (uint64_t)distinct->count << distinct->sample_bits;
+    uint64_t count = (uint64_t)distinct->settled << distinct->sample_bits;
     return distinct_is_estimate(distinct) ? GREATER(count, (uint64_t)distinct->limit + 1) : count;
 }
 
 uint64_t distinct_count_except(const struct distinct *these, const struct distinct *others)
 {
-    uint64_t count = these->count;
-    for (size_t i = 0; these->slots && others->slots && i < (size_t)1 << these->slot_bits; i++)
-        count -= these->slots[i] && *slot_of(others, these->slots[i]);
-    return count;
+    unsigned sample_bits = GREATER(these->sample_bits, others->sample_bits);
+    uint64_t count = 0;
+    for (size_t i = 0, other = 0; i < these->settled; i++) {
+        uint64_t digest = these->digests.items[i];
+        while (other < others->settled && others->digests.items[other] < digest)
+            other++;
+        count += is_in_sample(digest, sample_bits) &&
+                 (other == others->settled || others->digests.items[other] != digest);
+    }
+    return count << sample_bits;
 }
 
 void distinct_free(struct distinct *distinct)
 {
-    free(distinct->slots);
+    free(distinct->digests.items);
     *distinct = (struct distinct){0};
 }

@@ -44,7 +44,11 @@ static void take_manifest(struct decoder *decoder, const struct body_parts *body
     LIST_PUSH(NULL, decoder->manifests, object);
 
     /* Objects with no name are told apart by where they stand. */
-    symbol name = object.name ? object.name : INTERN(decoder, record->source);
+    symbol name = object.name;
+    if (!name)
+        name = intern(decoder->symbols,
+                      arena_format(&decoder->scratch, "%s:%u:%u", record->source.file,
+                                   (unsigned)record->source.line, (unsigned)record->source.column));
     census_count_object(&decoder->census, type->name,
                         (struct census_key){.namespace = object.namespace, .name = name});
 }

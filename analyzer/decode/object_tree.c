@@ -67,5 +67,7 @@ const struct node *object_tree(struct decoder *decoder, enum kind kind, bool is_
         root = without_managed_fields(&decoder->scratch, root);
     if (has_data)
         root = without_data(&decoder->scratch, root, kind);
+    if (has_data && decoder->record->is_extracted)
+        root = node_with(&decoder->scratch, root, DATA_DIGEST_KEY, NULL);
     return node_clone(&decoder->arena, root);
 }

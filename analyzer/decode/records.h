@@ -4,6 +4,9 @@
 
 #include "body.h"
 
+/* Loads a record, and has it taken as whichever it is. */
+enum uptake decoder_take(struct decoder *decoder, const struct record *record, struct error *error);
+
 enum uptake take_audit_record(struct decoder *decoder, struct error *error);
 enum uptake take_object(struct decoder *decoder, struct error *error);
 

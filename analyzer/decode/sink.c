@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "doc/json.h"
+#include "extract/material.h"
 #include "records.h"
 #include "skim.h"
 
@@ -11,6 +12,8 @@
 struct evidence_sink {
     struct run *run;
     struct census census;
+    struct job_pods job_pods;
+    bool will_extract;
     struct decoder *decoders[]; /* one for each job, made when it is first needed */
 };
 
@@ -21,6 +24,8 @@ static struct decoder *decoder_of(struct evidence_sink *sink, unsigned worker)
         decoder->symbols = sink->run->symbols;
         decoder->scanner.path = scan_path_default();
         decoder->census.census = &sink->census;
+        decoder->job_pods = &sink->job_pods;
+        decoder->will_extract = sink->will_extract;
         sink->decoders[worker] = decoder;
     }
     return sink->decoders[worker];
@@ -35,10 +40,19 @@ static struct span json_of(struct decoder *decoder, const struct record *record)
     return buffer_span(&decoder->yaml_as_json);
 }
 
-enum uptake evidence_sink_take(void *context, unsigned worker, const struct record *record,
-                               struct error *error)
+static enum uptake take_loaded(struct decoder *decoder, struct error *error)
 {
-    struct decoder *decoder = decoder_of(context, worker);
+    enum uptake uptake = take_audit_record(decoder, error);
+    if (uptake == UPTAKE_FOREIGN)
+        uptake = take_object(decoder, error);
+    if (!decoder->has_text_for_number)
+        return uptake;
+    error_set(error, "an object has text where a number belongs, such as \"3\" for 3");
+    return UPTAKE_DAMAGED;
+}
+
+enum uptake decoder_take(struct decoder *decoder, const struct record *record, struct error *error)
+{
     struct scan_fault fault;
     decoder->record = record;
     decoder->has_text_for_number = false;
@@ -50,13 +64,20 @@ enum uptake evidence_sink_take(void *context, unsigned worker, const struct reco
         error_set(error, "not valid JSON: %s", fault.cause);
         return UPTAKE_DAMAGED;
     }
-    enum uptake uptake = take_audit_record(decoder, error);
-    if (uptake == UPTAKE_FOREIGN)
-        uptake = take_object(decoder, error);
-    if (!decoder->has_text_for_number)
-        return uptake;
-    error_set(error, "an object has text where a number belongs, such as \"3\" for 3");
-    return UPTAKE_DAMAGED;
+    if (record->is_summary)
+        return extract_take_summary(decoder, error);
+
+    size_t observations = decoder->observations.count, manifests = decoder->manifests.count;
+    enum uptake uptake = take_loaded(decoder, error);
+    if (uptake == UPTAKE_TAKEN && decoder->will_extract && !decoder->is_settling)
+        extract_keep(decoder, observations, manifests);
+    return uptake;
+}
+
+enum uptake evidence_sink_take(void *context, unsigned worker, const struct record *record,
+                               struct error *error)
+{
+    return decoder_take(decoder_of(context, worker), record, error);
 }
 
 struct evidence_sink *evidence_sink_new(struct run *run)
@@ -65,18 +86,29 @@ struct evidence_sink *evidence_sink_new(struct run *run)
         memory_alloc(1, sizeof *sink + run->jobs * sizeof(struct decoder *));
     sink->run = run;
     census_begin(&sink->census);
+    job_pods_begin(&sink->job_pods);
     return sink;
 }
 
-/* Only now is it known which cluster a capture is of. */
-static void name_clusters(const struct decoder *decoder)
+void evidence_sink_keep_for_extract(struct evidence_sink *sink)
+{
+    sink->will_extract = true;
+}
+
+/* Only now is it known which cluster a capture is of, and what its file is called. */
+static void apply_captures(const struct decoder *decoder)
 {
     size_t end = decoder->observations.count;
     for (size_t i = decoder->capture_runs.count; i-- > 0;) {
         struct capture_run run = decoder->capture_runs.items[i];
-        for (size_t k = run.first; run.capture && run.capture->cluster && k < end; k++)
-            if (!decoder->observations.items[k]->cluster)
-                decoder->observations.items[k]->cluster = run.capture->cluster;
+        bool has_news = run.capture && (run.capture->cluster || run.capture->is_renamed);
+        for (size_t k = run.first; has_news && k < end; k++) {
+            struct observation *observation = decoder->observations.items[k];
+            if (observation && !observation->cluster)
+                observation->cluster = run.capture->cluster;
+            if (observation && run.capture->is_renamed)
+                observation->source.file = run.capture->name;
+        }
         end = run.first;
     }
 }
@@ -87,20 +119,21 @@ static void decoder_free(struct decoder *decoder)
     free(decoder->observations.items);
     free(decoder->capture_runs.items);
     free(decoder->manifests.items);
+    arena_free(&decoder->stored);
     arena_free(&decoder->scratch);
     buffer_free(&decoder->yaml_as_json);
     buffer_free(&decoder->text);
     free(decoder);
 }
 
-static void reserve_lists(const struct evidence_sink *sink, struct evidence *evidence)
+typedef LIST(struct decoder *) decoder_list;
+
+static void reserve_lists(const decoder_list *decoders, struct arena *arena,
+                          struct evidence *evidence)
 {
-    struct arena *arena = &sink->run->arena;
-    for (unsigned i = 0; i < sink->run->jobs; i++) {
-        if (sink->decoders[i]) {
-            evidence->observations.capacity += sink->decoders[i]->observations.count;
-            evidence->manifests.capacity += sink->decoders[i]->manifests.count;
-        }
+    for (size_t i = 0; i < decoders->count; i++) {
+        evidence->observations.capacity += decoders->items[i]->observations.count;
+        evidence->manifests.capacity += decoders->items[i]->manifests.count;
     }
     evidence->observations.items =
         ARENA_ARRAY(arena, const struct observation *, evidence->observations.capacity);
@@ -109,9 +142,10 @@ static void reserve_lists(const struct evidence_sink *sink, struct evidence *evi
 
 static void gather(struct decoder *decoder, struct arena *arena, struct evidence *evidence)
 {
-    name_clusters(decoder);
+    apply_captures(decoder);
     for (size_t i = 0; i < decoder->observations.count; i++)
-        LIST_PUSH(arena, evidence->observations, decoder->observations.items[i]);
+        if (decoder->observations.items[i])
+            LIST_PUSH(arena, evidence->observations, decoder->observations.items[i]);
     for (size_t i = 0; i < decoder->manifests.count; i++)
         LIST_PUSH(arena, evidence->manifests, decoder->manifests.items[i]);
     census_flush(&decoder->census);
@@ -128,21 +162,57 @@ static int compare_manifests(const void *left, const void *right)
     return order ? order : text_compare(a->name, b->name);
 }
 
+static struct extract_material *gather_material(struct evidence_sink *sink,
+                                                const decoder_list *decoders,
+                                                const record_blocks *set_aside,
+                                                struct stretches *stretches)
+{
+    struct arena *arena = &sink->run->arena;
+    struct extract_material *material = ARENA_NEW(arena, struct extract_material);
+    for (size_t i = 0; i < set_aside->count; i++)
+        LIST_PUSH(arena, material->blocks, set_aside->items[i]);
+    for (size_t i = 0; i < decoders->count; i++) {
+        record_store_finish(&decoders->items[i]->for_extract, arena, &material->blocks);
+        arena_adopt(arena, &decoders->items[i]->stored);
+    }
+    stretches_merge(stretches);
+    for (size_t i = 0; i < stretches->list.count; i++)
+        LIST_PUSH(arena, material->stretches, stretches->list.items[i]);
+    struct key_set *known = &material->job_pods;
+    *known = sink->job_pods.known;
+    known->keys = arena_copy(arena, known->keys, known->capacity * sizeof *known->keys);
+    return material;
+}
+
 void evidence_sink_finish(struct evidence_sink *sink, struct evidence *evidence)
 {
     struct run *run = sink->run;
+    struct arena scratch = {0};
     struct stretches stretches = {0};
-    *evidence = (struct evidence){.inputs = evidence->inputs};
-    reserve_lists(sink, evidence);
+    decoder_list decoders = {0};
+    record_blocks set_aside = {0};
     for (unsigned i = 0; i < run->jobs; i++) {
         if (sink->decoders[i]) {
-            gather(sink->decoders[i], &run->arena, evidence);
+            LIST_PUSH(&scratch, decoders, sink->decoders[i]);
+            record_store_finish(&sink->decoders[i]->set_aside, &sink->decoders[i]->stored,
+                                &set_aside);
             stretches_adopt(&stretches, &sink->decoders[i]->stretches);
-            decoder_free(sink->decoders[i]);
         }
+    }
+    job_pods_settle(decoders.items, decoders.count, &set_aside);
+    struct extract_material *material =
+        sink->will_extract ? gather_material(sink, &decoders, &set_aside, &stretches) : NULL;
+
+    *evidence = (struct evidence){.inputs = evidence->inputs, .for_extract = material};
+    reserve_lists(&decoders, &run->arena, evidence);
+    for (size_t i = 0; i < decoders.count; i++) {
+        gather(decoders.items[i], &run->arena, evidence);
+        decoder_free(decoders.items[i]);
     }
     LIST_SORT(evidence->manifests, compare_manifests);
     stretches_finish(&stretches, &run->arena, evidence);
-    census_finish(&sink->census, run, evidence);
+    census_finish(&sink->census, run, evidence, material ? &material->digests : NULL);
+    job_pods_end(&sink->job_pods);
+    arena_free(&scratch);
     free(sink);
 }

@@ -157,9 +157,19 @@ static bool has_plainly_succeeded(const struct head *head)
 static bool skim_event(struct decoder *decoder, const struct head *head, enum verb verb,
                        struct span *text)
 {
-    if (verb == VERB_DELETE_COLLECTION && has_plainly_succeeded(head))
+    if (!has_plainly_succeeded(head))
+        return false;
+    if (verb == VERB_DELETE_COLLECTION)
         drop_answer(decoder, head, text);
-    return false;
+    if (!head->name.length ||
+        !job_pods_have(decoder->job_pods, pod_key_of_event(head->namespace, head->name)) ||
+        !count_record(decoder, head, *text))
+        return false;
+    census_count_named(&decoder->census, kind_name(KIND_EVENT),
+                       (struct census_name){.cluster = symbol_span(decoder->record->cluster),
+                                            .namespace = head->namespace,
+                                            .name = head->name});
+    return true;
 }
 
 bool skim_audit_record(struct decoder *decoder, struct span *text)

@@ -30,7 +30,7 @@ static int compare_stretches(const void *left, const void *right)
     return COMPARE(a->stretch.first, b->stretch.first);
 }
 
-static void merge(struct stretches *stretches)
+void stretches_merge(struct stretches *stretches)
 {
     LIST_SORT(stretches->list, compare_stretches);
     struct open_stretch *items = stretches->list.items;
@@ -42,16 +42,15 @@ static void merge(struct stretches *stretches)
     stretches->merge_at = 2 * kept;
 }
 
-void stretches_note(struct stretches *stretches, const struct record *record, moment at,
-                    bool is_heartbeat)
+void stretches_add(struct stretches *stretches, const struct record *record,
+                   struct log_stretch stretch)
 {
-    struct open_stretch point = {
-        {record->cluster, at, at, is_heartbeat}, record->source.file, record->capture};
+    struct open_stretch point = {stretch, record->source.file, record->capture};
     if (stretches->list.count && absorb(&LIST_LAST(stretches->list), &point))
         return;
     LIST_PUSH(NULL, stretches->list, point);
     if (stretches->list.count > FIRST_MERGE + stretches->merge_at)
-        merge(stretches);
+        stretches_merge(stretches);
 }
 
 void stretches_adopt(struct stretches *stretches, struct stretches *donor)
@@ -89,13 +88,15 @@ void stretches_finish(struct stretches *stretches, struct arena *arena, struct e
         struct open_stretch *open = &stretches->list.items[i];
         if (!open->stretch.cluster && open->capture)
             open->stretch.cluster = open->capture->cluster;
+        if (open->capture && open->capture->is_renamed)
+            open->file = open->capture->name;
         open->capture = NULL;
     }
-    merge(stretches);
+    stretches_merge(stretches);
     list_files(stretches, arena, evidence);
     for (size_t i = 0; i < stretches->list.count; i++)
         stretches->list.items[i].file = NULL;
-    merge(stretches);
+    stretches_merge(stretches);
     for (size_t i = 0; i < stretches->list.count; i++)
         LIST_PUSH(arena, evidence->stretches, stretches->list.items[i].stretch);
     free(stretches->list.items);

@@ -18,11 +18,15 @@ struct stretches {
     size_t merge_at;
 };
 
-void stretches_note(struct stretches *stretches, const struct record *record, moment at,
-                    bool is_heartbeat);
+/* The stretch is of the record's file. */
+void stretches_add(struct stretches *stretches, const struct record *record,
+                   struct log_stretch stretch);
 
 /* Moves all of `donor` over. */
 void stretches_adopt(struct stretches *stretches, struct stretches *donor);
+
+/* Joins those of one file that are not parted by a silence, and sorts them. */
+void stretches_merge(struct stretches *stretches);
 
 /* Sets the evidence's stretches and log files, and frees these. */
 void stretches_finish(struct stretches *stretches, struct arena *arena, struct evidence *evidence);

@@ -11,13 +11,15 @@
 enum piece_form {
     PIECE_LINE, /* taken for one JSON value because it is one line; it may prove to be several */
     PIECE_JSON,
-    PIECE_SHELL, /* the JSON around a list whose items were cut out */
-    PIECE_YAML,  /* a document, or items of a list with their dashes */
+    PIECE_SHELL,     /* the JSON around a list whose items were cut out */
+    PIECE_YAML,      /* a document, or items of a list with their dashes */
+    PIECE_EXTRACTED, /* a line of an extract */
 };
 
 /* What a list or a comment says about the objects under it. */
 struct hints {
     symbol kind, api_version, template_file;
+    const struct extracted_file *from;
 };
 
 struct piece {

@@ -1,5 +1,6 @@
 /* Turns the notes on every file into the result of the reading. */
 #include "capture.h"
+#include "extract/extract.h"
 
 #define NO_DATA "holds no Kubernetes object and no audit record"
 
@@ -11,7 +12,7 @@ static int compare_files(const void *a, const void *b)
     return order ? order : COMPARE((*left)->text_bytes, (*right)->text_bytes);
 }
 
-static int compare_problems(const void *a, const void *b)
+int compare_problems(const void *a, const void *b)
 {
     const struct problem *left = a, *right = b;
     int order = source_compare(&left->source, &right->source);
@@ -77,7 +78,11 @@ static void add_cut(struct arena *arena, const struct input_file *file, struct i
 
 static void add_file(struct arena *arena, const struct input_file *file, struct inputs *inputs)
 {
-    if (file->records) {
+    if (file->records)
+        LIST_PUSH(arena, inputs->sources,
+                  (struct source_file){file->path, file->path, file->capture, file->text_bytes,
+                                       file->other_records, file->is_extract});
+    if (file->records && !file->is_extract) {
         inputs->files++;
         inputs->bytes += file->text_bytes;
         inputs->other_records += file->other_records;
@@ -155,5 +160,6 @@ bool reading_conclude(struct reading *reading, struct inputs *inputs, struct err
     }
     LIST_SORT(inputs->problems, compare_problems);
     captures_finish(reading, inputs);
+    extracts_conclude(reading, inputs);
     return reading->request->may_be_empty || check_roots(reading, inputs, error);
 }

@@ -1,6 +1,7 @@
 #include "delivery.h"
 
 #include "envelope/envelope.h"
+#include "extract/extract.h"
 #include "pasted.h"
 #include "text/sniff.h"
 
@@ -141,6 +142,10 @@ static void salvage_line(struct delivery *delivery, const struct piece *line)
 
 static void deliver_piece(struct delivery *delivery, const struct piece *piece)
 {
+    if (piece->form == PIECE_EXTRACTED) {
+        deliver_extracted(delivery, piece);
+        return;
+    }
     struct record record = {
         .source = {.file = delivery->file->path, .line = piece->line, .column = piece->column},
         .in_place = piece->column != 0,

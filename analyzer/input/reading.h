@@ -57,7 +57,7 @@ struct input_file {
     const struct capture *capture;
     const char *skip_reason;
     bool is_skip_named;
-    bool is_archive;
+    bool is_archive, is_extract;
     bool seems_kubernetes;   /* so damage in it is a problem even if nothing can be read */
     const char *resemblance; /* the problem to report if nothing in it can be read */
     uint64_t size, text_bytes;
@@ -67,6 +67,13 @@ struct input_file {
     uint64_t records, other_records, alias_excess;
     uint32_t cut_line; /* the last on which a value breaks off */
     LIST(struct file_problem) problems;
+};
+
+/* A file that an extract was made from. */
+struct extracted_file {
+    struct source_file source;
+    struct capture *capture;
+    symbol extract;
 };
 
 /* What one thread reuses from record to record. Each depth of wrapping has its own. */
@@ -95,7 +102,9 @@ struct reading {
     struct arena arena;
     uint64_t done_bytes, alias_excess;
     LIST(struct input_file *) files;
-    struct table folder_notes, captures; /* capture.c */
+    struct table folder_notes, captures;              /* capture.c */
+    struct table extracted_files, extracted_captures; /* extract/ */
+    struct inputs extracted;
 
     pthread_cond_t work_changed; /* chunk.c */
     size_t files_begun, files_ended, waiting_count;
@@ -129,6 +138,8 @@ void file_note_unreadable(struct reading *reading, struct input_file *file, int 
 
 /* Fills in `to_read` from the request's paths. False if one of them cannot be opened. */
 bool reading_find_files(struct reading *reading, struct error *error);
+
+int compare_problems(const void *a, const void *b);
 
 /* Sorts what was noted into problems, skipped files, and a reason to refuse. */
 bool reading_conclude(struct reading *reading, struct inputs *inputs, struct error *error);

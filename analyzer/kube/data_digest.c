@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#define DIGEST_KEY "(digest of the data)"
-
 /* A sum, so that the order of the entries does not count. */
 static uint64_t digest_entries(const struct node *map, bool is_encoded,
                                const struct node_index *overriding)
@@ -42,12 +40,12 @@ const struct node *data_replace_by_digest(struct arena *arena, const struct node
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         root = node_with(arena, root, keys[i], NULL);
     struct node text = node_make(NODE_STRING, arena_format(arena, "%" PRIx64, digest));
-    return node_get(root, "sops") ? root : node_with(arena, root, DIGEST_KEY, &text);
+    return node_get(root, "sops") ? root : node_with(arena, root, DATA_DIGEST_KEY, &text);
 }
 
 enum truth data_differs(const struct object *a, const struct object *b)
 {
-    const char *left = node_string(node_get(a->root, DIGEST_KEY));
-    const char *right = node_string(node_get(b->root, DIGEST_KEY));
+    const char *left = node_string(node_get(a->root, DATA_DIGEST_KEY));
+    const char *right = node_string(node_get(b->root, DATA_DIGEST_KEY));
     return left && right ? truth_of(!text_equal(left, right)) : TRUTH_UNKNOWN;
 }

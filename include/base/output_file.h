@@ -11,7 +11,8 @@
 #include <stdio.h>
 
 struct output_file {
-    FILE *stream; /* write here; errors show at the commit */
+    FILE *stream;    /* write here; errors show at the commit */
+    bool is_private; /* set it before the commit for mode 0600, whatever the old file had */
 
     const char *path;        /* borrowed */
     struct buffer target;    /* the path with links resolved; empty if it is written directly */

@@ -34,7 +34,8 @@ struct evidence {
     /* Of objects that a cluster stored, in no fixed order, and with repeats where the input has
      * them. From logs: the writes that wanted_writes.h picks; Events only about what the timeline
      * follows, and not the routine Pulling, Pulled and Created; no 404 or 409 of the control
-     * plane's. From dumps: objects of every kind. */
+     * plane's. Of the pods of Jobs, only what job_pods.h says. From dumps: objects of every kind.
+     */
     observation_list observations;
 
     /* Objects that no cluster stored, in order of file and line. */
@@ -46,6 +47,8 @@ struct evidence {
     uint64_t audit_records;             /* distinct audit IDs */
     bool audit_records_estimated;       /* past a million */
     uint64_t truncated_records;         /* that the API server marked as having lost their bodies */
+
+    const struct extract_material *for_extract; /* NULL unless the request says `will_extract` */
 };
 
 /* Fails as input_read() does. */

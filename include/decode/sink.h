@@ -8,6 +8,9 @@ struct evidence_sink;
 
 struct evidence_sink *evidence_sink_new(struct run *run);
 
+/* Call it before the first record, to get the evidence's `for_extract`. */
+void evidence_sink_keep_for_extract(struct evidence_sink *sink);
+
 /* A record_sink's `take`, whose context is the evidence_sink. */
 enum uptake evidence_sink_take(void *context, unsigned worker, const struct record *record,
                                struct error *error);

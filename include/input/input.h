@@ -18,6 +18,7 @@ struct capture {
     symbol name;
     symbol cluster;  /* where the collector names it */
     moment taken_at; /* where the collector says; never a file's time */
+    bool is_renamed; /* its one file, from an extract, has a namesake and so goes by `name` */
 };
 
 enum watch_change { WATCH_NONE, WATCH_STORED, WATCH_DELETED };
@@ -36,6 +37,11 @@ struct record {
     symbol kind_hint, api_version_hint; /* from a typed list, for items that lack their own */
     symbol template_file;               /* from Helm's "# Source:" comment */
     enum watch_change watch;
+
+    bool is_extracted; /* an extract holds it, and has counted it already */
+    bool is_context;   /* it is from before the time for which that extract is whole */
+    bool is_job_pod;   /* it was cut down as one of a Job's pod */
+    bool is_summary;   /* it is a line about the records that were left out */
 };
 
 enum uptake {
@@ -60,6 +66,7 @@ struct input_request {
     size_t path_count;
     struct span standard_input; /* if it has data, "-" reads these bytes instead */
     bool will_render;           /* so a chart or a kustomization is data enough */
+    bool will_extract;          /* so the sink keeps what an extract needs */
     bool may_be_empty;
 
     /* Optional, and called from any thread. `total` is 0 when it is not known. */
@@ -81,11 +88,21 @@ struct skipped {
     bool is_named; /* worth naming to the user, as a chart's templates are; else only counted */
 };
 
+/* A file that held data. An extract is one, and so is each file that it was made from. */
+struct source_file {
+    symbol path;
+    symbol recorded_as; /* what its records called it; see `is_renamed` */
+    const struct capture *capture;
+    uint64_t bytes, other_records;
+    bool is_extract;
+};
+
 /* Sorted, so that it does not depend on threads or on the order of the paths. */
 struct inputs {
     uint64_t files;         /* that held Kubernetes data */
     uint64_t bytes;         /* after inflating */
     uint64_t other_records; /* sound lines and documents among that data that are something else */
+    LIST(struct source_file) sources;
     LIST(const struct capture *) captures;
     LIST(struct problem) problems;
     LIST(struct source) cuts; /* of those, where a file's rest is missing; line 0 for all of it */

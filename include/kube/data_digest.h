@@ -6,11 +6,13 @@
 #include "base/known.h"
 #include "kube/object.h"
 
+#define DATA_DIGEST_KEY "(digest of the data)"
+
 /* `root` with the digest for its data. It shares all else with `root`. */
 const struct node *data_replace_by_digest(struct arena *arena, const struct node *root,
                                           enum kind kind);
 
-/* Unknown where either was encrypted, or comes from a log. */
+/* Unknown where either was encrypted, or comes from a log or an extract. */
 enum truth data_differs(const struct object *a, const struct object *b);
 
 #endif

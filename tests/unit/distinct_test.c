@@ -16,6 +16,7 @@ static struct distinct counted(unsigned count, unsigned stride)
         snprintf(id, sizeof id, "%08x-aa3d-44a8-aee8-229c44c5773f", i * stride % count);
         distinct_add(&distinct, distinct_digest(span_of(id)));
     }
+    distinct_settle(&distinct);
     return distinct;
 }
 
@@ -33,7 +34,30 @@ Test(distinct, past_it_estimates_in_bounded_memory_whatever_the_order)
     cr_assert(distinct_is_estimate(&one));
     cr_assert_eq(distinct_count(&one), distinct_count(&other));
     cr_assert(distinct_count(&one) > 95000 && distinct_count(&one) < 105000);
-    cr_assert_leq(one.count, LIMIT);
+    cr_assert_leq(one.settled, LIMIT);
     distinct_free(&one);
     distinct_free(&other);
+}
+
+Test(distinct, samples_that_were_taken_apart_join_to_that_of_the_whole)
+{
+    struct distinct whole = counted(100000, 1), joined = {.limit = LIMIT};
+    struct distinct parts[] = {counted(3000, 1), counted(100000, 7), counted(50000, 1)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        distinct_narrow(&joined, parts[i].sample_bits);
+        for (size_t j = 0; j < parts[i].settled; j++)
+            distinct_add(&joined, parts[i].digests.items[j]);
+        distinct_free(&parts[i]);
+    }
+    distinct_settle(&joined);
+    cr_assert_eq(distinct_count(&joined), distinct_count(&whole));
+    cr_assert_eq(distinct_count_except(&whole, &joined), 0);
+    distinct_free(&whole);
+    distinct_free(&joined);
+}
+
+Test(distinct, a_digest_never_changes_since_extracts_store_it)
+{
+    cr_assert_eq(distinct_digest(span_of("")), UINT64_C(0x2d06800538d394c2));
+    cr_assert_eq(distinct_digest(span_of("abc")), UINT64_C(0x78af5f94892f3950));
 }

@@ -1,6 +1,7 @@
 #include "sniff.h"
 
 #include "../capture.h"
+#include "../extract/extract.h"
 #include "log_line.h"
 #include "marks.h"
 #include "resemblance.h"
@@ -169,6 +170,8 @@ static void read_window(struct window *window)
         file->is_skip_named = true;
     } else if (!text.length) {
         file->skip_reason = "empty";
+    } else if (span_starts_with(text, EXTRACT_START)) {
+        read_as(window, read_extract, true);
     } else if (opens_json(text) && !has_yaml_documents(text)) {
         read_as(window, read_json_stream, json_seems_kubernetes(text));
     } else if (is_binary(text) && !span_contains(text, "apiVersion: ")) {

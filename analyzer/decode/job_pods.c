@@ -1,0 +1,199 @@
+/* Which pods are known to be a Job's, and what is set aside of them. */
+#include "job_pods.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+#include "trim.h"
+
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 256 };
+
+void job_pods_begin(struct job_pods *pods)
+{
+    *pods = (struct job_pods){.known = {.keys = memory_alloc(FIRST_CAPACITY, sizeof(uint64_t)),
+                                        .capacity = FIRST_CAPACITY}};
+    if (pthread_mutex_init(&pods->lock, NULL))
+        memory_exhausted();
+}
+
+void job_pods_end(struct job_pods *pods)
+{
+    free(pods->known.keys);
+    pthread_mutex_destroy(&pods->lock);
+}
+
+uint64_t pod_key(struct span namespace, struct span name)
+{
+    const uint64_t parts[] = {hash_bytes(namespace.data, namespace.length),
+                              hash_bytes(name.data, name.length)};
+    return hash_bytes(parts, sizeof parts) | UINT64_C(1) << 63;
+}
+
+uint64_t pod_key_of_event(struct span namespace, struct span event_name)
+{
+    while (event_name.length && event_name.data[--event_name.length] != '.')
+        continue;
+    return pod_key(namespace, event_name);
+}
+
+static uint64_t *slot_of(const struct key_set *set, uint64_t key)
+{
+    size_t slot = key & (set->capacity - 1);
+    while (set->keys[slot] && set->keys[slot] != key)
+        slot = (slot + 1) & (set->capacity - 1);
+    return &set->keys[slot];
+}
+
+bool key_set_has(const struct key_set *set, uint64_t key)
+{
+    return *slot_of(set, key) != 0;
+}
+
+static void grow(struct key_set *set)
+{
+    struct key_set old = *set;
+    set->capacity *= 2;
+    set->keys = memory_alloc(set->capacity, sizeof *set->keys);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.keys[i])
+            *slot_of(set, old.keys[i]) = old.keys[i];
+    free(old.keys);
+}
+
+void job_pods_add(struct job_pods *pods, uint64_t key)
+{
+    pthread_mutex_lock(&pods->lock);
+    uint64_t *slot = slot_of(&pods->known, key);
+    pods->known.count += !*slot;
+    *slot = key;
+    if (pods->known.count > pods->known.capacity / 4 * 3)
+        grow(&pods->known);
+    pthread_mutex_unlock(&pods->lock);
+}
+
+bool job_pods_have(struct job_pods *pods, uint64_t key)
+{
+    pthread_mutex_lock(&pods->lock);
+    bool have = key_set_has(&pods->known, key);
+    pthread_mutex_unlock(&pods->lock);
+    return have;
+}
+
+uint64_t observation_pod_key(const struct observation *observation)
+{
+    if (!observation->name || !observation_is_logged(observation) ||
+        (observation->kind != KIND_POD && observation->kind != KIND_EVENT))
+        return 0;
+    return (observation->kind == KIND_POD ? pod_key : pod_key_of_event)(
+        symbol_span(observation->namespace), symbol_span(observation->name));
+}
+
+bool observation_is_incidental(const struct observation *observation)
+{
+    return observation->kind == KIND_EVENT || observation->subresource == SUBRESOURCE_BINDING ||
+           (observation->subresource == SUBRESOURCE_STATUS && observation->body == BODY_PATCH &&
+            observation->facts && !observation->facts->pod->ready);
+}
+
+/* Their pods run to completion, and have names that are not used again. */
+static bool makes_job_pods(struct span kind)
+{
+    return span_is(kind, "\"Job\"") || span_is(kind, "\"Workflow\"") ||
+           span_is(kind, "\"TaskRun\"") || span_is(kind, "\"SparkApplication\"") ||
+           span_is(kind, "\"EphemeralRunner\"");
+}
+
+static bool has_job_owner(struct scanner *scanner, struct span references)
+{
+    SCAN_ITEMS (reference, scanner, references) {
+        struct span kind, controller;
+        SCAN_FIELDS(scanner, reference.value, {"kind", &kind}, {"controller", &controller});
+        if (scan_is_true(controller))
+            return makes_job_pods(kind);
+    }
+    return false;
+}
+
+static bool sets_readiness(struct decoder *decoder, struct span patch)
+{
+    struct scanner *scanner = &decoder->scanner;
+    struct span conditions =
+        scan_member(scanner, scan_member(scanner, patch, "status"), "conditions");
+    SCAN_ITEMS (condition, scanner, conditions)
+        if (span_is(decode_string(decoder, scan_member(scanner, condition.value, "type")), "Ready"))
+            return true;
+    return false;
+}
+
+static bool is_status_patch(const struct pod_write *write)
+{
+    return write->verb == VERB_PATCH && write->subresource == SUBRESOURCE_STATUS &&
+           scan_is_object(write->request);
+}
+
+static void set_aside(struct decoder *decoder, const struct pod_write *write, struct span name,
+                      struct span text)
+{
+    struct stored_head head = {
+        .subject = {.kind = KIND_POD,
+                    .namespace = decoder_intern(decoder, write->namespace),
+                    .at = write->at,
+                    .is_logged = true},
+        .job_pod = pod_key(write->namespace, name),
+        .shows_labels = write->verb != VERB_DELETE && !is_status_patch(write),
+    };
+    job_pods_add(decoder->job_pods, head.job_pod);
+    record_store_add(&decoder->set_aside, &decoder->stored, decoder->record,
+                     (struct stored_record){.head = head, .text = text});
+}
+
+static void take_shown(struct decoder *decoder, const struct pod_write *write, struct span name)
+{
+    struct scanner *scanner = &decoder->scanner;
+    enum bodies_kept kept = KEEP_ANSWER;
+    if (is_status_patch(write)) {
+        if (!sets_readiness(decoder, write->request))
+            return;
+        kept = KEEP_READINESS;
+    } else if (write->verb == VERB_PATCH && scan_is_object(write->request)) {
+        if (!scan_member(scanner, scan_member(scanner, write->request, "metadata"), "labels").data)
+            return;
+    } else if (write->verb == VERB_DELETE) {
+        kept = KEEP_REQUEST;
+    }
+    buffer_truncate(&decoder->text, 0);
+    trim_audit_record(decoder, KIND_POD, kept, &decoder->text);
+    set_aside(decoder, write, name, buffer_span(&decoder->text));
+}
+
+/* The same as observation_is_incidental() would say. */
+static bool is_incidental(struct decoder *decoder, const struct pod_write *write)
+{
+    return scan_is_object(write->request) && (write->subresource == SUBRESOURCE_BINDING ||
+                                              (is_status_patch(write) && !write->response.data &&
+                                               !sets_readiness(decoder, write->request)));
+}
+
+bool take_if_job_pod(struct decoder *decoder, const struct pod_write *write)
+{
+    struct scanner *scanner = &decoder->scanner;
+    struct span metadata, spec, name, uid, owners;
+    SCAN_FIELDS(scanner, write->response, {"metadata", &metadata}, {"spec", &spec});
+    SCAN_FIELDS(scanner, metadata, {"name", &name}, {"uid", &uid}, {"ownerReferences", &owners});
+    name = decode_string(decoder, name);
+    if (decoder->record->is_job_pod) {
+        set_aside(decoder, write, name.length ? name : write->name, scanner->root);
+        return true;
+    }
+    if (!name.length || !spec.data || !has_job_owner(scanner, owners) || write->is_dry_run ||
+        scan_integer(scan_member(scanner, spec, "priority"), 0) > 0)
+        return is_incidental(decoder, write) &&
+               job_pods_have(decoder->job_pods, pod_key(write->namespace, write->name));
+
+    census_count_named(&decoder->census, kind_name(KIND_POD),
+                       (struct census_name){symbol_span(decoder->record->cluster), write->namespace,
+                                            name, decode_string(decoder, uid)});
+    take_shown(decoder, write, name);
+    return true;
+}
