@@ -59,8 +59,7 @@ const struct node *managed_fields_applier(const struct node *root)
     return found;
 }
 
-/* The member's name or the item's merge key that a path element stands for; NULL for ".". */
-static const char *element_name(struct arena *arena, const char *element, const char *merge_key)
+const char *managed_fields_element(struct arena *arena, const char *element, const char *merge_key)
 {
     if (!merge_key)
         return text_starts_with(element, "f:") ? element + 2 : NULL;
@@ -75,14 +74,14 @@ static struct table split_claims(struct arena *arena, const struct claims *claim
 {
     struct table parts = {0};
     NODE_EACH (element, claims->applier) {
-        const char *name = element_name(arena, element->key, merge_key);
+        const char *name = managed_fields_element(arena, element->key, merge_key);
         if (name)
             *table_slot(arena, &parts, name, strlen(name)) =
                 arena_copy(arena, &(struct claims){.applier = element}, sizeof(struct claims));
     }
     for (size_t i = 0; i < claims->others.count; i++) {
         NODE_EACH (element, claims->others.items[i]) {
-            const char *name = element_name(arena, element->key, merge_key);
+            const char *name = managed_fields_element(arena, element->key, merge_key);
             struct claims *part = name ? table_get(&parts, name, strlen(name)) : NULL;
             if (part)
                 LIST_PUSH(arena, part->others, element);

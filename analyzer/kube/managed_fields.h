@@ -15,4 +15,7 @@ bool managed_fields_is_server_side(const struct node *entry);
 const struct node *managed_fields_prune(struct arena *arena, const struct node *root,
                                         const struct node *applier, const struct node *next);
 
+/* The member's name or the item's merge key that a key of FieldsV1 stands for; NULL for ".". */
+const char *managed_fields_element(struct arena *arena, const char *element, const char *merge_key);
+
 #endif

@@ -1,6 +1,8 @@
 /* The typed views of one object. */
 #include "kube/bounds.h"
+#include "kube/workload_kind.h"
 #include "relations.h"
+#include "strategies.h"
 
 enum { KEDA_DEFAULT_MOST = 100 };
 
@@ -17,8 +19,8 @@ static struct pod_maker *read_maker(struct arena *arena, const struct member *me
     else
         maker->least = replicas_read(member->spec);
     maker->most = maker->least;
-    if (kind == KIND_DEPLOYMENT) {
-        struct strategy strategy = strategy_read(member->spec, member->object->api_version);
+    if (KIND_BIT(kind) & STRATEGY_KINDS) {
+        struct strategy strategy = kind == KIND_DEPLOYMENT_CONFIG ? deployment_config_strategy(member->spec) : strategy_of(kind, member->spec, member->object->api_version);
         maker->strategy = arena_copy(arena, &strategy, sizeof strategy);
     }
     return maker;
@@ -39,6 +41,8 @@ static struct service_spec *read_service(struct arena *arena, const struct membe
             continue;
         service->ports[service->port_count++] = (struct service_port){
             .target = target,
+            .number = count_read(node_get(port, "port"), AMOUNT_UNKNOWN),
+            .protocol = port_protocol(port),
             .is_for_metrics = is_for_metrics || port_name_is_for_metrics(node_string(target)) ||
                               port_name_is_for_metrics(node_string(node_get(port, "name"))),
         };
@@ -99,6 +103,12 @@ static const struct selector *read_selector(struct arena *arena, const struct me
     return arena_copy(arena, &selector, sizeof selector);
 }
 
+bool object_is_hook(const struct object *object)
+{
+    const struct node *annotations = node_at(object->root, "metadata.annotations");
+    return node_get(annotations, "helm.sh/hook") || node_get(annotations, "argocd.argoproj.io/hook");
+}
+
 void member_read(struct arena *arena, struct member *member)
 {
     const struct object *object = member->object;
@@ -107,6 +117,7 @@ void member_read(struct arena *arena, struct member *member)
         object->kind == KIND_REPLICA_SET || object->kind == KIND_REPLICATION_CONTROLLER;
     member->spec = node_get(object->root, "spec");
     member->is_workload = (kind & WORKLOAD_KINDS) && !(is_replica_set && object->owner);
+    member->is_hook = (object->kind == KIND_POD || object->kind == KIND_JOB) && object_is_hook(object);
     if (kind & POD_MAKER_KINDS)
         member->maker = read_maker(arena, member);
     else if (kind & AUTOSCALER_KINDS)

@@ -126,6 +126,7 @@ static void build_space(void *context, size_t index, struct arena *arena)
         note_member(space, member);
     }
     group_definitions(space->members);
+    space->pod_source = find_pod_source(space);
     relate_scaling(space);
     if (space->kinds & KIND_BIT(KIND_QUOTA))
         sum_quota_use(arena, space);
@@ -142,7 +143,11 @@ static const struct cluster_view *view_cluster(struct arena *arena, struct membe
         cluster->kinds |= KIND_BIT(object->kind);
         if (object->origin != ORIGIN_LOG)
             cluster->listed_kinds |= KIND_BIT(object->kind);
-        if (object->kind == KIND_NODE)
+        note_release(arena, cluster, object);
+        if (object->kind == KIND_OTHER && object->name && text_equal(object->kind_name, "RuntimeClass"))
+            *table_slot(arena, &cluster->overheads, object->name, strlen(object->name)) =
+                (void *)node_at(object->root, "overhead.podFixed");
+        else if (object->kind == KIND_NODE)
             LIST_PUSH(arena, cluster->nodes, &members.items[i]);
         else if (object->kind == KIND_ARGO_APPLICATION)
             argo_sync_add(arena, &cluster->argo_exemptions, object);

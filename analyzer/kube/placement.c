@@ -155,6 +155,19 @@ static bool may_say(const struct node *map, const char *key, const char *text)
     return text_equal(field_text(map, key), text) || text_is_placeholder(field_text(map, key));
 }
 
+/* Gt and Lt hold the taint's value against the toleration's. */
+static bool tolerates_value(const struct node *toleration, const char *value)
+{
+    const char *test = field_text(toleration, "operator"), *own = field_text(toleration, "value");
+    if (may_say(toleration, "operator", "Exists") || text_is_placeholder(own))
+        return true;
+    if (!text_equal(test, "Gt") && !text_equal(test, "Lt"))
+        return text_equal(own, value);
+    int64_t number, bound;
+    return span_to_integer(span_of(value), &number) && span_to_integer(span_of(own), &bound) &&
+           (text_equal(test, "Gt") ? number > bound : number < bound);
+}
+
 /* Models ToleratesTaint. */
 static bool tolerates(const struct pod_template *pod, const char *key, const char *value,
                       const char *effect)
@@ -165,7 +178,7 @@ static bool tolerates(const struct pod_template *pod, const char *key, const cha
             return true;
         if ((may_say(each, "effect", "") || may_say(each, "effect", effect)) &&
             (may_say(each, "key", "") || may_say(each, "key", key)) &&
-            (may_say(each, "operator", "Exists") || may_say(each, "value", value)))
+            tolerates_value(each, value))
             return true;
     }
     return node_is_placeholder(tolerations);

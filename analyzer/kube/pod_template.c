@@ -40,6 +40,14 @@ static const struct node *set_member(const struct node *map, const char *key)
     return node_is_set(member) ? member : NULL;
 }
 
+enum protocol port_protocol(const struct node *port)
+{
+    const char *name = node_scalar(node_get(port, "protocol"));
+    if (text_is_empty(name) || text_equal(name, "TCP"))
+        return PROTOCOL_TCP;
+    return text_equal(name, "UDP") ? PROTOCOL_UDP : text_equal(name, "SCTP") ? PROTOCOL_SCTP : PROTOCOL_UNKNOWN;
+}
+
 static struct container read_container(struct arena *arena, const struct node *node,
                                        enum container_role role)
 {
@@ -63,6 +71,7 @@ static struct container read_container(struct arena *arena, const struct node *n
             .node = port,
             .name = node_string(node_get(port, "name")),
             .number = count_read(node_get(port, "containerPort"), AMOUNT_UNKNOWN),
+            .protocol = port_protocol(port),
         };
     }
     return container;
@@ -123,11 +132,11 @@ static amount stated_amount(const struct node *list, const char *resource, amoun
     return value ? quantity_read(value) : fallback;
 }
 
-static amount pod_total(const struct pod_template *pod, const char *resource, bool of_limits)
+amount pod_total(const struct pod_template *pod, const char *resource, bool of_limits, amount fallback)
 {
     amount mains = 0, sidecars = 0, init_peak = 0;
     EACH_CONTAINER (container, pod) {
-        amount own = stated_amount(container->limits, resource, 0);
+        amount own = stated_amount(container->limits, resource, fallback);
         if (!of_limits)
             own = stated_amount(container->requests, resource, own);
         if (!amount_known(own))
@@ -146,10 +155,10 @@ static amount pod_total(const struct pod_template *pod, const char *resource, bo
 
 amount pod_request(const struct pod_template *pod, const char *resource)
 {
-    return pod_total(pod, resource, false);
+    return pod_total(pod, resource, false, 0);
 }
 
 amount pod_limit(const struct pod_template *pod, const char *resource)
 {
-    return pod_total(pod, resource, true);
+    return pod_total(pod, resource, true, 0);
 }

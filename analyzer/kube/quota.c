@@ -1,40 +1,105 @@
 #include "kube/quota.h"
 
+#include "kube/placeholder.h"
 #include "kube/quantity.h"
 
-static const struct {
-    const char *key, *other_key, *resource;
-    bool of_limits;
-} MEASURES[QUOTA_MEASURE_COUNT] = {
-    [QUOTA_PODS] = {"pods", "count/pods", NULL, false},
-    [QUOTA_CPU_REQUESTS] = {"requests.cpu", "cpu", "cpu", false},
-    [QUOTA_MEMORY_REQUESTS] = {"requests.memory", "memory", "memory", false},
-    [QUOTA_STORAGE_REQUESTS] = {"requests.ephemeral-storage", "ephemeral-storage",
-                                "ephemeral-storage", false},
-    [QUOTA_CPU_LIMITS] = {"limits.cpu", NULL, "cpu", true},
-    [QUOTA_MEMORY_LIMITS] = {"limits.memory", NULL, "memory", true},
-    [QUOTA_STORAGE_LIMITS] = {"limits.ephemeral-storage", NULL, "ephemeral-storage", true},
-};
-
-bool quota_measure_named(const char *key, enum quota_measure *measure)
+static const char *after(const char *text, const char *prefix)
 {
-    for (*measure = 0; key && *measure < QUOTA_MEASURE_COUNT; (*measure)++) {
-        if (text_equal(key, MEASURES[*measure].key) ||
-            text_equal(key, MEASURES[*measure].other_key))
-            return true;
+    return text_starts_with(text, prefix) ? text + strlen(prefix) : NULL;
+}
+
+static bool is_cpu_or_memory(const char *resource)
+{
+    return text_equal(resource, "cpu") || text_equal(resource, "memory");
+}
+
+/* Huge pages and extended resources are never overcommitted, so only their requests count. */
+bool quota_measure_named(const char *key, struct quota_measure *measure)
+{
+    const char *requested = after(key, "requests."), *limited = after(key, "limits.");
+    *measure = (struct quota_measure){text_or(limited, text_or(requested, key)), limited != NULL};
+    if (text_equal(key, "pods") || text_equal(key, "count/pods")) {
+        measure->resource = NULL;
+        return true;
     }
-    return false;
+    if (is_cpu_or_memory(measure->resource) || text_equal(measure->resource, "ephemeral-storage"))
+        return true;
+    return !limited && (text_starts_with(measure->resource, "hugepages-") ||
+                        (text_contains(requested, "/") && !text_contains(requested, "kubernetes.io/")));
 }
 
-bool quota_measures_bytes(enum quota_measure measure)
+bool quota_measures_bytes(struct quota_measure measure)
 {
-    return measure != QUOTA_PODS && !text_equal(MEASURES[measure].resource, "cpu");
+    return measure.resource && !text_equal(measure.resource, "cpu") &&
+           !text_contains(measure.resource, "/");
 }
 
-amount quota_charge(const struct pod_template *pod, enum quota_measure measure)
+/* The maximum stands in for the default limit; that, or else the minimum, for the default request. */
+const struct node *limit_range_default(const struct space *space, const char *resource,
+                                       bool of_limits)
 {
-    const char *resource = MEASURES[measure].resource;
-    if (!resource)
+    static const char *const of_limit[] = {"default", "max", NULL};
+    static const char *const of_request[] = {"defaultRequest", "default", "max", "min", NULL};
+    struct member_range ranges = space_of_kind(space, KIND_LIMIT_RANGE);
+    for (size_t i = 0; i < ranges.count; i++) {
+        const struct node *limits =
+            node_find(node_get(ranges.items[i].spec, "limits"), "type", "Container");
+        for (const char *const *key = of_limits ? of_limit : of_request; *key; key++) {
+            const struct node *list = node_get(limits, *key);
+            const struct node *value = node_is_placeholder(list) ? list : node_get(list, resource);
+            if (node_is_set(value))
+                return value;
+        }
+    }
+    return NULL;
+}
+
+static amount default_amount(const struct space *space, const char *resource, bool of_limits)
+{
+    const struct node *value = limit_range_default(space, resource, of_limits);
+    return value ? quantity_read(value) : 0;
+}
+
+static amount overhead_of(const struct member *member, const char *resource)
+{
+    const struct node *spec = member->maker->pod.spec;
+    const struct node *overhead = node_get(spec, "overhead");
+    const char *name = node_string(node_get(spec, "runtimeClassName"));
+    if (!overhead && name)
+        overhead = table_get(&member->space->cluster->overheads, name, strlen(name));
+    const struct node *value = node_get(overhead, resource);
+    return node_is_set(value) ? quantity_read(value) : 0;
+}
+
+amount quota_charge(const struct member *member, struct quota_measure measure)
+{
+    if (!measure.resource)
         return QUANTITY_ONE;
-    return MEASURES[measure].of_limits ? pod_limit(pod, resource) : pod_request(pod, resource);
+    amount total = pod_total(&member->maker->pod, measure.resource, measure.of_limits,
+                             default_amount(member->space, measure.resource, measure.of_limits));
+
+    /* A pod with no limit gets none from its overhead. */
+    if (measure.of_limits && total == 0)
+        return 0;
+    return quantity_add(total, overhead_of(member, measure.resource));
+}
+
+static bool may_state(const struct node *list, const char *resource)
+{
+    return node_is_set(node_get(list, resource)) || node_is_placeholder(list);
+}
+
+const struct container *quota_lacking(const struct member *member, struct quota_measure measure)
+{
+    const struct pod_template *pod = &member->maker->pod;
+    if (!is_cpu_or_memory(measure.resource) || node_is_set(node_get(pod->spec, "resources")) ||
+        limit_range_default(member->space, measure.resource, measure.of_limits))
+        return NULL;
+    EACH_CONTAINER (container, pod) {
+        if (!may_state(container->limits, measure.resource) &&
+            (measure.of_limits || !may_state(container->requests, measure.resource)) &&
+            !node_is_placeholder(node_get(container->node, "resources")))
+            return container;
+    }
+    return NULL;
 }

@@ -1,9 +1,11 @@
 #include "kube/references.h"
 
 #include "base/table.h"
+#include "kube/placeholder.h"
 
 struct gathering {
     struct arena *arena;
+    bool with_calls;
     reference_list found;
     struct table mounters; /* by a volume's name: the text_list of the containers that mount it */
 };
@@ -12,10 +14,14 @@ struct gathering {
 static void add(struct gathering *gathering, struct reference reference, const struct node *source,
                 const char *name_key)
 {
+    if (!source)
+        return;
     const struct node *items = node_get(source, "items");
-    reference.name = node_string(node_get(source, name_key));
+    reference.field = node_get(source, name_key);
+    reference.name = node_string(reference.field);
     reference.key = node_string(node_get(source, "key"));
-    reference.is_optional = node_is_true(node_get(source, "optional"));
+    const struct node *optional = node_get(source, "optional");
+    reference.is_optional = node_is_true(optional) || node_is_placeholder(optional);
     if (text_is_empty(reference.name))
         return;
     if (!node_count(items))
@@ -74,10 +80,13 @@ static void add_containers(struct gathering *gathering, const struct node *conta
         NODE_EACH (variable, variables) {
             add_data(gathering, reference, node_at(variable, "valueFrom.configMapKeyRef"),
                      node_at(variable, "valueFrom.secretKeyRef"));
+            if (gathering->with_calls)
             references_add_hosts(gathering->arena, &gathering->found, name,
                                  node_string(node_get(variable, "name")),
                                  node_string(node_get(variable, "value")));
         }
+        if (!gathering->with_calls)
+            continue;
         add_arguments(gathering, name, node_get(container, "command"));
         add_arguments(gathering, name, node_get(container, "args"));
         note_mounts(gathering, name, node_get(container, "volumeMounts"));
@@ -101,9 +110,9 @@ static void add_volume(struct gathering *gathering, const struct node *volume)
     }
 }
 
-reference_list pod_references(struct arena *arena, const struct node *spec)
+static reference_list gather(struct arena *arena, const struct node *spec, bool with_calls)
 {
-    struct gathering gathering = {.arena = arena};
+    struct gathering gathering = {.arena = arena, .with_calls = with_calls};
     const struct node *volumes = node_get(spec, "volumes");
     const struct node *pull_secrets = node_get(spec, "imagePullSecrets");
     add_containers(&gathering, node_get(spec, "initContainers"));
@@ -122,6 +131,16 @@ reference_list pod_references(struct arena *arena, const struct node *spec)
     needed.kind = "RuntimeClass";
     add(&gathering, needed, spec, "runtimeClassName");
     return gathering.found;
+}
+
+reference_list pod_references(struct arena *arena, const struct node *spec)
+{
+    return gather(arena, spec, true);
+}
+
+reference_list pod_needs(struct arena *arena, const struct node *spec)
+{
+    return gather(arena, spec, false);
 }
 
 bool reference_is_cluster_wide(const struct reference *reference)

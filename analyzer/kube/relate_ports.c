@@ -7,7 +7,8 @@
 struct target {
     const struct member *service, *scraper;
     const struct member *last_seen_in;
-    bool is_number, is_declared;
+    bool is_number;
+    unsigned protocols; /* a bit for each that a pod declares it with */
 };
 
 struct targets {
@@ -44,7 +45,7 @@ static bool join_port(struct target *target, const struct selected *selected,
 {
     if (!target)
         return false;
-    target->is_declared = true;
+    target->protocols |= port->protocol == PROTOCOL_UNKNOWN ? ~0U : 1U << port->protocol;
     if (selected->match >= MATCH_SOME) {
         port->service = port->service ? port->service : target->service;
         port->scraper = port->scraper ? port->scraper : target->scraper;
@@ -67,6 +68,8 @@ static const struct member *first_blind_service(const struct targets *targets,
 static void join_pod(struct targets *targets, const struct selected *selected)
 {
     struct pod_maker *maker = selected->member->maker;
+    if (selected->member->is_hook)
+        return;
     if (!maker || !maker->pod.node) {
         targets->has_open_name = true;
         return;
@@ -103,8 +106,8 @@ void relate_ports(struct arena *scratch, const struct selection *selection)
         struct service_spec *service = selection->services.items[i].member->service;
         for (size_t p = 0; p < service->port_count; p++) {
             struct service_port *port = &service->ports[p];
-            port->is_declared =
-                targets.has_open_name || find_target(&targets, port->target->text)->is_declared;
+            unsigned wanted = port->protocol == PROTOCOL_UNKNOWN ? ~0U : 1U << port->protocol;
+            port->is_declared = targets.has_open_name || (find_target(&targets, port->target->text)->protocols & wanted);
         }
     }
 }

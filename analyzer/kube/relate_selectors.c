@@ -62,7 +62,7 @@ static amount count_pods(const struct member *budget)
     struct nearby walk = {.list = &budget->selection->matches, .other = budget};
     for (const struct selected *selected; (selected = nearby_next(&walk));) {
         const struct member *member = selected->member;
-        if (is_of_job(member->object))
+        if (is_of_job(member->object) || member->is_hook)
             continue;
         if (is_of_workload(member)) {
             has_owned = true;
@@ -80,6 +80,33 @@ static amount count_pods(const struct member *budget)
     return has_owned && !has_workload ? AMOUNT_UNKNOWN : total;
 }
 
+static bool has_no_scale(const struct member *member)
+{
+    const kind_set kinds = KIND_BIT(KIND_DAEMON_SET) | KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB);
+    const struct object *object = member->object;
+    enum kind kind = object->kind == KIND_POD && object->owner
+                         ? kind_of_object(span_of(NULL), span_of(object->owner->kind)) : object->kind;
+
+    /* A stored Job may have no pod left, and a dump with pods would show one. */
+    bool shows_no_pod = object->kind != KIND_POD && object->origin != ORIGIN_MANIFEST && is_of_job(object);
+    return (KIND_BIT(kind) & kinds) && !shows_no_pod;
+}
+
+/* A hook's pod is there only for a while, so any other comes first. */
+static const struct member *find_unscaled(const struct member *budget)
+{
+    const struct member *hook = NULL;
+    struct nearby walk = {.list = &budget->selection->matches, .other = budget};
+    for (const struct selected *selected; (selected = nearby_next(&walk));) {
+        if (selected->match < MATCH_SOME || !has_no_scale(selected->member))
+            continue;
+        if (!selected->member->is_hook)
+            return selected->member;
+        hook = hook ? hook : selected->member;
+    }
+    return hook;
+}
+
 /* Counts once for each file at most, and only once if no match has several definitions. */
 static void tell_budgets(const struct selection *selection)
 {
@@ -92,6 +119,7 @@ static void tell_budgets(const struct selection *selection)
         bool is_as_last =
             last && (!has_repeats || last->object->source.file == budget->object->source.file);
         budget->pod_count = is_as_last ? last->pod_count : count_pods(budget);
+        budget->unscaled = is_as_last ? last->unscaled : find_unscaled(budget);
         last = budget;
     }
 }

@@ -104,3 +104,19 @@ struct strategy argo_rollout_strategy(const struct node *spec, const char *api_v
     };
     return strategy;
 }
+
+struct strategy deployment_config_strategy(const struct node *spec)
+{
+    const char *type = node_string(node_at(spec, "strategy.type"));
+    const struct node *rolling = node_at(spec, "strategy.rollingParams");
+    const struct node *surge = node_get(rolling, "maxSurge"), *unavailable = node_get(rolling, "maxUnavailable");
+    return (struct strategy){
+        .type = text_is_empty(type) || text_equal(type, "Rolling") ? STRATEGY_ROLLING
+                : text_equal(type, "Recreate") ? STRATEGY_RECREATE : STRATEGY_UNKNOWN,
+        .max_surge = portion_read(surge, quarter),
+        .max_unavailable = portion_read(unavailable, quarter),
+        .min_ready_seconds = count_read(node_get(spec, "minReadySeconds"), 0),
+        .deadline_seconds = STRATEGY_UNLIMITED,
+        .paused = node_is_true(node_get(spec, "paused")),
+    };
+}

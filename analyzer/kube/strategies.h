@@ -8,4 +8,7 @@ struct strategy stateful_set_strategy(const struct node *spec, const char *api_v
 struct strategy daemon_set_strategy(const struct node *spec, const char *api_version);
 struct strategy argo_rollout_strategy(const struct node *spec, const char *api_version);
 
+/* OpenShift calls it Rolling, and has a timeout for each step in place of a deadline. */
+struct strategy deployment_config_strategy(const struct node *spec);
+
 #endif

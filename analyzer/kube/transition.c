@@ -9,6 +9,10 @@ struct neighbours {
     struct arena *arena;
     const struct space *space;
     struct label_index *pods, *orphans;
+
+    /* The names of the Secrets that the custom resources of one proposed namespace may make. */
+    const struct space *proposed;
+    struct table secrets;
 };
 
 struct pairing {
@@ -87,6 +91,34 @@ struct selection transition_select_orphans(const struct transition *transition,
         around->orphans = index_orphans(around->arena, around->space);
     return label_index_select(transition->scratch, around->orphans, selector,
                               SELECTION_WORKLOAD_LIMIT);
+}
+
+static struct table index_secrets(struct arena *arena, const struct space *space)
+{
+    static const char *const paths[] = {"metadata.name", "spec.secretName", "spec.target.name",
+                                        "spec.destination.name", "spec.template.metadata.name"};
+    struct table names = {0};
+    struct member_range resources = space_of_kind(space, KIND_CUSTOM);
+    for (size_t i = 0; i < resources.count; i++) {
+        for (size_t p = 0; p < COUNT_OF(paths); p++) {
+            const char *name = node_string(node_at(resources.items[i].object->root, paths[p]));
+            if (name)
+                *table_slot(arena, &names, name, strlen(name)) = (void *)name;
+        }
+    }
+    return names;
+}
+
+bool transition_may_make_secret(const struct transition *transition, const char *name)
+{
+    struct neighbours *around = transition->around;
+    if (!around)
+        return false;
+    if (around->proposed != transition->proposed->space) {
+        around->proposed = transition->proposed->space;
+        around->secrets = index_secrets(around->arena, around->proposed);
+    }
+    return table_get(&around->secrets, name, strlen(name)) != NULL;
 }
 
 static struct neighbours *neighbours_of(struct pairing *pairing, const struct space *space)

@@ -27,6 +27,17 @@ struct applied {
 struct applied apply_manifest(struct arena *arena, const struct object *running,
                               const struct object *manifest);
 
+/* A field of the manifest that has another value in the running object, and another owner. */
+struct conflict {
+    const struct node *field;
+    const char *manager;
+};
+
+typedef LIST(struct conflict) conflict_list;
+
+/* Empty unless the object was applied on the server's side, by a tool that need not force. */
+conflict_list apply_conflicts(struct arena *arena, const struct object *running, const struct object *manifest);
+
 /* As the JSON output spells it; NULL for none. */
 const char *apply_basis_name(enum apply_basis basis);
 

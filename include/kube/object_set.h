@@ -10,13 +10,14 @@
 
 #include "base/table.h"
 #include "kube/pod_labels.h"
-#include "kube/quota.h"
+#include "kube/pod_template.h"
 
 /* A ReplicaSet or a ReplicationController is a workload only while it has no owner. */
 #define WORKLOAD_KINDS                                                                             \
     (KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_STATEFUL_SET) | KIND_BIT(KIND_DAEMON_SET) |         \
      KIND_BIT(KIND_ARGO_ROLLOUT) | KIND_BIT(KIND_REPLICA_SET) |                                    \
      KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_DEPLOYMENT_CONFIG))
+#define STRATEGY_KINDS (WORKLOAD_KINDS & ~(KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_REPLICATION_CONTROLLER)))
 #define POD_MAKER_KINDS                                                                            \
     (WORKLOAD_KINDS | KIND_BIT(KIND_POD) | KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB))
 /* Their selector is a plain map of labels, as a Service's is. */
@@ -59,8 +60,10 @@ struct autoscaler {
 
 struct service_port {
     const struct node *target; /* its targetPort, else its port */
+    amount number;             /* its own port */
+    enum protocol protocol;
     bool is_for_metrics;
-    bool is_declared; /* by a pod that the Service may select */
+    bool is_declared; /* with its protocol, by a pod that the Service may select */
 };
 
 struct service_spec {
@@ -71,7 +74,7 @@ struct service_spec {
 /* Of anything that is or makes pods. */
 struct pod_maker {
     struct pod_template pod;
-    const struct strategy *strategy; /* of a Deployment; else NULL */
+    const struct strategy *strategy; /* of the STRATEGY_KINDS; else NULL */
 
     /* The range of its replicas: the autoscaler's if it has one. Unknown for a DaemonSet or Job. */
     amount least, most;
@@ -86,8 +89,7 @@ struct pod_maker {
     LIST(const struct selection *) budget_selections; /* those that surely cover it */
     bool may_have_budget;
 
-    /* Its part of the namespace's `quota_use`: the least among its definitions. */
-    const amount *quota_use;
+    struct table quota_use; /* on an object's first definition: its part of the namespace's */
 };
 
 struct member {
@@ -96,6 +98,7 @@ struct member {
     const struct space *space;
     struct member_range definitions; /* all of its kind and name, itself included */
     bool is_workload;
+    bool is_hook; /* a Pod or a Job that Helm or Argo CD runs once for a release or a test */
 
     /* Of a workload, a Service or a budget; NULL if it is absent, malformed or selects no pod by
      * definition. The old APIs' default is applied. */
@@ -110,6 +113,7 @@ struct member {
     /* Of a budget: the pods that it covers, with each workload at its fewest replicas. Unknown if
      * any match leaves that open. */
     amount pod_count;
+    const struct member *unscaled; /* of a budget: one that it covers, whose owner has no scale */
 };
 
 /* One namespace. */
@@ -124,14 +128,18 @@ struct space {
     kind_set open_kinds;       /* of which one has a placeholder for a name */
     bool has_pods, lists_pods; /* a pod or a pod template, from any source and from those two */
 
-    /* Where it has a quota: what its workloads and bare pods take at the least. */
-    amount *quota_use;
+    /* An unrendered release or a custom resource that may make pods here; or NULL. */
+    const struct object *pod_source;
+
+    struct table quota_use; /* by a quota's key; see quota_use_by_others() */
 };
 
 /* One cluster, within one scope. */
 struct cluster_view {
     kind_set kinds, listed_kinds;
     member_list nodes;
+    struct table releases;  /* one that is unrendered, by its namespace; "" for any */
+    struct table overheads; /* by the name of a RuntimeClass */
     struct table argo_exemptions; /* see kube/argo_sync.h */
 };
 
@@ -142,6 +150,9 @@ struct object_set {
     int kube_minor;
     bool is_whole;
 };
+
+/* Whether Helm or Argo CD makes it anew for each release, or for a test. */
+bool object_is_hook(const struct object *object);
 
 /* On up to `jobs` threads. */
 struct object_set object_set_build(struct arena *arena, const object_list *objects, unsigned jobs);

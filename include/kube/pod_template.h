@@ -13,10 +13,13 @@ enum container_role { ROLE_MAIN, ROLE_SIDECAR, ROLE_INIT };
 
 enum probe_type { PROBE_LIVENESS, PROBE_READINESS, PROBE_STARTUP, PROBE_TYPE_COUNT };
 
+enum protocol { PROTOCOL_TCP, PROTOCOL_UDP, PROTOCOL_SCTP, PROTOCOL_UNKNOWN };
+
 struct container_port {
     const struct node *node;
     const char *name;
     amount number;
+    enum protocol protocol;
 
     /* Set by the object set: a Service that sends it requests, and one that only exposes it for
      * metrics. */
@@ -54,6 +57,9 @@ const char *probe_field(enum probe_type type);
 const struct container_port *container_port_named(const struct container *container,
                                                   const char *name);
 
+/* Of a container's port or a Service's. */
+enum protocol port_protocol(const struct node *port);
+
 /* Whether a port's name marks it as one for metrics or diagnostics. */
 bool port_name_is_for_metrics(const char *name);
 
@@ -62,5 +68,8 @@ bool port_name_is_for_metrics(const char *name);
  * to the limit, and else counts 0. Unknown if a value is no quantity. */
 amount pod_request(const struct pod_template *pod, const char *resource);
 amount pod_limit(const struct pod_template *pod, const char *resource);
+
+/* Either of the two, where a container that states nothing counts `fallback`. */
+amount pod_total(const struct pod_template *pod, const char *resource, bool of_limits, amount fallback);
 
 #endif

@@ -1,26 +1,32 @@
-/* What a ResourceQuota counts of pods. Amounts are in thousandths, as quantities are. */
+/* What a ResourceQuota counts of pods, once admission has given them a LimitRange's defaults and a
+ * RuntimeClass's overhead. Amounts are in thousandths, as quantities are. */
 #ifndef ROLLAUDIT_KUBE_QUOTA_H
 #define ROLLAUDIT_KUBE_QUOTA_H
 
-#include "kube/pod_template.h"
+#include "kube/object_set.h"
 
-enum quota_measure {
-    QUOTA_PODS,
-    QUOTA_CPU_REQUESTS,
-    QUOTA_MEMORY_REQUESTS,
-    QUOTA_STORAGE_REQUESTS,
-    QUOTA_CPU_LIMITS,
-    QUOTA_MEMORY_LIMITS,
-    QUOTA_STORAGE_LIMITS,
-    QUOTA_MEASURE_COUNT
+/* What one key of `spec.hard` counts. It borrows from the key. */
+struct quota_measure {
+    const char *resource; /* NULL for the pods themselves */
+    bool of_limits;
 };
 
-/* From a key of `spec.hard`; false for one that does not count pods. */
-bool quota_measure_named(const char *key, enum quota_measure *measure);
+/* False for a key that does not count pods. */
+bool quota_measure_named(const char *key, struct quota_measure *measure);
 
-bool quota_measures_bytes(enum quota_measure measure);
+bool quota_measures_bytes(struct quota_measure measure);
 
-/* What one pod takes. */
-amount quota_charge(const struct pod_template *pod, enum quota_measure measure);
+/* What one of the member's pods takes. */
+amount quota_charge(const struct member *member, struct quota_measure measure);
+
+/* A container that states nothing for the measure, where a quota demands that each does; or NULL. */
+const struct container *quota_lacking(const struct member *member, struct quota_measure measure);
+
+/* What the other workloads and bare pods of the member's namespace take of a key at the least. */
+amount quota_use_by_others(const struct member *member, const char *key);
+
+/* What a LimitRange of the namespace gives a container that states nothing; or NULL. */
+const struct node *limit_range_default(const struct space *space, const char *resource,
+                                       bool of_limits);
 
 #endif

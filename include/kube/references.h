@@ -18,6 +18,7 @@ struct reference {
     const char *key;       /* where it takes single keys, one reference for each */
     const char *container; /* that reads it or calls it; NULL where the pod as a whole does */
     const char *volume;
+    const struct node *field; /* that has the name; NULL for a call */
     enum reference_use use;
     bool is_optional;
 };
@@ -26,6 +27,9 @@ typedef LIST(struct reference) reference_list;
 
 /* A volume gives its references once for each container that mounts it, and once if none does. */
 reference_list pod_references(struct arena *arena, const struct node *spec);
+
+/* The same without the calls, which take far longer to find, and with each volume once. */
+reference_list pod_needs(struct arena *arena, const struct node *spec);
 
 /* Adds the Services that a text may name: in a URL, as "NAME:PORT", or as "NAME.NAMESPACE.svc". A
  * bare name counts only under a variable or a flag, `label`, that suggests a host. */

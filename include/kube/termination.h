@@ -12,4 +12,7 @@ amount pod_grace_seconds(const struct node *pod_spec);
  * its command or shell script runs before any branch or loop. 0 if none can be told. */
 int64_t hook_sleep_seconds(const struct node *hook);
 
+/* The minor release from which a hook may be `sleep` without a feature gate. */
+#define FIRST_WITH_SLEEP_ACTION 30
+
 #endif

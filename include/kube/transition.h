@@ -42,4 +42,8 @@ struct selection transition_select_pods(const struct transition *transition,
 struct selection transition_select_orphans(const struct transition *transition,
                                            const struct selector *selector);
 
+/* Whether a proposed custom resource, such as an ExternalSecret or a Certificate, has that name or
+ * gives it to a Secret. */
+bool transition_may_make_secret(const struct transition *transition, const char *name);
+
 #endif

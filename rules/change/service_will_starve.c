@@ -1,4 +1,5 @@
 #include "kube/effects.h"
+#include "ports.h"
 #include "rules/examples.h"
 #include "rules/object_finding.h"
 #include "rules/rule.h"
@@ -19,12 +20,11 @@ static enum truth finds_pods(const struct transition *transition, const struct n
     return selection.matches.count ? TRUTH_UNKNOWN : TRUTH_NO;
 }
 
-static void check(struct verdicts *out, const struct transition *transition)
+static void check_selector(struct verdicts *out, const struct transition *transition)
 {
     const struct member *running = transition->running, *proposed = transition->proposed;
     struct selector before = {0}, most = {0}, least = {0};
-    if (!running ||
-        node_equal(node_get(running->spec, "selector"),
+    if (node_equal(node_get(running->spec, "selector"),
                    node_get(transition->applied.most, "selector")) ||
         finds_pods(transition, transition->applied.most, &most) != TRUTH_NO)
         return;
@@ -50,13 +50,29 @@ static void check(struct verdicts *out, const struct transition *transition)
                  "the selector now");
 }
 
+static void check(struct verdicts *out, const struct transition *transition)
+{
+    if (!transition->running)
+        return;
+    if (!transition->proposed->service) {
+        report_workload_ports(out, transition);
+        return;
+    }
+    size_t before = out->findings.count;
+    check_selector(out, transition);
+    if (out->findings.count == before)
+        report_service_ports(out, transition);
+}
+
 const struct rule rule_service_will_starve = {
     .id = "service-will-starve",
     .group = GROUP_CHANGE,
     .severity = SEVERITY_ERROR,
-    .summary = "A Service's new selector matches none of the pods that run now",
+    .summary = "A Service would be left with no pod to send to",
     .why = "A Service changes at once, and pods take a rollout. Until the first pod with the new "
-           "labels is ready, the Service has no endpoint and every request fails.",
+           "labels is ready, the Service has no endpoint and every request fails. The same "
+           "holds for a target port that only the old or only the new pods have. A port number need "
+           "not be declared to be served, so that is a warning unless the pods move to it.",
     .fix = "Change it in two releases: roll the new labels out to the pods first, and narrow the "
            "selector afterwards. Keep labels that change with each release, such as a version, out "
            "of it.",
@@ -79,6 +95,6 @@ const struct rule rule_service_will_starve = {
         EXAMPLE_CONTAINER
         EXAMPLE_SERVICE("web", "8080"),
     // clang-format on
-    .on = KIND_BIT(KIND_SERVICE),
+    .on = KIND_BIT(KIND_SERVICE) | WORKLOAD_KINDS,
     .check_change = check,
 };

@@ -65,6 +65,6 @@ const struct rule rule_deadline_too_short = {
         EXAMPLE_PODS
         "        readinessProbe: {tcpSocket: {port: 8080}, initialDelaySeconds: 120}\n",
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT),
+    .on = STRATEGY_KINDS,
     .check_object = check,
 };

@@ -28,6 +28,6 @@ const struct rule rule_history_disabled = {
         "  revisionHistoryLimit: 3\n"
         EXAMPLE_PODS,
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT),
+    .on = STRATEGY_KINDS,
     .check_object = check,
 };

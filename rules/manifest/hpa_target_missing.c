@@ -11,7 +11,10 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         !can_tell_absence(out, set, member))
         return;
     const char *target_kind = kind_name(scaler->target_kind);
-    if (set->is_whole || member->object->origin == ORIGIN_MANIFEST ||
+    const char *needs = needs_of_pod_source(out->arena, space);
+    if (needs && !set->is_whole && member->object->origin == ORIGIN_MANIFEST)
+        verdict_unknown(out, subject_of_object(member->object), needs);
+    else if (set->is_whole || member->object->origin == ORIGIN_MANIFEST ||
         (space->cluster->listed_kinds & kind))
         object_finding(out, member->object, field_or_parent(scaler->target, "name"),
                        "targets %s %s, which is not in its namespace", target_kind,

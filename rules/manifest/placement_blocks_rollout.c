@@ -1,5 +1,4 @@
 #include "kube/placement.h"
-#include "kube/template.h"
 #include "manifest/common/check.h"
 
 /* What allows one pod in each domain: each node, or each value of a topology key. */
@@ -45,6 +44,13 @@ static const char *describe(struct arena *arena, struct exclusion exclusion)
 static bool report_if_blocked(struct verdicts *out, const struct object_set *set,
                               const struct member *member, struct exclusion exclusion)
 {
+    if (member->object->kind == KIND_DAEMON_SET) {
+        object_finding(out, member->object, exclusion.field,
+                       "cannot roll: with maxSurge each new pod starts beside the old one, and %s",
+                       describe(out->arena, exclusion))
+            ->fix = "Set maxSurge to 0 and maxUnavailable to 1.";
+        return true;
+    }
     bool has_nodes = set->is_whole || (member->space->cluster->listed_kinds & KIND_BIT(KIND_NODE));
     amount domains = has_nodes ? count_domains(member, exclusion.topology_key) : 0;
     if (domains > member->maker->least)
@@ -64,7 +70,9 @@ static bool report_if_blocked(struct verdicts *out, const struct object_set *set
                                  member->maker->least + 1, replicas, cause);
         finding->severity = SEVERITY_NOTE;
     }
-    if (!exclusion.topology_key)
+    if (member->maker->strategy->has_no_ceiling)
+        finding->fix = "Keep room for a second set of pods, since this strategy runs both at once.";
+    else if (!exclusion.topology_key)
         finding->fix = "Set maxUnavailable to 1, keep a spare node, or use a DaemonSet.";
     return true;
 }
@@ -80,7 +88,7 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         return;
     NODE_EACH (term, terms) {
         const char *key = node_string(node_get(term, "topologyKey"));
-        bool is_per_revision = node_list_has(node_get(term, "matchLabelKeys"), TEMPLATE_HASH_LABEL);
+        bool is_per_revision = node_list_has(node_get(term, "matchLabelKeys"), *controller_label_keys(member->object->kind));
         if (key && !text_is_placeholder(key) && !is_per_revision &&
             term_matches_own_pods(term, member->object, pod) == MATCH_ALL &&
             report_if_blocked(out, set, member, (struct exclusion){term, key}))
@@ -120,6 +128,6 @@ const struct rule rule_placement_blocks_rollout = {
         "---\n"
         EXAMPLE_HEAD("v1", "Node", "node-2"),
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT),
+    .on = STRATEGY_KINDS,
     .check_object = check,
 };

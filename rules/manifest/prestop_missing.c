@@ -1,8 +1,8 @@
+#include "kube/termination.h"
 #include "manifest/common/check.h"
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
 {
-    (void)set;
     const struct pod_maker *maker = member->maker;
     if (!maker->service || maker->pod.container_count == 0)
         return;
@@ -10,10 +10,13 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         if (container->pre_stop || node_is_placeholder(node_get(container->node, "lifecycle")))
             return;
     }
-    object_finding(
+    struct finding *finding = object_finding(
         out, member->object, field_or_parent(maker->pod.containers[0].node, "lifecycle"),
         "has no preStop hook, so its pods may stop while Service %s still sends them traffic",
         text_or(maker->service->object->name, ""));
+    if (set->kube_minor && set->kube_minor < FIRST_WITH_SLEEP_ACTION)
+        finding->fix = "Add lifecycle.preStop with exec: {command: [sleep, '10']}, unless the program "
+                       "itself keeps serving after SIGTERM. The sleep action needs Kubernetes 1.30.";
 }
 
 const struct rule rule_prestop_missing = {

@@ -1,3 +1,4 @@
+#include "kube/references.h"
 #include "manifest/common/check.h"
 
 #define REFERENCED_KINDS                                                                           \
@@ -32,40 +33,41 @@ static void need(struct search *search, enum kind kind, const struct node *field
     *reported = search;
 }
 
-static void need_config_map(struct search *search, const struct node *reference)
+static void need_services(struct search *search, const struct member *rollout)
 {
-    const struct node *optional = node_get(reference, "optional");
-    if (!node_is_true(optional) && !node_is_placeholder(optional))
-        need(search, KIND_CONFIG_MAP, node_get(reference, "name"));
+    static const char *const paths[] = {
+        "strategy.blueGreen.activeService", "strategy.blueGreen.previewService",
+        "strategy.canary.stableService",    "strategy.canary.canaryService",
+        "strategy.canary.pingPong.pingService", "strategy.canary.pingPong.pongService",
+    };
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        need(search, KIND_SERVICE, node_at(rollout->spec, paths[i]));
 }
 
-static void need_config_maps(struct search *search, const struct node *list, const char *path)
+static void need_objects(struct search *search, const struct member *member)
 {
-    NODE_EACH (item, list)
-        need_config_map(search, node_at(item, path));
+    reference_list references = pod_needs(&search->scratch, member->maker->pod.spec);
+
+    /* A StatefulSet's claim templates take the place of its volumes' claims. */
+    kind_set kinds = REFERENCED_KINDS;
+    if (node_count(node_get(member->spec, "volumeClaimTemplates")))
+        kinds &= ~KIND_BIT(KIND_CLAIM);
+    for (size_t i = 0; i < references.count; i++) {
+        const struct reference *reference = &references.items[i];
+        enum kind kind = kind_of_object(span_of(NULL), span_of(reference->kind));
+        if ((KIND_BIT(kind) & kinds) && !reference->is_optional)
+            need(search, kind, reference->field);
+    }
 }
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
 {
     (void)set;
-    const struct pod_template *pod = &member->maker->pod;
-    if (!(member->space->listed_kinds & REFERENCED_KINDS))
-        return;
     struct search search = {.space = member->space};
-    const struct node *account = node_get(pod->spec, "serviceAccountName");
-    need(&search, KIND_SERVICE_ACCOUNT, account ? account : node_get(pod->spec, "serviceAccount"));
-    EACH_CONTAINER (container, pod) {
-        need_config_maps(&search, node_get(container->node, "envFrom"), "configMapRef");
-        need_config_maps(&search, node_get(container->node, "env"), "valueFrom.configMapKeyRef");
-    }
-    const struct node *volumes = node_get(pod->spec, "volumes");
-    NODE_EACH (volume, volumes) {
-        need_config_map(&search, node_get(volume, "configMap"));
-        need_config_maps(&search, node_at(volume, "projected.sources"), "configMap");
-        /* A StatefulSet's claim templates take the place of its volumes' claims. */
-        if (!node_count(node_get(member->spec, "volumeClaimTemplates")))
-            need(&search, KIND_CLAIM, node_at(volume, "persistentVolumeClaim.claimName"));
-    }
+    if (member->space->listed_kinds & REFERENCED_KINDS)
+        need_objects(&search, member);
+    if (member->object->kind == KIND_ARGO_ROLLOUT)
+        need_services(&search, member);
     faults_report(&search.faults, out, member->object, "needs what is not in the input: ", "");
     arena_free(&search.scratch);
 }
@@ -75,7 +77,8 @@ const struct rule rule_reference_missing = {
     .group = GROUP_MANIFEST,
     .severity = SEVERITY_NOTE,
     .summary = "The pods need an object that is not in the input",
-    .why = "A pod cannot start without its ConfigMaps, its claims and its ServiceAccount. Where "
+    .why = "A pod cannot start without its ConfigMaps, its claims and its ServiceAccount, nor an "
+           "Argo Rollout without its Services. Where "
            "the input holds others of the kind, a missing one is often a slip in a name, and the "
            "rollout stalls on it.",
     .fix = "Correct the name, add the object, or make sure that something else creates it first.",

@@ -1,3 +1,4 @@
+#include "kube/quota.h"
 #include "kube/utilization.h"
 #include "manifest/common/check.h"
 
@@ -12,22 +13,6 @@ static bool may_state(const struct node *list, const char *resource)
     return node_is_set(node_get(list, resource)) || node_is_placeholder(list);
 }
 
-/* A LimitRange's maximum stands in for its default limit, and that for its default request. */
-static bool has_default(const struct space *space, const char *resource)
-{
-    static const char *const keys[] = {"defaultRequest", "default", "max", "min"};
-    struct member_range ranges = space_of_kind(space, KIND_LIMIT_RANGE);
-    for (size_t i = 0; i < ranges.count; i++) {
-        const struct node *limits =
-            node_find(node_get(ranges.items[i].spec, "limits"), "type", "Container");
-        for (size_t k = 0; k < COUNT_OF(keys); k++) {
-            if (may_state(node_get(limits, keys[k]), resource))
-                return true;
-        }
-    }
-    return false;
-}
-
 static bool lacks(const struct member *member, const struct container *container,
                   const char *resource)
 {
@@ -37,7 +22,7 @@ static bool lacks(const struct member *member, const struct container *container
     const struct node *of_pod = node_get(member->maker->pod.spec, "resources");
     return !may_state(node_get(of_pod, "requests"), resource) &&
            !may_state(node_get(of_pod, "limits"), resource) &&
-           !has_default(member->space, resource);
+           !limit_range_default(member->space, resource, false);
 }
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)

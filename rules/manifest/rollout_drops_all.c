@@ -5,15 +5,16 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     (void)set;
     struct strategy strategy = member_strategy(member);
     amount replicas = member->maker->least;
-    if (strategy.type != STRATEGY_ROLLING || replicas <= 0 ||
+
+    /* A StatefulSet cannot surge, so with one replica no strategy would help. */
+    amount fewest = member->object->kind == KIND_STATEFUL_SET ? 2 : 1;
+    if (!strategy_is_stepwise(&strategy) || replicas < fewest || strategy.partition != 0 ||
         bounds_resolve(&strategy, replicas).floor != 0)
         return;
     struct portion unavailable = strategy.max_unavailable;
     bool is_fencepost = portion_resolve(unavailable, replicas, false) == 0;
-    const char *path =
-        is_fencepost ? "strategy.rollingUpdate.maxSurge" : "strategy.rollingUpdate.maxUnavailable";
     object_finding(
-        out, member->object, spec_field(member, path),
+        out, member->object, bound_field(member, is_fencepost ? "maxSurge" : "maxUnavailable"),
         "may stop all its pods in a rollout: it has %s, and maxUnavailable is %" PRId64 "%s%s",
         replicas_phrase(out->arena, member), unavailable.value, unavailable.percent ? "%" : "",
         is_fencepost ? ", which counts as 1 since maxSurge is 0" : "");
@@ -27,7 +28,7 @@ const struct rule rule_rollout_drops_all = {
     .why = "The controller removes maxUnavailable old pods without waiting for a new one. When "
            "that is all of them, nothing serves until a new pod is ready, and nothing at all if "
            "the new version is broken.",
-    .fix = "Set maxUnavailable to 0 and maxSurge to at least 1, or run more replicas.",
+    .fix = "Set maxUnavailable below the replicas: to 0, with a maxSurge of at least 1, where the kind can surge.",
     // clang-format off
     .bad =
         EXAMPLE_DEPLOYMENT
@@ -40,6 +41,6 @@ const struct rule rule_rollout_drops_all = {
         "  strategy: {rollingUpdate: {maxUnavailable: 0}}\n"
         EXAMPLE_PODS,
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT),
+    .on = STRATEGY_KINDS,
     .check_object = check,
 };

@@ -1,9 +1,12 @@
 #include "manifest/common/check.h"
 
+static const char *const OVER[] = {
+    [PROTOCOL_TCP] = "", [PROTOCOL_UDP] = " over UDP", [PROTOCOL_SCTP] = " over SCTP", [PROTOCOL_UNKNOWN] = ""};
+
 static const struct member *first_selected(const struct selection *selection)
 {
     for (size_t i = 0; selection && i < selection->matches.count; i++) {
-        if (selection->matches.items[i].match >= MATCH_SOME)
+        if (selection->matches.items[i].match >= MATCH_SOME && !selection->matches.items[i].member->is_hook)
             return selection->matches.items[i].member;
     }
     return NULL;
@@ -19,7 +22,7 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
             node_is(port->target, NODE_STRING) && text_equal(port->target->key, "targetPort");
         if (is_named && !port->is_declared && !node_is_placeholder(port->target) &&
             first_selected(member->selection))
-            faults_add(&faults, port->target, "\"%s\"", port->target->text);
+            faults_add(&faults, port->target, "\"%s\"%s", port->target->text, OVER[port->protocol]);
     }
     struct finding *finding =
         faults_report(&faults, out, member->object,
@@ -35,7 +38,8 @@ const struct rule rule_service_port_unknown = {
     .group = GROUP_MANIFEST,
     .severity = SEVERITY_ERROR,
     .summary = "A Service targets a port name that its pods do not have",
-    .why = "A named targetPort is looked up in each pod. A pod that does not declare the name is "
+    .why = "A named targetPort is looked up in each pod. A pod that does not declare the name "
+           "with the same protocol is "
            "left out of that port's endpoints, so connections to the port fail although every pod "
            "is ready.",
     .fix = "Name the port in the container's ports, or give targetPort the port's number without "

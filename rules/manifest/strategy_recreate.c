@@ -30,7 +30,7 @@ const struct rule rule_strategy_recreate = {
         EXAMPLE_PODS
         EXAMPLE_SERVICE("web", "8080"),
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT),
+    .on = STRATEGY_KINDS,
     .needs = KIND_BIT(KIND_SERVICE),
     .check_object = check,
 };

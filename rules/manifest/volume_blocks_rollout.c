@@ -21,7 +21,9 @@ static bool waits_for_surge_pod(const struct member *member)
 {
     struct strategy strategy = member_strategy(member);
     struct bounds bounds = bounds_resolve(&strategy, member->maker->least);
-    return strategy.type == STRATEGY_ROLLING && bounds.surge > 0 && bounds.floor > 0;
+    if (member->object->kind == KIND_DAEMON_SET)
+        return false; /* its new pod starts on the old one's node */
+    return must_surge(member) || (strategy_is_stepwise(&strategy) && bounds.surge > 0 && bounds.floor > 0);
 }
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
@@ -79,7 +81,7 @@ const struct rule rule_volume_blocks_rollout = {
         EXAMPLE_HEAD("v1", "PersistentVolumeClaim", "data")
         "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n",
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT),
+    .on = STRATEGY_KINDS,
     .needs = KIND_BIT(KIND_CLAIM),
     .check_object = check,
 };

@@ -1,5 +1,7 @@
 #include "constraints.h"
 
+#include "kube/termination.h"
+
 #include <pthread.h>
 
 // clang-format off
@@ -103,6 +105,7 @@ const struct constraint CONSTRAINTS[API_FIELD_COUNT] = {
     [PodSpec_hostname] = {0, FORM_DNS_LABEL},
     [PodSpec_nodeName] = {0, FORM_SUBDOMAIN},
     [PodSpec_nodeSelector] = LABELS,
+    [PodSpec_overhead] = FROM(0),
     [PodSpec_preemptionPolicy] = {NOT_BLANK},
     [PodSpec_priorityClassName] = {0, FORM_SUBDOMAIN},
     [PodSpec_runtimeClassName] = {NOT_BLANK, FORM_SUBDOMAIN},
@@ -155,7 +158,7 @@ const struct constraint CONSTRAINTS[API_FIELD_COUNT] = {
 
     /* Containers. */
     [Container_name] = {0, FORM_DNS_LABEL},
-    [Container_restartPolicy] = ONE_OF(NOT_BLANK, "Always Never OnFailure"),
+    [Container_restartPolicy] = {TYPE_ONLY},
     [Container_restartPolicyRules] = {TYPE_ONLY},
     [ContainerPort_containerPort] = PORT(0),
     [ContainerPort_hostPort] = PORT(ZERO_IS_ABSENT),
@@ -183,7 +186,7 @@ const struct constraint CONSTRAINTS[API_FIELD_COUNT] = {
     [Probe_terminationGracePeriodSeconds] = FROM(1),
     [Probe_timeoutSeconds] = FROM(0),
     [Lifecycle_stopSignal] = {TYPE_ONLY},
-    [LifecycleHandler_sleep] = {.since = 30},
+    [LifecycleHandler_sleep] = {.since = FIRST_WITH_SLEEP_ACTION},
     [SleepAction_seconds] = RANGE(OPTIONAL, 0, INT64_MAX),
     [ExecAction_command] = {REQUIRED},
     [GRPCAction_port] = PORT(0),
@@ -219,6 +222,8 @@ const struct constraint CONSTRAINTS[API_FIELD_COUNT] = {
     [VolumeProjection_podCertificate] = {TYPE_ONLY},
     [Volume_image] = {TYPE_ONLY},
     [AWSElasticBlockStoreVolumeSource_partition] = RANGE(0, 0, UINT8_MAX),
+    [AzureDiskVolumeSource_cachingMode] = {NOT_BLANK},
+    [AzureDiskVolumeSource_kind] = {NOT_BLANK},
     [CSIVolumeSource_driver] = {0, FORM_DRIVER},
     [EmptyDirVolumeSource_sizeLimit] = FROM(0),
     [EphemeralVolumeSource_volumeClaimTemplate] = {REQUIRED},
@@ -233,11 +238,13 @@ const struct constraint CONSTRAINTS[API_FIELD_COUNT] = {
     [StorageOSVolumeSource_volumeName] = {REQUIRED, FORM_DNS_LABEL},
     [PersistentVolumeClaim_spec] = {REQUIRED},
     [PersistentVolumeClaimSpec_accessModes] = {REQUIRED},
-    [PersistentVolumeClaimSpec_dataSource] = {TYPE_ONLY},
     [PersistentVolumeClaimSpec_resources] = {REQUIRED},
     [PersistentVolumeClaimSpec_storageClassName] = {0, FORM_SUBDOMAIN},
     [PersistentVolumeClaimSpec_volumeAttributesClassName] = {0, FORM_SUBDOMAIN},
     [PersistentVolumeClaimSpec_volumeMode] = {NOT_BLANK},
+    [StorageOSVolumeSource_volumeNamespace] = {0, FORM_DNS_LABEL},
+    [TypedLocalObjectReference_apiGroup] = {0, FORM_SUBDOMAIN},
+    [TypedObjectReference_apiGroup] = {0, FORM_SUBDOMAIN},
 
     /* Services. */
     [Service_spec] = {REQUIRED},
@@ -253,7 +260,6 @@ const struct constraint CONSTRAINTS[API_FIELD_COUNT] = {
     [ServiceSpec_trafficDistribution] = ONE_OF(NOT_BLANK, "PreferClose PreferSameNode PreferSameZone"),
     [ServicePort_appProtocol] = {NOT_BLANK, FORM_LABEL_KEY},
     [ServicePort_name] = {UNIQUE, FORM_DNS_LABEL},
-    [ServicePort_nodePort] = PORT(ZERO_IS_ABSENT),
     [ServicePort_port] = PORT(0),
     [ServicePort_targetPort] = PORT(ZERO_IS_ABSENT),
     [ClientIPConfig_timeoutSeconds] = RANGE(0, 1, 86400),

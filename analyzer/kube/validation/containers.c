@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { ANY_CONTAINER_HAS_RESTART_POLICY = 35, SLEEPS_MAY_BE_ZERO = 33 };
+enum { ANY_CONTAINER_HAS_RESTART_POLICY = 34, SLEEPS_MAY_BE_ZERO = 33 };
 
 static void validate_restart_policy(const struct frame *at)
 {
@@ -16,7 +16,7 @@ static void validate_restart_policy(const struct frame *at)
     if (is_older_than(at, ANY_CONTAINER_HAS_RESTART_POLICY) &&
         (!is_init || is_none_of(policy, "Always")))
         forbid(at, Container_restartPolicy,
-               "before Kubernetes 1.35, but to Always in an init container");
+               "on this Kubernetes, but to Always in an init container");
     for (size_t i = 0; is_init && is_none_of(policy, "Always") && i < COUNT_OF(of_running); i++)
         forbid(at, of_running[i], "in an init container, unless its restartPolicy is Always");
 }

@@ -191,9 +191,10 @@ void require_form(const struct frame *at, enum api_field field, const struct nod
                   enum form form)
 {
     const struct node *value = part ? part : value_of(at, field);
-    if (node_is(value, NODE_STRING) &&
-        !form_accepts(form, (struct span){value->text, value->length}) &&
-        !text_is_placeholder(value->text))
+    bool is_text = node_is(value, NODE_STRING);
+    if ((is_text || node_is(value, NODE_NULL)) &&
+        !form_accepts(form, is_text ? (struct span){value->text, value->length} : span_of("")) &&
+        !node_is_placeholder(value))
         refuse_value(at, field, value, "must be %s", form_phrase(form));
 }
 

@@ -9,8 +9,12 @@ enum {
     SERVICES_BEGIN_WITH_DIGITS = 36,
 };
 
-static enum form name_form(enum kind kind)
+/* An indexed Job's name begins the host names of its pods. */
+static enum form name_form(const struct object *object)
 {
+    enum kind kind = object->kind;
+    if (kind == KIND_JOB && text_equal(node_string(node_at(object->root, "spec.completionMode")), "Indexed"))
+        return FORM_DNS_LABEL;
     if (kind == KIND_BUDGET)
         return FORM_PATH_SEGMENT;
     return kind == KIND_SERVICE || kind == KIND_STATEFUL_SET ? FORM_DNS_LABEL : FORM_SUBDOMAIN;
@@ -37,7 +41,7 @@ static void validate_name(const struct frame *at)
              is_older_than(at, SERVICES_BEGIN_WITH_DIGITS))
         refuse_value(at, ObjectMeta_name, NULL, "must begin with a letter");
     else
-        require_form(at, ObjectMeta_name, NULL, name_form(kind));
+        require_form(at, ObjectMeta_name, NULL, name_form(at->walk->object));
 }
 
 void validate_metadata(struct frame *at)

@@ -59,6 +59,8 @@ void validate_pod(struct frame *at)
     forbid(at, PodSpec_ephemeralContainers, "before the pod runs");
     if (text_equal(word_of(at, PodSpec_dnsPolicy, NULL), "None"))
         require(at, PodSpec_dnsConfig, "where dnsPolicy is None");
+    if (node_count(value_of(at, PodSpec_overhead)) && is_absent(at, PodSpec_runtimeClassName))
+        forbid(at, PodSpec_overhead, "without the RuntimeClass that defines it");
     if (is_given(at, PodSpec_schedulingGates))
         forbid(at, PodSpec_nodeName, "while the pod has schedulingGates");
     if (is_absent(at, PodSpec_serviceAccountName) && is_given(at, PodSpec_serviceAccount))

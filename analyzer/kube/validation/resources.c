@@ -40,7 +40,7 @@ static void validate_amounts(const struct frame *at, enum api_field field, bool 
     for (size_t i = 0; node_is(list, NODE_MAP) && i < list->length; i++) {
         const struct node *member = &list->children[i];
         const char *name = member->key;
-        if (is_cpu_or_memory(name) || text_is_placeholder(name) || !node_is_set(member))
+        if (is_cpu_or_memory(name) || text_is_placeholder(name))
             continue;
         amount quantity = quantity_read(member), page;
         bool is_paged = text_starts_with(name, HUGE_PAGES);

@@ -64,6 +64,12 @@ void validate_app_armor(struct frame *at)
         refuse(at, AppArmorProfile_localhostProfile, "may not be empty");
 }
 
+void validate_windows_options(struct frame *at)
+{
+    if (is_on(at, WindowsSecurityContextOptions_hostProcess) && is_off(enclosing(at, API_PodSpec), PodSpec_hostNetwork))
+        refuse(at, WindowsSecurityContextOptions_hostProcess, "needs hostNetwork");
+}
+
 void validate_sysctl(struct frame *at)
 {
     const struct frame *pod = enclosing(at, API_PodSpec);

@@ -79,7 +79,7 @@ static void require_own_number(const struct frame *at, enum api_field field)
 
 void validate_service_port(struct frame *at)
 {
-    if (number_of(at, ServicePort_nodePort, 0) > 0 &&
+    if (number_of(at, ServicePort_nodePort, 0) != 0 &&
         text_equal(word_of(at->parent, ServiceSpec_type, "ClusterIP"), "ClusterIP"))
         forbid(at, ServicePort_nodePort, "where the type is ClusterIP");
     if (node_count(value_of(at->parent, ServiceSpec_ports)) == 1)

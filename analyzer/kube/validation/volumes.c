@@ -19,7 +19,7 @@ void validate_volume(struct frame *at)
     enum api_field sources[FIELDS_PER_TYPE];
     size_t count = 0;
     EACH_FIELD (field, API_Volume) {
-        if (field != Volume_name && value_of(at, field))
+        if (field != Volume_name && !(CONSTRAINTS[field].demands & TYPE_ONLY) && value_of(at, field))
             sources[count++] = field;
     }
     at->is_type_only = is_claim_template(at->walk, word_of(at, Volume_name, NULL));
@@ -99,11 +99,27 @@ void validate_downward_file(struct frame *at)
 
 void validate_local_reference(struct frame *at)
 {
-    if (at->via == CSIVolumeSource_nodePublishSecretRef) {
+    bool is_csi = at->via == CSIVolumeSource_nodePublishSecretRef;
+    if (is_csi || at->via == CinderVolumeSource_secretRef || at->via == StorageOSVolumeSource_secretRef)
         require(at, LocalObjectReference_name, "");
-        if (is_given(at, LocalObjectReference_name))
-            require_form(at, LocalObjectReference_name, NULL, FORM_SUBDOMAIN);
-    }
+    if (is_csi && is_given(at, LocalObjectReference_name))
+        require_form(at, LocalObjectReference_name, NULL, FORM_SUBDOMAIN);
+}
+
+void validate_fibre_channel(struct frame *at)
+{
+    CHOOSE_ONE(at, true, FCVolumeSource_targetWWNs, FCVolumeSource_wwids);
+    if (is_given(at, FCVolumeSource_targetWWNs))
+        require(at, FCVolumeSource_lun, "with targetWWNs");
+}
+
+void validate_iscsi(struct frame *at)
+{
+    const char *name = word_of(at, ISCSIVolumeSource_iqn, NULL);
+    if (name && !text_starts_with(name, "iqn") && !text_starts_with(name, "eui") && !text_starts_with(name, "naa"))
+        refuse_value(at, ISCSIVolumeSource_iqn, NULL, "must begin with iqn, eui or naa");
+    if (is_on(at, ISCSIVolumeSource_chapAuthDiscovery) || is_on(at, ISCSIVolumeSource_chapAuthSession))
+        require(at, ISCSIVolumeSource_secretRef, "for CHAP");
 }
 
 void validate_claim_object(struct frame *at)
@@ -111,8 +127,22 @@ void validate_claim_object(struct frame *at)
     require(at, PersistentVolumeClaim_metadata, "");
 }
 
+static void validate_data_source(const struct frame *at, enum api_field field)
+{
+    const struct node *source = value_of(at, field), *group = node_get(source, "apiGroup");
+    if ((!node_is_set(group) || text_equal(node_string(group), "")) &&
+        is_none_of(known_text(node_get(source, "kind")), kind_name(KIND_CLAIM)))
+        refuse(at, field, "needs an apiGroup, unless its kind is PersistentVolumeClaim");
+}
+
 void validate_claim(struct frame *at)
 {
+    /* A claim of its own loses a dataSource that is no claim and no snapshot. */
+    if (at->walk->object->kind == KIND_CLAIM)
+        check_type_only(at, PersistentVolumeClaimSpec_dataSource);
+    else
+        validate_data_source(at, PersistentVolumeClaimSpec_dataSource);
+    validate_data_source(at, PersistentVolumeClaimSpec_dataSourceRef);
     const struct node *modes = value_of(at, PersistentVolumeClaimSpec_accessModes);
     if (node_list_has(modes, "ReadWriteOncePod") &&
         (node_list_has(modes, "ReadWriteOnce") || node_list_has(modes, "ReadWriteMany") ||

@@ -117,7 +117,7 @@ static void check_text(const struct visit *visit, const struct node *value)
         (!value->length && !visit->items && !(constraint->demands & NOT_BLANK)))
         return;
     const char *legal = text_or(constraint->legal, visit->schema->legal);
-    if (*legal && !words_hold(legal, (struct span){value->text, value->length}) &&
+    if (*legal && !words_hold(legal, span_of(text_or(node_string(value), ""))) &&
         !node_is_placeholder(value))
         report_illegal(visit, value, legal);
     if (constraint->form)
@@ -160,10 +160,12 @@ static void descend(const struct visit *visit, const struct node *map, size_t in
     });
 }
 
-/* A null item of a list of maps is read as an empty map. */
+/* The server reads a null item of a list as an empty one. */
 static void check_value(const struct visit *visit, const struct node *value, size_t index)
 {
     enum api_type type = visit->schema->type;
+    if (value->type == NODE_NULL && type == API_string && visit->schema->shape == SHAPE_LIST)
+        check_text(visit, value);
     if (type == API_any || (value->type == NODE_NULL && !type_is_map(type)))
         return;
     if (type == API_Quantity)

@@ -6,7 +6,7 @@
 
 #define RAISE_A_BOUND                                                                              \
     "Set maxSurge to 1, or maxUnavailable to 1 if there is no room for another pod."
-#define REMOVE_ROLLING_UPDATE "Remove rollingUpdate, or set it to null."
+#define REMOVE_ROLLING_UPDATE "Remove rollingUpdate."
 
 static amount bound_of(const struct frame *at, enum api_field field, amount fallback)
 {

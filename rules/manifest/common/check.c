@@ -23,18 +23,35 @@ const char *replicas_phrase(struct arena *arena, const struct member *member)
 struct strategy member_strategy(const struct member *member)
 {
     struct strategy strategy = *member->maker->strategy;
-    bool is_refused = strategy.type == STRATEGY_ROLLING && strategy.max_surge.value == 0 &&
+    bool is_refused = strategy_is_stepwise(&strategy) && strategy.max_surge.value == 0 &&
                       strategy.max_unavailable.value == 0;
-    if (member->maker->partner || is_refused)
+    if ((member->maker->partner && member->object->kind == KIND_DEPLOYMENT) || is_refused)
         strategy.type = STRATEGY_UNKNOWN;
     return strategy;
+}
+
+const struct node *bound_field(const struct member *member, const char *name)
+{
+    static const char *const places[KIND_COUNT] = {
+        [KIND_DEPLOYMENT] = "strategy.rollingUpdate",
+        [KIND_STATEFUL_SET] = "updateStrategy.rollingUpdate",
+        [KIND_DAEMON_SET] = "updateStrategy.rollingUpdate",
+        [KIND_ARGO_ROLLOUT] = "strategy.canary",
+        [KIND_DEPLOYMENT_CONFIG] = "strategy.rollingParams",
+    };
+    return field_or_parent(spec_field(member, places[member->object->kind]), name);
 }
 
 bool must_surge(const struct member *member)
 {
     struct strategy strategy = member_strategy(member);
-    return strategy.type == STRATEGY_ROLLING && member->maker->least > 0 &&
-           bounds_resolve(&strategy, member->maker->least).unavailable == 0;
+    amount replicas = member->maker->least;
+    if (member->object->kind == KIND_DAEMON_SET)
+        return strategy.type == STRATEGY_ROLLING && strategy.max_surge.value > 0;
+    if (strategy.type == STRATEGY_UNKNOWN || replicas <= 0)
+        return false;
+    return strategy.has_no_ceiling ||
+           (strategy_is_stepwise(&strategy) && strategy.max_surge.value != 0 && bounds_resolve(&strategy, replicas).unavailable == 0);
 }
 
 void cite_member(struct verdicts *out, struct finding *finding, const struct member *other,
@@ -53,41 +70,69 @@ bool can_tell_absence(struct verdicts *out, const struct object_set *set,
     return false;
 }
 
-static bool selects_nothing(struct verdicts *out, const struct object_set *set,
-                            const struct member *member)
-{
-    const struct selection *selection = member->selection;
-    if (!selection)
-        return false;
-    for (size_t i = 0; i < selection->matches.count; i++) {
-        if (selection->matches.items[i].match != MATCH_UNKNOWN)
-            return false;
-    }
-    const struct object *other =
-        selection->matches.count ? selection->matches.items[0].member->object : NULL;
-    if (!other && !selector_has_placeholder(member->selector))
-        return can_tell_absence(out, set, member);
-
-    const char *needs = "the manifests with their placeholders filled in";
-    if (other && !pod_template_node(other))
-        needs = arena_format(
-            out->arena, "a dump of the pods: %s has these labels, so an operator may make them",
-            object_title(out->arena, other));
-    verdict_unknown(out, subject_of_object(member->object), needs);
-    return false;
-}
-
 /* The workload of the same name, which a selector was most likely meant for; or NULL. */
 static const struct member *namesake(const struct member *member)
 {
     static const enum kind kinds[] = {KIND_DEPLOYMENT, KIND_STATEFUL_SET, KIND_DAEMON_SET,
-                                      KIND_ARGO_ROLLOUT};
+                                      KIND_ARGO_ROLLOUT, KIND_DEPLOYMENT_CONFIG};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         struct member_range found = space_find(member->space, kinds[i], member->object->name);
         if (found.count)
             return nearest_definitions(found, member).items;
     }
     return NULL;
+}
+
+/* A workload of the member's name shows where its pods were meant to come from. */
+static const char *needs_to_find_pods(struct arena *arena, const struct object_set *set,
+                                      const struct member *member)
+{
+    const struct space *space = member->space;
+    bool has_all_pods = set->is_whole || (member->object->origin != ORIGIN_MANIFEST &&
+                                          (space->listed_kinds & KIND_BIT(KIND_POD)));
+    if (has_all_pods || namesake(member))
+        return NULL;
+    if (text_equal(member->object->namespace, "kube-system"))
+        return "a dump of the pods, since those of a control plane have no manifest";
+    return needs_of_pod_source(arena, space);
+}
+
+const char *needs_of_pod_source(struct arena *arena, const struct space *space)
+{
+    if (!space->pod_source)
+        return NULL;
+    return arena_format(arena, "a dump of the namespace, since %s may make pods there",
+                        object_title(arena, space->pod_source));
+}
+
+static bool selects_nothing(struct verdicts *out, const struct object_set *set,
+                            const struct member *member)
+{
+    const struct selection *selection = member->selection;
+    if (!selection)
+        return false;
+    const struct object *other = NULL;
+    for (size_t i = 0; i < selection->matches.count; i++) {
+        const struct selected *selected = &selection->matches.items[i];
+
+        /* A hook's pod has ended by the time that anything is sent to it, unless by a hook. */
+        if (selected->member->is_hook && !object_is_hook(member->object))
+            continue;
+        if (selected->match != MATCH_UNKNOWN)
+            return false;
+        other = other ? other : selected->member->object;
+    }
+    const char *needs = "the manifests with their placeholders filled in";
+    if (other && !pod_template_node(other))
+        needs = arena_format(
+            out->arena, "a dump of the pods: %s has these labels, so an operator may make them",
+            object_title(out->arena, other));
+    else if (!other && !selector_has_placeholder(member->selector))
+        needs = needs_to_find_pods(out->arena, set, member);
+    if (!needs)
+        return can_tell_absence(out, set, member);
+    verdict_unknown(out, subject_of_object(member->object), needs);
+    return false;
 }
 
 void report_if_selects_nothing(struct verdicts *out, const struct object_set *set,

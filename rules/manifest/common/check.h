@@ -19,12 +19,25 @@ const struct member *member_autoscaler(const struct member *member);
 /* "3 replicas", or "2 replicas (its autoscaler's minimum)". */
 const char *replicas_phrase(struct arena *arena, const struct member *member);
 
-/* A Deployment's strategy. Its type is unknown where a Rollout does the rolling instead, and where
- * the API server refuses it for having both bounds at 0. */
+/* The strategy of one of the STRATEGY_KINDS. Its type is unknown where a Rollout does the rolling
+ * instead, and where it is refused for having both bounds at 0. */
 struct strategy member_strategy(const struct member *member);
 
-/* Whether a rolling update can begin only by adding a pod: it has replicas, and none may stop. */
+/* Whether maxSurge and maxUnavailable set its pace. */
+static inline bool strategy_is_stepwise(const struct strategy *strategy)
+{
+    return (strategy->type == STRATEGY_ROLLING || strategy->type == STRATEGY_CANARY) && !strategy->has_no_ceiling;
+}
+
+/* The member's "maxSurge" or "maxUnavailable", or its nearest parent. */
+const struct node *bound_field(const struct member *member, const char *name);
+
+/* Whether a rollout can begin only by adding a pod: it has pods, and none may stop. */
 bool must_surge(const struct member *member);
+
+/* What would show the pods that an operator or an unrendered release may make in the namespace;
+ * NULL if nothing there may. */
+const char *needs_of_pod_source(struct arena *arena, const struct space *space);
 
 /* Cites the other object that a finding rests on. */
 void cite_member(struct verdicts *out, struct finding *finding, const struct member *other,
