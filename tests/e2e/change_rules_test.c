@@ -166,3 +166,151 @@ Test(change_rules, replicas_that_an_argo_sync_leaves_alone_do_not_drop)
     const char *dump = WORKLOAD(.spec = "replicas: 8", .status = "");
     cr_expect_str_eq(verdict("replicas-will-drop", dump, joined(new, application)), "quiet");
 }
+
+static const char *object(const char *api_version, const char *kind, const char *metadata,
+                          const char *rest)
+{
+    return arena_format(test_arena(), "---\n{apiVersion: %s, kind: %s, metadata: {name: web, %s}, %s}\n",
+                        api_version, kind, metadata, rest);
+}
+
+#define STORED "namespace: default, uid: u2, resourceVersion: '7',"
+#define SERVICE(metadata, spec) object("v1", "Service", metadata, "spec: {" spec "}")
+#define CLAIM(size, spec) object("v1", "PersistentVolumeClaim", "", "spec: {resources: {requests: {storage: " size "}}, " spec "}")
+#define JOB(metadata, spec, pod) object("batch/v1", "Job", metadata, "spec: {" spec "template: {spec: {" pod "}}}")
+#define DATA(kind, rest) object("v1", kind, "", rest)
+
+struct change_case {
+    const char *expected, *old, *new;
+};
+
+static void expect_verdicts(const char *rule, const struct change_case *cases, size_t count)
+{
+    for (const struct change_case *each = cases; each < cases + count; each++)
+        cr_expect_str_eq(verdict(rule, each->old, each->new), each->expected, "%s from\n%s to\n%s",
+                         each->expected, each->old, each->new);
+}
+
+// clang-format off
+Test(change_rules, fields_that_cannot_change)
+{
+    const char *sets = "StatefulSet";
+    const struct change_case cases[] = {
+        {"fires", WORKLOAD(.kind = sets, .spec = "serviceName: a"), WORKLOAD(.kind = sets, .spec = "serviceName: b")},
+        {"quiet", WORKLOAD(.kind = sets), WORKLOAD(.kind = sets, .spec = "podManagementPolicy: OrderedReady, replicas: 5")},
+        {"quiet", WORKLOAD(.kind = sets, .spec = "serviceName: a"), WORKLOAD(.kind = sets, .spec = "serviceName: '${NAME}'")},
+        {"fires", JOB("", "", "hostname: a"), JOB("", "", "hostname: b")},
+        {"quiet", JOB("", "", "hostname: a"), JOB("annotations: {helm.sh/hook: pre-upgrade}", "", "hostname: b")},
+        {"quiet", JOB("", "suspend: true,", ""), JOB("", "", "nodeSelector: {a: b}")},
+        {"unknown", JOB("", "ttlSecondsAfterFinished: 9,", "hostname: a"), JOB("", "", "hostname: b")},
+        {"fires", SERVICE("", "clusterIP: 10.0.0.1"), SERVICE("", "clusterIP: 10.0.0.2")},
+        {"unknown", SERVICE("", "type: ClusterIP"), SERVICE("", "clusterIP: 10.0.0.2")},
+        {"quiet", SERVICE("", "clusterIP: None"), SERVICE("", "type: ClusterIP")},
+        {"quiet", SERVICE("", "type: ExternalName"), SERVICE("", "clusterIP: None")},
+        {"fires", CLAIM("2Gi", ""), CLAIM("1Gi", "")},
+        {"fires", CLAIM("1Gi", "storageClassName: a"), CLAIM("1Gi", "storageClassName: b")},
+        {"quiet", CLAIM("1Gi", ""), CLAIM("2048Mi", "volumeMode: Filesystem")},
+        {"fires", DATA("ConfigMap", "immutable: true, data: {a: b}"), DATA("ConfigMap", "immutable: true, data: {a: c}")},
+        {"quiet", DATA("ConfigMap", "data: {a: b}"), DATA("ConfigMap", "immutable: true, data: {a: c}")},
+        {"quiet", DATA("Secret", "immutable: true, data: {a: Yg==, c: ''}"), DATA("Secret", "immutable: true, stringData: {c: '', a: b}")},
+        {"unknown", DATA("Secret", "immutable: true, data: {a: Yg==}"), DATA("Secret", "immutable: true, data: {a: x}, sops: {}")},
+        {"fires", DATA("Secret", "data: {}"), DATA("Secret", "type: kubernetes.io/tls")},
+    };
+    expect_verdicts("immutable-field-changed", cases, COUNT_OF(cases));
+}
+
+#define MANAGED(entries) "managedFields: [" entries "]"
+#define MANAGER(name, operation, fields) "{manager: " name ", operation: " operation ", fieldsV1: {'f:spec': {" fields "}}},"
+#define APPLIER(name) MANAGER(name, "Apply", "'f:selector': {}")
+#define SCALER MANAGER("kube-controller-manager", "Update", "'f:replicas': {}")
+#define DEFAULT_STRATEGY "strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}}"
+
+Test(change_rules, a_switch_to_recreate_depends_on_the_kind_of_apply)
+{
+    const char *new = WORKLOAD(.spec = "strategy: {type: Recreate}");
+    const struct change_case cases[] = {
+        {"fires", WORKLOAD(.spec = DEFAULT_STRATEGY, .status = "", .metadata = MANAGED(APPLIER("kubectl"))), new},
+        {"quiet", WORKLOAD(.spec = DEFAULT_STRATEGY, .status = "", .metadata = APPLIED_WITH("")), new},
+        {"unknown", WORKLOAD(.spec = DEFAULT_STRATEGY, .status = ""), new},
+        {"quiet", WORKLOAD(.spec = DEFAULT_STRATEGY), new},
+    };
+    expect_verdicts("strategy-invalid", cases, COUNT_OF(cases));
+}
+
+Test(change_rules, the_merged_object_is_validated)
+{
+    const char *twice = WORKLOAD(.container = "env: [{name: A}, {name: A}]");
+    const char *probed = "readinessProbe: {exec: {command: [a]}}";
+    const struct change_case cases[] = {
+        {"fires", WORKLOAD(.status = "", .metadata = MANAGED(APPLIER("kubectl"))), twice},
+        {"quiet", WORKLOAD(.status = "", .metadata = APPLIED_WITH("")), twice},
+        {"fires", WORKLOAD(.status = "", .metadata = APPLIED_WITH(""), .container = probed), WORKLOAD(.container = "readinessProbe: {grpc: {port: 1}}")},
+        {"fires", WORKLOAD(0), WORKLOAD(.status = "", .container = "imagePullPolicy: always")},
+        {"quiet", SERVICE(STORED APPLIED_WITH(""), "type: NodePort, externalTrafficPolicy: Cluster, ports: [{port: 80, nodePort: 30001}]"),
+         SERVICE("", "type: ClusterIP, ports: [{port: 80}]")},
+    };
+    expect_verdicts("invalid-field", cases, COUNT_OF(cases));
+}
+
+Test(change_rules, only_a_tool_that_does_not_force_meets_a_conflict)
+{
+    const char *scaled = WORKLOAD(.spec = "replicas: 8", .status = "", .metadata = MANAGED(APPLIER("kubectl") SCALER));
+    const char *two = joined(WORKLOAD(.spec = "replicas: 2"), autoscaler_yaml(2, 9));
+    const struct change_case cases[] = {
+        {"fires", scaled, two},
+        {"quiet", scaled, WORKLOAD(.spec = "replicas: 8")},
+        {"quiet", WORKLOAD(.spec = "replicas: 8", .status = "", .metadata = MANAGED(APPLIER("argocd-controller") SCALER)), two},
+    };
+    expect_verdicts("apply-will-conflict", cases, COUNT_OF(cases));
+    assert_contains(text_at(finding_of(run_against("lint", scaled, two), "replicas-will-drop"), "detail"), "--force-conflicts");
+}
+
+Test(change_rules, any_workload_may_be_taken_to_zero)
+{
+    const char *sets = "StatefulSet";
+    const struct change_case cases[] = {
+        {"fires", WORKLOAD(.kind = sets, .spec = "replicas: 1"), WORKLOAD(.kind = sets, .spec = "replicas: 0")},
+        {"quiet", WORKLOAD(.kind = sets, .spec = "replicas: 0"), WORKLOAD(.kind = sets, .spec = "replicas: 0")},
+        {"quiet", WORKLOAD(.spec = "replicas: 3"), joined(WORKLOAD(.spec = "replicas: 0"),
+            object("argoproj.io/v1alpha1", "Rollout", "", "spec: {workloadRef: {kind: Deployment, name: web}}"))},
+    };
+    expect_verdicts("replicas-will-drop", cases, COUNT_OF(cases));
+}
+
+#define LISTENS(name, number) WORKLOAD(.container = "ports: [{name: " name ", containerPort: " number "}]")
+#define SENDS(metadata, target) SERVICE(metadata, "selector: {app: web}, ports: [{port: 80, targetPort: " target "}]")
+
+Test(change_rules, a_port_must_be_on_the_old_pods_and_on_the_new)
+{
+    const char *by_name = joined(LISTENS("http", "8080"), SENDS("", "http"));
+    const char *by_number = joined(LISTENS("http", "8080"), SENDS("", "8080"));
+    const char *stored = joined(WORKLOAD(.container = "ports: [{name: http, containerPort: 8080}]", .status = "",
+        .metadata = APPLIED_WITH("")), SENDS(STORED, "http"));
+    const struct change_case cases[] = {
+        {"fires", by_name, joined(LISTENS("web", "8080"), SENDS("", "web"))},
+        {"fires", by_number, joined(LISTENS("http", "9090"), SENDS("", "9090"))},
+        {"fires", by_number, joined(LISTENS("http", "9090"), SENDS("", "8080"))},
+        {"fires", stored, LISTENS("web", "8080")},
+        {"quiet", stored, LISTENS("http", "8080")},
+        {"quiet", by_name, joined(LISTENS("http", "9090"), SENDS("", "http"))},
+        {"quiet", by_name, by_number},
+        {"quiet", by_number, joined(WORKLOAD(0), SENDS("", "8080"))},
+        {"quiet", joined(WORKLOAD(0), SENDS("", "8080")), joined(WORKLOAD(0), SENDS("", "9090"))},
+    };
+    expect_verdicts("service-will-starve", cases, COUNT_OF(cases));
+}
+
+Test(change_rules, only_what_a_render_removes_breaks_a_reference)
+{
+    const char *reads = WORKLOAD(.container = "envFrom: [{secretRef: {name: web}}]");
+    const char *old = joined(reads, DATA("Secret", "data: {}"));
+    const struct change_case cases[] = {
+        {"fires", old, reads},
+        {"quiet", old, WORKLOAD(.container = "envFrom: [{secretRef: {name: web, optional: true}}]")},
+        {"quiet", old, joined(reads, object("external-secrets.io/v1", "ExternalSecret", "", "spec: {}"))},
+        {"quiet", joined(reads, object("v1", "Secret", "annotations: {helm.sh/resource-policy: keep}", "data: {}")), reads},
+        {"quiet", joined(reads, object("v1", "Secret", STORED, "data: {}")), reads},
+    };
+    expect_verdicts("reference-will-break", cases, COUNT_OF(cases));
+}
+// clang-format on

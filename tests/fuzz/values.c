@@ -1,7 +1,10 @@
-/* Times, as stored and as typed, and quantities: what is read can be written and read again. */
+/* Times, as stored and as typed, and quantities: what is read can be written and read again.
+ * Images, schedules and the other forms of names are accepted or refused. */
 #include "analysis/when.h"
 #include "fuzz/support/fuzz.h"
+#include "kube/image.h"
 #include "kube/quantity.h"
+#include "kube/validation/forms.h"
 
 static void try_typed_time(struct arena *arena, const char *text)
 {
@@ -29,6 +32,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (moment_known(at))
         REQUIRE(moment_parse(span_of(moment_format(at).text)) == at);
     try_typed_time(&arena, text);
+
+    for (enum form form = FORM_ANY; form < FORM_COUNT; form++)
+        form_accepts(form, fuzz_span(data, size));
+    if (!image_fault(text))
+        REQUIRE(image_split(text).path.length && !strchr(text, ' '));
+    image_is_stand_in(text);
 
     int64_t value, again;
     if (quantity_parse(text, &value) && value >= 0) {

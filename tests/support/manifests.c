@@ -19,7 +19,7 @@ static symbol symbol_at(const struct node *node, const char *path, const char *f
     return intern(test_run()->symbols, text_or(node_scalar(node_at(node, path)), fallback));
 }
 
-static struct object object_of(const struct node *root)
+struct object manifest_object(const struct node *root)
 {
     symbol from = symbol_at(root, "from", NULL);
     struct object object = {
@@ -51,7 +51,7 @@ object_list manifest_objects(const char *yaml)
     cr_assert(is_read, "line %u: %s in\n%s", documents.fault.line, documents.fault.cause, yaml);
     object_list objects = {0};
     for (size_t i = 0; i < documents.roots.count; i++)
-        LIST_PUSH(test_arena(), objects, object_of(documents.roots.items[i]));
+        LIST_PUSH(test_arena(), objects, manifest_object(documents.roots.items[i]));
     return objects;
 }
 

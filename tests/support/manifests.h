@@ -8,6 +8,9 @@
  * the file that it is in. */
 object_list manifest_objects(const char *yaml);
 
+/* The same for one tree, which it borrows. */
+struct object manifest_object(const struct node *root);
+
 /* What one rule says; every rule, if `rule_id` is NULL. */
 struct verdicts manifest_verdicts(const char *rule_id, const char *yaml,
                                   struct rule_settings settings);

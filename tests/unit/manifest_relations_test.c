@@ -224,3 +224,67 @@ Test(manifest_relations, a_selector_that_matches_nothing_is_shown_its_namesakes_
     struct verdicts verdicts = manifest_verdicts("service-selects-nothing", WEB("") SERVICE("app: www", ""), (struct rule_settings){0});
     cr_assert_str_eq(verdicts.findings.items[0]->detail, "the pods of Deployment web have app=web");
 }
+
+#define HOOK(name) name ", annotations: {helm.sh/hook: test}"
+#define RELEASE(target) OBJECT("helm.toolkit.fluxcd.io/v2", "HelmRelease", "r, namespace: flux", "", "targetNamespace: " target)
+#define IN_SYSTEM(kind, api, spec) OBJECT(api, kind, "a-" kind ", namespace: kube-system", "", spec)
+
+Test(manifest_relations, pods_that_no_template_shows_leave_the_answer_open)
+{
+    CASES("service-selects-nothing",
+        {"app=web", DATABASE POD(HOOK("test")) WEB_SERVICE},
+        {"app=web", DATABASE WEB_SERVICE RELEASE("other")},
+        {"app=web", DATABASE WEB_SERVICE OBJECT("cert-manager.io/v1", "Certificate", "c", "", "secretName: c")},
+        {"app=wbe", WEB("") SERVICE("app: wbe", "") CUSTOM("instances: 3")},
+        {UNKNOWN, DATABASE WEB_SERVICE CUSTOM("instances: 3")},
+        {UNKNOWN, DATABASE WEB_SERVICE RELEASE("default")},
+        {UNKNOWN, IN_SYSTEM("DaemonSet", "apps/v1", PODS("app: d")) IN_SYSTEM("Service", "v1", "selector: {component: etcd}")},
+        {QUIET, POD(HOOK("test")) OBJECT("v1", "Service", HOOK("web"), "", "selector: {app: web}")});
+    CASES("hpa-target-missing",
+        {UNKNOWN, DATABASE AUTOSCALER("") RELEASE("default")},
+        {"Deployment web", DATABASE AUTOSCALER("") RELEASE("other")});
+}
+
+Test(manifest_relations, a_named_port_has_a_protocol)
+{
+    CASES("service-port-unknown",
+        {"\"http\" over UDP", CONTAINER(HTTP) SERVICE("app: web", "{port: 80, protocol: UDP, targetPort: http}")},
+        {"\"http\", which", CONTAINER("ports: [{name: http, protocol: UDP}]") TO_HTTP},
+        {QUIET, CONTAINER("ports: [{name: http, protocol: '${P}'}]") TO_HTTP},
+        {QUIET, CONTAINER("ports: [{name: http, protocol: TCP}]") TO_HTTP});
+}
+
+#define MIGRATION(name) OBJECT("batch/v1", "Job", name, "", TEMPLATE("app: web", ""))
+
+Test(manifest_relations, a_budget_needs_a_bound_and_may_need_a_scale)
+{
+    CASES("pdb-blocks-eviction",
+        {"neither minAvailable nor maxUnavailable", WEB("replicas: 3,") KEEPS("")},
+        {"warning: PodDisruptionBudget default/b allows no eviction while it covers a pod of Job m", WEB("replicas: 3,") MIGRATION("m") BUDGET("b", COVERS_WEB "maxUnavailable: 1")},
+        {"note: ", WEB("replicas: 3,") MIGRATION(HOOK("m")) KEEPS("minAvailable: 50%")},
+        {"a pod of DaemonSet", POD(OWNED("p", "DaemonSet")) KEEPS("maxUnavailable: 1")},
+        {"only bare pods", POD("p") POD("q") KEEPS("maxUnavailable: 1")},
+        {"covers 1 pod", WEB("") POD(HOOK("test")) KEEPS("minAvailable: 1")},
+        {QUIET, WEB("replicas: 3,") MIGRATION("m") KEEPS("minAvailable: 1")},
+        {QUIET, WEB("replicas: 3,") POD("p") KEEPS("maxUnavailable: 1")},
+        {QUIET, DATABASE KEEPS("")});
+}
+
+Test(manifest_relations, a_rollout_needs_its_services)
+{
+    CASES("reference-missing",
+        {"Service preview\n", ROLLOUT("strategy: {blueGreen: {activeService: web, previewService: preview}}") WEB_SERVICE},
+        {QUIET, ROLLOUT("strategy: {canary: {stableService: web}}") WEB_SERVICE});
+}
+
+Test(manifest_relations, an_api_version_is_removed_kind_by_kind)
+{
+    CASES("api-version-removed",
+        {"1.22", OBJECT("extensions/v1beta1", "Ingress", "a", "", "")},
+        {"1.16", OBJECT("extensions/v1beta1", "NetworkPolicy", "a", "", "")},
+        {"1.22", OBJECT("rbac.authorization.k8s.io/v1beta1", "ClusterRole", "a", "", "")},
+        {"1.27", OBJECT("storage.k8s.io/v1beta1", "CSIStorageCapacity", "a", "", "")},
+        {QUIET, OBJECT("storage.k8s.io/v1beta1", "VolumeAttributesClass", "a", "", "")},
+        {QUIET, OBJECT("gateway.networking.k8s.io/v1beta1", "Gateway", "a", "", "")},
+        {QUIET, OBJECT("networking.k8s.io/v1", "Ingress", "a", "", "")});
+}

@@ -166,3 +166,59 @@ Test(manifest_strategy, api_version_removed)
         cr_assert_eq(manifest_verdicts("api-version-removed", cron_job, settings).findings.count, minor == 25);
     }
 }
+
+#define DEFAULTS(limits) OBJECT("v1", "LimitRange", "l", "", "limits: [{type: Container, " limits "}]")
+#define GPU APP("resources: {limits: {example.com/gpu: 1}}")
+#define SANDBOX "---\n{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: vm}, overhead: {podFixed: {cpu: 100m}}}\n"
+#define BARE_POD(phase) OBJECT("v1", "Pod", "p", "status: {phase: " phase "},", APP(""))
+
+Test(manifest_strategy, a_quota_counts_as_its_controller_does)
+{
+    CASES("quota-blocks-rollout",
+        {"container app has no memory limit", PAIR(APP("resources: {requests: {memory: 1Gi}}")) QUOTA("limits.memory: 9Gi")},
+        {"container init has no cpu request", WORKLOAD("DaemonSet", "d", TEMPLATE("", SIZED "initContainers: [{name: init}]")) QUOTA("cpu: 9")},
+        {"limits.cpu: 2 of 2 taken", PAIR(APP("")) DEFAULTS("max: {cpu: 1}") QUOTA("limits.cpu: 2")},
+        {"example.com/gpu: 2 of 2 taken", PAIR(GPU) QUOTA("requests.example.com/gpu: 2")},
+        {"600m more needed", PAIR("runtimeClassName: vm," SIZED) SANDBOX QUOTA("cpu: 1500m")},
+        {"2 more needed", PAIR("resources: {requests: {cpu: 2}}," APP("")) QUOTA("cpu: 5")},
+        {"3 of 3", PAIR(SIZED) BARE_POD("Running") QUOTA("pods: 3")},
+        {UNKNOWN, STORED("2") QUOTA_IN("from: dump,", "hard: {cpu: 9}")},
+        {QUIET, PAIR(SIZED) BARE_POD("Succeeded") QUOTA("pods: 3")},
+        {QUIET, PAIR(APP("")) DEFAULTS("defaultRequest: {cpu: 1}") QUOTA("cpu: 3")},
+        {QUIET, PAIR(APP("")) QUOTA("requests.ephemeral-storage: 1Gi, requests.storage: 1Gi")},
+        {QUIET, PAIR(GPU) QUOTA("limits.example.com/gpu: 2")},
+        {QUIET, WEB("replicas: 0,") QUOTA("cpu: 1")},
+        {QUIET, WORKLOAD("StatefulSet", "db", "replicas: 3," PODS("app: db")) QUOTA("pods: 3")});
+}
+
+#define STEPS(kind, replicas, bounds) WORKLOAD(kind, "w", replicas "updateStrategy: {rollingUpdate: {" bounds "}}," PODS("app: web"))
+#define SURGING_DAEMONS(pod) WORKLOAD("DaemonSet", "d", "updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}," TEMPLATE("app: web", pod))
+#define CONFIG(spec) OBJECT("apps.openshift.io/v1", "DeploymentConfig", "web", "", spec TEMPLATE("app: web", APP("")))
+
+Test(manifest_strategy, other_kinds_have_strategies_too)
+{
+    CASES("rollout-drops-all",
+        {"StatefulSet", STEPS("StatefulSet", "replicas: 3,", "maxUnavailable: 3")},
+        {"Rollout", ROLLOUT_OF_WEB("replicas: 2, strategy: {canary: {maxUnavailable: 100%}},")},
+        {"DeploymentConfig", CONFIG("strategy: {rollingParams: {maxUnavailable: 1}},")},
+        {QUIET, STEPS("StatefulSet", "replicas: 3,", "maxUnavailable: 3, partition: 1")},
+        {QUIET, STEPS("StatefulSet", "replicas: 1,", "")},
+        {QUIET, ROLLOUT("replicas: 2, strategy: {canary: {maxUnavailable: 100%, trafficRouting: {}}},")},
+        {QUIET, CONFIG("")});
+    CASES("strategy-recreate", {"DeploymentConfig", CONFIG(RECREATE) WEB_SERVICE}, {QUIET, CONFIG("") WEB_SERVICE});
+    CASES("placement-blocks-rollout",
+        {"warning: DaemonSet default/d cannot roll", SURGING_DAEMONS(HOST_PORT)},
+        {QUIET, SURGING_DAEMONS(APP(""))},
+        {QUIET, WORKLOAD("DaemonSet", "d", TEMPLATE("app: web", HOST_PORT))});
+    CASES("quota-blocks-rollout",
+        {"8 of 8", ROLLOUT("replicas: 8, strategy: {blueGreen: {}}," PODS("app: web")) QUOTA("pods: 8")},
+        {QUIET, ROLLOUT("replicas: 8, strategy: {canary: {}}," PODS("app: web")) QUOTA("pods: 8")});
+}
+
+#define RATED(name, value) OBJECT("v1", "Node", name, "", "taints: [{key: sla, value: '" value "', effect: NoSchedule}]")
+#define TOLERATES(test) PAIR("tolerations: [{key: sla, operator: " test ", value: '900'}]," HOST_PORT) RATED("a", "950") RATED("b", "950") RATED("c", "950") RATED("d", "800")
+
+Test(manifest_strategy, a_toleration_may_compare_numbers)
+{
+    CASES("placement-blocks-rollout", {QUIET, TOLERATES("Gt")}, {"only 1 can take", TOLERATES("Lt")});
+}

@@ -3,6 +3,7 @@
 #include "kube/placeholder.h"
 #include "kube/pod_template.h"
 #include "kube/quantity.h"
+#include "slips.h"
 
 #define HUGE_PAGES "hugepages-"
 
@@ -34,6 +35,18 @@ static bool has_cpu_or_memory(const struct node *list)
     return node_is_placeholder(list);
 }
 
+static void refuse_name(const struct frame *at, enum api_field field, const struct node *member)
+{
+    static const char *const usual[] = {"cpu", "memory", "ephemeral-storage"};
+    const char *meant = text_nearest(member->key, usual, COUNT_OF(usual));
+    if (!meant || text_equal(meant, member->key))
+        refuse_part(at, field, member, "is no resource that a %s can have",
+                    at->via == PodSpec_resources ? "whole pod" : "container");
+    else
+        refuse_part(at, field, member, "should be spelt %s", meant)->topic =
+            is_watched(at, field) ? TOPIC_SLIP : TOPIC_FIELD;
+}
+
 static void validate_amounts(const struct frame *at, enum api_field field, bool has_basics)
 {
     const struct node *list = value_of(at, field);
@@ -45,8 +58,7 @@ static void validate_amounts(const struct frame *at, enum api_field field, bool 
         amount quantity = quantity_read(member), page;
         bool is_paged = text_starts_with(name, HUGE_PAGES);
         if (at->via == PodSpec_resources ? !is_paged : !is_container_resource(name))
-            refuse_part(at, field, member, "is no resource that a %s can have",
-                        at->via == PodSpec_resources ? "whole pod" : "container");
+            refuse_name(at, field, member);
         else if (is_extended(name) && quantity > 0 && quantity < INT64_MAX &&
                  quantity % QUANTITY_ONE)
             refuse_value(at, field, member, "must be a whole number");
