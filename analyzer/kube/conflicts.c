@@ -15,7 +15,8 @@ static bool differs(const struct node *live, const struct node *next)
 {
     amount quantity = quantity_read(live);
     return node_scalar(live) && node_scalar(next) && !node_equal(live, next) &&
-           !node_is_placeholder(next) && (!amount_known(quantity) || quantity != quantity_read(next));
+           !node_is_placeholder(next) &&
+           (!amount_known(quantity) || quantity != quantity_read(next));
 }
 
 static void search_owned(struct search *search, const char *parent, const char *name,
@@ -45,7 +46,8 @@ conflict_list apply_conflicts(struct arena *arena, const struct object *running,
     struct search search = {.arena = arena};
     const struct node *applier = managed_fields_applier(running->root);
     const struct node *entries = node_at(running->root, "metadata.managedFields");
-    const struct node *live = node_get(running->root, "spec"), *next = node_get(manifest->root, "spec");
+    const struct node *live = node_get(running->root, "spec"),
+                      *next = node_get(manifest->root, "spec");
 
     /* Controllers such as Argo CD's and Flux's always force. */
     if (!managed_fields_is_server_side(applier) || !next ||
@@ -56,7 +58,8 @@ conflict_list apply_conflicts(struct arena *arena, const struct object *running,
 
         /* Both tools hand over what they wrote before they applied on the server's side. */
         bool is_own = text_equal(search.manager, "kubectl-client-side-apply") ||
-                      text_equal(search.manager, "before-first-apply") || text_equal(search.manager, "helm");
+                      text_equal(search.manager, "before-first-apply") ||
+                      text_equal(search.manager, "helm");
         if (entry != applier && !is_own)
             search_owned(&search, NULL, "spec", node_at(entry, "fieldsV1.f:spec"), live, next);
     }

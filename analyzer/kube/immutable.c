@@ -225,8 +225,7 @@ static bool is_made_anew(const struct object *object)
     const struct node *metadata = node_get(object->root, "metadata");
     const struct node *annotations = node_get(metadata, "annotations");
     const char *options = node_string(node_get(annotations, "argocd.argoproj.io/sync-options"));
-    return object_is_hook(object) ||
-           text_contains(options, "Force=true") ||
+    return object_is_hook(object) || text_contains(options, "Force=true") ||
            node_get(annotations, "kustomize.toolkit.fluxcd.io/force") ||
            node_get(node_get(metadata, "labels"), "kustomize.toolkit.fluxcd.io/force");
 }

@@ -20,7 +20,10 @@ static struct pod_maker *read_maker(struct arena *arena, const struct member *me
         maker->least = replicas_read(member->spec);
     maker->most = maker->least;
     if (KIND_BIT(kind) & STRATEGY_KINDS) {
-        struct strategy strategy = kind == KIND_DEPLOYMENT_CONFIG ? deployment_config_strategy(member->spec) : strategy_of(kind, member->spec, member->object->api_version);
+        struct strategy strategy =
+            kind == KIND_DEPLOYMENT_CONFIG
+                ? deployment_config_strategy(member->spec)
+                : strategy_of(kind, member->spec, member->object->api_version);
         maker->strategy = arena_copy(arena, &strategy, sizeof strategy);
     }
     return maker;
@@ -106,7 +109,8 @@ static const struct selector *read_selector(struct arena *arena, const struct me
 bool object_is_hook(const struct object *object)
 {
     const struct node *annotations = node_at(object->root, "metadata.annotations");
-    return node_get(annotations, "helm.sh/hook") || node_get(annotations, "argocd.argoproj.io/hook");
+    return node_get(annotations, "helm.sh/hook") ||
+           node_get(annotations, "argocd.argoproj.io/hook");
 }
 
 void member_read(struct arena *arena, struct member *member)
@@ -117,7 +121,8 @@ void member_read(struct arena *arena, struct member *member)
         object->kind == KIND_REPLICA_SET || object->kind == KIND_REPLICATION_CONTROLLER;
     member->spec = node_get(object->root, "spec");
     member->is_workload = (kind & WORKLOAD_KINDS) && !(is_replica_set && object->owner);
-    member->is_hook = (object->kind == KIND_POD || object->kind == KIND_JOB) && object_is_hook(object);
+    member->is_hook =
+        (object->kind == KIND_POD || object->kind == KIND_JOB) && object_is_hook(object);
     if (kind & POD_MAKER_KINDS)
         member->maker = read_maker(arena, member);
     else if (kind & AUTOSCALER_KINDS)

@@ -177,8 +177,7 @@ static bool tolerates(const struct pod_template *pod, const char *key, const cha
         if (node_is_placeholder(each))
             return true;
         if ((may_say(each, "effect", "") || may_say(each, "effect", effect)) &&
-            (may_say(each, "key", "") || may_say(each, "key", key)) &&
-            tolerates_value(each, value))
+            (may_say(each, "key", "") || may_say(each, "key", key)) && tolerates_value(each, value))
             return true;
     }
     return node_is_placeholder(tolerations);

@@ -7,10 +7,22 @@
 static bool is_of_podless_group(const struct object *object)
 {
     static const char *const groups[] = {
-        "cert-manager.io/",   "external-secrets.io/", "bitnami.com/",     "networking.istio.io/",
-        "security.istio.io/", "telemetry.istio.io/",  "traefik.io/",      "traefik.containo.us/",
-        "route.openshift.io/", "image.openshift.io/", "toolkit.fluxcd.io/", "secrets-store.csi.x-k8s.io/",
-        "cloud.google.com/",  "networking.gke.io/",   "kyverno.io/",      "cilium.io/",
+        "cert-manager.io/",
+        "external-secrets.io/",
+        "bitnami.com/",
+        "networking.istio.io/",
+        "security.istio.io/",
+        "telemetry.istio.io/",
+        "traefik.io/",
+        "traefik.containo.us/",
+        "route.openshift.io/",
+        "image.openshift.io/",
+        "toolkit.fluxcd.io/",
+        "secrets-store.csi.x-k8s.io/",
+        "cloud.google.com/",
+        "networking.gke.io/",
+        "kyverno.io/",
+        "cilium.io/",
         NULL,
     };
     return span_contains_any(span_of(object->api_version), groups);

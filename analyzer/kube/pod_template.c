@@ -45,7 +45,9 @@ enum protocol port_protocol(const struct node *port)
     const char *name = node_scalar(node_get(port, "protocol"));
     if (text_is_empty(name) || text_equal(name, "TCP"))
         return PROTOCOL_TCP;
-    return text_equal(name, "UDP") ? PROTOCOL_UDP : text_equal(name, "SCTP") ? PROTOCOL_SCTP : PROTOCOL_UNKNOWN;
+    return text_equal(name, "UDP")    ? PROTOCOL_UDP
+           : text_equal(name, "SCTP") ? PROTOCOL_SCTP
+                                      : PROTOCOL_UNKNOWN;
 }
 
 static struct container read_container(struct arena *arena, const struct node *node,
@@ -132,7 +134,8 @@ static amount stated_amount(const struct node *list, const char *resource, amoun
     return value ? quantity_read(value) : fallback;
 }
 
-amount pod_total(const struct pod_template *pod, const char *resource, bool of_limits, amount fallback)
+amount pod_total(const struct pod_template *pod, const char *resource, bool of_limits,
+                 amount fallback)
 {
     amount mains = 0, sidecars = 0, init_peak = 0;
     EACH_CONTAINER (container, pod) {

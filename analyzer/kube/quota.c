@@ -24,8 +24,9 @@ bool quota_measure_named(const char *key, struct quota_measure *measure)
     }
     if (is_cpu_or_memory(measure->resource) || text_equal(measure->resource, "ephemeral-storage"))
         return true;
-    return !limited && (text_starts_with(measure->resource, "hugepages-") ||
-                        (text_contains(requested, "/") && !text_contains(requested, "kubernetes.io/")));
+    return !limited &&
+           (text_starts_with(measure->resource, "hugepages-") ||
+            (text_contains(requested, "/") && !text_contains(requested, "kubernetes.io/")));
 }
 
 bool quota_measures_bytes(struct quota_measure measure)
@@ -34,7 +35,8 @@ bool quota_measures_bytes(struct quota_measure measure)
            !text_contains(measure.resource, "/");
 }
 
-/* The maximum stands in for the default limit; that, or else the minimum, for the default request. */
+/* The maximum stands in for the default limit; that, or else the minimum, for the default request.
+ */
 const struct node *limit_range_default(const struct space *space, const char *resource,
                                        bool of_limits)
 {

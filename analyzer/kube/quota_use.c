@@ -41,7 +41,8 @@ static void sum_key(struct arena *arena, struct space *space, const char *key)
     struct quota_measure measure;
     if (!quota_measure_named(key, &measure) || table_get(&space->quota_use, key, strlen(key)))
         return;
-    amount *sum = *table_slot(arena, &space->quota_use, key, strlen(key)) = ARENA_NEW(arena, amount);
+    amount *sum = *table_slot(arena, &space->quota_use, key, strlen(key)) =
+        ARENA_NEW(arena, amount);
     for (size_t i = 0; i < space->members.count; i += space->members.items[i].definitions.count) {
         const struct member *member = &space->members.items[i];
         if (member->maker)

@@ -81,9 +81,9 @@ static void add_containers(struct gathering *gathering, const struct node *conta
             add_data(gathering, reference, node_at(variable, "valueFrom.configMapKeyRef"),
                      node_at(variable, "valueFrom.secretKeyRef"));
             if (gathering->with_calls)
-            references_add_hosts(gathering->arena, &gathering->found, name,
-                                 node_string(node_get(variable, "name")),
-                                 node_string(node_get(variable, "value")));
+                references_add_hosts(gathering->arena, &gathering->found, name,
+                                     node_string(node_get(variable, "name")),
+                                     node_string(node_get(variable, "value")));
         }
         if (!gathering->with_calls)
             continue;

@@ -107,7 +107,8 @@ void relate_ports(struct arena *scratch, const struct selection *selection)
         for (size_t p = 0; p < service->port_count; p++) {
             struct service_port *port = &service->ports[p];
             unsigned wanted = port->protocol == PROTOCOL_UNKNOWN ? ~0U : 1U << port->protocol;
-            port->is_declared = targets.has_open_name || (find_target(&targets, port->target->text)->protocols & wanted);
+            port->is_declared = targets.has_open_name ||
+                                (find_target(&targets, port->target->text)->protocols & wanted);
         }
     }
 }

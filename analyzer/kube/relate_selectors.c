@@ -85,10 +85,12 @@ static bool has_no_scale(const struct member *member)
     const kind_set kinds = KIND_BIT(KIND_DAEMON_SET) | KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB);
     const struct object *object = member->object;
     enum kind kind = object->kind == KIND_POD && object->owner
-                         ? kind_of_object(span_of(NULL), span_of(object->owner->kind)) : object->kind;
+                         ? kind_of_object(span_of(NULL), span_of(object->owner->kind))
+                         : object->kind;
 
     /* A stored Job may have no pod left, and a dump with pods would show one. */
-    bool shows_no_pod = object->kind != KIND_POD && object->origin != ORIGIN_MANIFEST && is_of_job(object);
+    bool shows_no_pod =
+        object->kind != KIND_POD && object->origin != ORIGIN_MANIFEST && is_of_job(object);
     return (KIND_BIT(kind) & kinds) && !shows_no_pod;
 }
 

@@ -109,10 +109,12 @@ struct strategy deployment_config_strategy(const struct node *spec)
 {
     const char *type = node_string(node_at(spec, "strategy.type"));
     const struct node *rolling = node_at(spec, "strategy.rollingParams");
-    const struct node *surge = node_get(rolling, "maxSurge"), *unavailable = node_get(rolling, "maxUnavailable");
+    const struct node *surge = node_get(rolling, "maxSurge"),
+                      *unavailable = node_get(rolling, "maxUnavailable");
     return (struct strategy){
         .type = text_is_empty(type) || text_equal(type, "Rolling") ? STRATEGY_ROLLING
-                : text_equal(type, "Recreate") ? STRATEGY_RECREATE : STRATEGY_UNKNOWN,
+                : text_equal(type, "Recreate")                     ? STRATEGY_RECREATE
+                                                                   : STRATEGY_UNKNOWN,
         .max_surge = portion_read(surge, quarter),
         .max_unavailable = portion_read(unavailable, quarter),
         .min_ready_seconds = count_read(node_get(spec, "minReadySeconds"), 0),

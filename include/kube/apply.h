@@ -36,7 +36,8 @@ struct conflict {
 typedef LIST(struct conflict) conflict_list;
 
 /* Empty unless the object was applied on the server's side, by a tool that need not force. */
-conflict_list apply_conflicts(struct arena *arena, const struct object *running, const struct object *manifest);
+conflict_list apply_conflicts(struct arena *arena, const struct object *running,
+                              const struct object *manifest);
 
 /* As the JSON output spells it; NULL for none. */
 const char *apply_basis_name(enum apply_basis basis);

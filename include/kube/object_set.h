@@ -17,7 +17,8 @@
     (KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_STATEFUL_SET) | KIND_BIT(KIND_DAEMON_SET) |         \
      KIND_BIT(KIND_ARGO_ROLLOUT) | KIND_BIT(KIND_REPLICA_SET) |                                    \
      KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_DEPLOYMENT_CONFIG))
-#define STRATEGY_KINDS (WORKLOAD_KINDS & ~(KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_REPLICATION_CONTROLLER)))
+#define STRATEGY_KINDS                                                                             \
+    (WORKLOAD_KINDS & ~(KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_REPLICATION_CONTROLLER)))
 #define POD_MAKER_KINDS                                                                            \
     (WORKLOAD_KINDS | KIND_BIT(KIND_POD) | KIND_BIT(KIND_JOB) | KIND_BIT(KIND_CRON_JOB))
 /* Their selector is a plain map of labels, as a Service's is. */
@@ -138,8 +139,8 @@ struct space {
 struct cluster_view {
     kind_set kinds, listed_kinds;
     member_list nodes;
-    struct table releases;  /* one that is unrendered, by its namespace; "" for any */
-    struct table overheads; /* by the name of a RuntimeClass */
+    struct table releases;        /* one that is unrendered, by its namespace; "" for any */
+    struct table overheads;       /* by the name of a RuntimeClass */
     struct table argo_exemptions; /* see kube/argo_sync.h */
 };
 

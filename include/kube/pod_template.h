@@ -70,6 +70,7 @@ amount pod_request(const struct pod_template *pod, const char *resource);
 amount pod_limit(const struct pod_template *pod, const char *resource);
 
 /* Either of the two, where a container that states nothing counts `fallback`. */
-amount pod_total(const struct pod_template *pod, const char *resource, bool of_limits, amount fallback);
+amount pod_total(const struct pod_template *pod, const char *resource, bool of_limits,
+                 amount fallback);
 
 #endif

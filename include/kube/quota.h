@@ -19,7 +19,8 @@ bool quota_measures_bytes(struct quota_measure measure);
 /* What one of the member's pods takes. */
 amount quota_charge(const struct member *member, struct quota_measure measure);
 
-/* A container that states nothing for the measure, where a quota demands that each does; or NULL. */
+/* A container that states nothing for the measure, where a quota demands that each does; or NULL.
+ */
 const struct container *quota_lacking(const struct member *member, struct quota_measure measure);
 
 /* What the other workloads and bare pods of the member's namespace take of a key at the least. */

@@ -4,7 +4,8 @@
 #include "kube/placeholder.h"
 #include "manifest/common/faults.h"
 
-#define KEEP_BOTH "Change it in two releases: have the pods serve both ports, then move the Service."
+#define KEEP_BOTH                                                                                  \
+    "Change it in two releases: have the pods serve both ports, then move the Service."
 
 /* The ports that some pods declare, by name and by number, each with its protocol. */
 struct declared {
@@ -50,7 +51,8 @@ static struct declared declared_by(struct arena *arena, const struct selection *
         const struct member *member = selection->matches.items[i].member;
         if (!member->maker || selection->matches.items[i].match == MATCH_UNKNOWN)
             declared.is_open = true;
-        else if (!member->is_hook && !(but && (object_is_copy(member->object) || member_is_same_object(member, but))))
+        else if (!member->is_hook &&
+                 !(but && (object_is_copy(member->object) || member_is_same_object(member, but))))
             add_pod(&declared, &member->maker->pod);
     }
     return declared;
@@ -85,7 +87,8 @@ static void report(struct verdicts *out, const struct object *object, struct los
         return;
     finding->fix = KEEP_BOTH;
     finding->severity = losses->is_sure ? SEVERITY_ERROR : SEVERITY_WARNING;
-    finding_cite(out, finding, source_of_field(other->object, field_or_parent(other->spec, "ports")),
+    finding_cite(out, finding,
+                 source_of_field(other->object, field_or_parent(other->spec, "ports")),
                  "the Service now");
 }
 
@@ -128,8 +131,9 @@ void report_service_ports(struct verdicts *out, const struct transition *transit
         bool is_named = node_is(port->target, NODE_STRING);
         if (!old || !has(&now, old))
             continue;
-        const char *lacking = lacks(&now, port) ? "the pods that run now lack"
-                              : gives_up(&next, port) ? "the new pods no longer declare" : NULL;
+        const char *lacking = lacks(&now, port)       ? "the pods that run now lack"
+                              : gives_up(&next, port) ? "the new pods no longer declare"
+                                                      : NULL;
         if (!lacking)
             continue;
         faults_add(&losses.faults, port->target, "%s, which %s", port->target->text, lacking);
@@ -154,7 +158,8 @@ void report_workload_ports(struct verdicts *out, const struct transition *transi
     struct arena *arena = transition->scratch;
     if (!service)
         return;
-    struct pod_template merged = pod_template_read(arena, node_get(transition->applied.most, "template"));
+    struct pod_template merged =
+        pod_template_read(arena, node_get(transition->applied.most, "template"));
     struct declared now = {.arena = arena}, next = {.arena = arena};
     add_pod(&now, &running->maker->pod);
     add_pod(&next, &merged);
@@ -168,11 +173,12 @@ void report_workload_ports(struct verdicts *out, const struct transition *transi
             others = declared_by(arena, service->selection, running);
         if (others.is_open || has(&others, port))
             continue;
-        faults_add(&losses.faults, field_or_parent(proposed->spec, "template.spec.containers"), "%s",
-                   port->target->text);
+        faults_add(&losses.faults, field_or_parent(proposed->spec, "template.spec.containers"),
+                   "%s", port->target->text);
         losses.is_sure |= node_is(port->target, NODE_STRING);
     }
     report(out, proposed->object, &losses,
-           arena_format(arena, "will no longer declare a port that Service %s sends to: ", service->object->name),
+           arena_format(arena, "will no longer declare a port that Service %s sends to: ",
+                        service->object->name),
            service);
 }

@@ -13,8 +13,10 @@ static bool is_kept(const struct object *object)
 {
     const struct node *annotations = node_at(object->root, "metadata.annotations");
     return text_equal(node_string(node_get(annotations, "helm.sh/resource-policy")), "keep") ||
-           text_contains(node_string(node_get(annotations, "argocd.argoproj.io/sync-options")), "Prune=false") ||
-           text_equal(node_string(node_get(annotations, "kustomize.toolkit.fluxcd.io/prune")), "disabled");
+           text_contains(node_string(node_get(annotations, "argocd.argoproj.io/sync-options")),
+                         "Prune=false") ||
+           text_equal(node_string(node_get(annotations, "kustomize.toolkit.fluxcd.io/prune")),
+                      "disabled");
 }
 
 /* The definition in the previous render that this one lacks; or NULL. */
@@ -50,8 +52,8 @@ static void check(struct verdicts *out, const struct transition *transition)
         *table_slot(transition->scratch, &removed, TABLE_KEY(object)) = (void *)object;
         faults_add(&faults, reference->field, "%s %s", reference->kind, reference->name);
     }
-    struct finding *finding = faults_report(&faults, out, proposed->object,
-                                            "still needs what this change removes: ", "");
+    struct finding *finding =
+        faults_report(&faults, out, proposed->object, "still needs what this change removes: ", "");
     for (size_t i = 0; i < removed.entries.count; i++) {
         const struct object *object = removed.entries.items[i].value;
         finding_cite(out, finding, object->source, "what is removed");

@@ -13,7 +13,8 @@ static bool is_halved(amount before, amount after)
 static bool has_conflict(const struct transition *transition)
 {
     const struct member *proposed = transition->proposed;
-    conflict_list conflicts = apply_conflicts(transition->scratch, transition->running->object, proposed->object);
+    conflict_list conflicts =
+        apply_conflicts(transition->scratch, transition->running->object, proposed->object);
     for (size_t i = 0; i < conflicts.count; i++) {
         if (conflicts.items[i].field == node_get(proposed->spec, "replicas"))
             return true;
@@ -39,8 +40,9 @@ static void report(struct verdicts *out, const struct transition *transition,
                  source_of_field(running->object, node_get(running->spec, "replicas")),
                  "the count now");
     if (effect->is_written && !effect->autoscaler)
-        finding->fix = "Set replicas to the count that should run. To stop the workload on purpose, "
-                       "scale it down first, or suppress this finding.";
+        finding->fix =
+            "Set replicas to the count that should run. To stop the workload on purpose, "
+            "scale it down first, or suppress this finding.";
     if (has_conflict(transition))
         finding->detail = "another manager owns replicas, so this takes --force-conflicts; without "
                           "it the apply is refused";
@@ -54,7 +56,8 @@ static void check(struct verdicts *out, const struct transition *transition)
 
     /* A count that is written is meant, unless it is none at all. A Deployment that a Rollout takes
      * its template from is meant to have none. */
-    if (transition->proposed->maker->partner && transition->proposed->object->kind == KIND_DEPLOYMENT)
+    if (transition->proposed->maker->partner &&
+        transition->proposed->object->kind == KIND_DEPLOYMENT)
         return;
     if (effect.is_written && !effect.autoscaler && effect.after != 0)
         return;

@@ -69,10 +69,11 @@ const struct rule rule_service_will_starve = {
     .group = GROUP_CHANGE,
     .severity = SEVERITY_ERROR,
     .summary = "A Service would be left with no pod to send to",
-    .why = "A Service changes at once, and pods take a rollout. Until the first pod with the new "
-           "labels is ready, the Service has no endpoint and every request fails. The same "
-           "holds for a target port that only the old or only the new pods have. A port number need "
-           "not be declared to be served, so that is a warning unless the pods move to it.",
+    .why =
+        "A Service changes at once, and pods take a rollout. Until the first pod with the new "
+        "labels is ready, the Service has no endpoint and every request fails. The same "
+        "holds for a target port that only the old or only the new pods have. A port number need "
+        "not be declared to be served, so that is a warning unless the pods move to it.",
     .fix = "Change it in two releases: roll the new labels out to the pods first, and narrow the "
            "selector afterwards. Keep labels that change with each release, such as a version, out "
            "of it.",

@@ -39,13 +39,15 @@ static const struct removal {
     {"storage.k8s.io/v1beta1", " CSIDriver CSINode StorageClass VolumeAttachment ", 22, NULL},
     {"rbac.authorization.k8s.io/v1alpha1", NULL, 23, NULL},
     {"scheduling.k8s.io/v1alpha1", " PriorityClass ", 23, NULL},
-    {"autoscaling/v2beta1", NULL, 25, "autoscaling/v2, where each metric's goal is written under target"},
+    {"autoscaling/v2beta1", NULL, 25,
+     "autoscaling/v2, where each metric's goal is written under target"},
     {"batch/v1beta1", NULL, 25, NULL},
     {"discovery.k8s.io/v1beta1", NULL, 25, NULL},
     {"events.k8s.io/v1beta1", NULL, 25, NULL},
     {"node.k8s.io/v1beta1", NULL, 25, NULL},
     {"policy/v1beta1", " PodSecurityPolicy ", 25, POD_SECURITY},
-    {"policy/v1beta1", " PodDisruptionBudget ", 25, "policy/v1, where an empty selector matches every pod"},
+    {"policy/v1beta1", " PodDisruptionBudget ", 25,
+     "policy/v1, where an empty selector matches every pod"},
     {"autoscaling/v2beta2", NULL, 26, "autoscaling/v2"},
     {FLOW_CONTROL "v1beta1", NULL, 26, NULL},
     {"storage.k8s.io/v1beta1", " CSIStorageCapacity ", 27, NULL},
@@ -59,7 +61,8 @@ static const struct removal *find_removal(struct arena *arena, const struct obje
 {
     for (const struct removal *row = REMOVALS; row < REMOVALS + COUNT_OF(REMOVALS); row++) {
         if (text_equal(object->api_version, row->api_version) &&
-            (!row->kinds || text_contains(row->kinds, arena_format(arena, " %s ", object->kind_name))))
+            (!row->kinds ||
+             text_contains(row->kinds, arena_format(arena, " %s ", object->kind_name))))
             return row;
     }
     return NULL;
@@ -67,7 +70,8 @@ static const struct removal *find_removal(struct arena *arena, const struct obje
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
 {
-    if (member->object->origin != ORIGIN_MANIFEST || text_ends_with(member->object->api_version, "v1"))
+    if (member->object->origin != ORIGIN_MANIFEST ||
+        text_ends_with(member->object->api_version, "v1"))
         return;
     const struct removal *removal = find_removal(out->arena, member->object);
     if (!removal || (set->kube_minor && set->kube_minor < removal->minor))
@@ -77,9 +81,9 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
                                              "uses %s, which was removed in Kubernetes 1.%d",
                                              removal->api_version, removal->minor);
     int group_length = (int)strcspn(removal->api_version, "/");
-    finding->fix = removal->successor
-                       ? arena_format(out->arena, "Use %s.", removal->successor)
-                       : arena_format(out->arena, "Use %.*s/v1.", group_length, removal->api_version);
+    finding->fix = removal->successor ? arena_format(out->arena, "Use %s.", removal->successor)
+                                      : arena_format(out->arena, "Use %.*s/v1.", group_length,
+                                                     removal->api_version);
     finding->is_refusal = true;
     if (text_starts_with(removal->api_version, "extensions/"))
         finding->aspects = ASPECT_EXTENSIONS_GROUP;
@@ -102,6 +106,7 @@ const struct rule rule_api_version_removed = {
         EXAMPLE_DEPLOYMENT EXAMPLE_PODS,
     // clang-format on
     .on = WORKLOAD_KINDS | KIND_BIT(KIND_CRON_JOB) | KIND_BIT(KIND_BUDGET) |
-          KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_OTHER) | KIND_BIT(KIND_EVENT) | KIND_BIT(KIND_CONTROLLER_REVISION),
+          KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_OTHER) | KIND_BIT(KIND_EVENT) |
+          KIND_BIT(KIND_CONTROLLER_REVISION),
     .check_object = check,
 };

@@ -15,7 +15,7 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     if (needs && !set->is_whole && member->object->origin == ORIGIN_MANIFEST)
         verdict_unknown(out, subject_of_object(member->object), needs);
     else if (set->is_whole || member->object->origin == ORIGIN_MANIFEST ||
-        (space->cluster->listed_kinds & kind))
+             (space->cluster->listed_kinds & kind))
         object_finding(out, member->object, field_or_parent(scaler->target, "name"),
                        "targets %s %s, which is not in its namespace", target_kind,
                        scaler->target_name);

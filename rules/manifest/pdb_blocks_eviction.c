@@ -31,8 +31,9 @@ static void report_unbounded(struct verdicts *out, const struct member *budget)
     const struct member *covered = first_covered(budget);
     if (!covered)
         return;
-    struct finding *finding = object_finding(out, budget->object, budget->spec,
-        "never allows an eviction: it has neither minAvailable nor maxUnavailable");
+    struct finding *finding =
+        object_finding(out, budget->object, budget->spec,
+                       "never allows an eviction: it has neither minAvailable nor maxUnavailable");
     cite_member(out, finding, covered, "replicas", "what it covers");
 }
 
@@ -47,9 +48,10 @@ static bool covers_only_bare_pods(const struct member *budget)
     return true;
 }
 
-/* The controller takes such a bound from the scale of each pod's owner, and allows nothing where one
- * has none, or where no pod has an owner. */
-static void report_unscaled(struct verdicts *out, const struct member *budget, const struct node *field)
+/* The controller takes such a bound from the scale of each pod's owner, and allows nothing where
+ * one has none, or where no pod has an owner. */
+static void report_unscaled(struct verdicts *out, const struct member *budget,
+                            const struct node *field)
 {
     const struct member *cause = budget->unscaled;
     if (!cause && covers_only_bare_pods(budget))
@@ -59,11 +61,13 @@ static void report_unscaled(struct verdicts *out, const struct member *budget, c
     const struct object *object = cause->object;
     bool is_owned_pod = object->kind == KIND_POD && object->owner;
     struct finding *finding = object_finding(
-        out, budget->object, field, "allows no eviction while it covers %s%s %s: %s needs a scale, and that has none",
+        out, budget->object, field,
+        "allows no eviction while it covers %s%s %s: %s needs a scale, and that has none",
         object->kind == KIND_POD && !is_owned_pod ? "only bare pods such as " : "a pod of ",
         is_owned_pod ? object->owner->kind : object->kind_name,
         text_or(is_owned_pod ? object->owner->name : object->name, UNNAMED), field->key);
-    finding->fix = "Keep those pods out of the budget's selector, or use minAvailable with a whole number.";
+    finding->fix =
+        "Keep those pods out of the budget's selector, or use minAvailable with a whole number.";
     if (cause->is_hook)
         finding->severity = SEVERITY_NOTE;
     cite_member(out, finding, cause, "template.metadata.labels", "what it covers");

@@ -88,7 +88,8 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         return;
     NODE_EACH (term, terms) {
         const char *key = node_string(node_get(term, "topologyKey"));
-        bool is_per_revision = node_list_has(node_get(term, "matchLabelKeys"), *controller_label_keys(member->object->kind));
+        bool is_per_revision = node_list_has(node_get(term, "matchLabelKeys"),
+                                             *controller_label_keys(member->object->kind));
         if (key && !text_is_placeholder(key) && !is_per_revision &&
             term_matches_own_pods(term, member->object, pod) == MATCH_ALL &&
             report_if_blocked(out, set, member, (struct exclusion){term, key}))

@@ -15,8 +15,9 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         "has no preStop hook, so its pods may stop while Service %s still sends them traffic",
         text_or(maker->service->object->name, ""));
     if (set->kube_minor && set->kube_minor < FIRST_WITH_SLEEP_ACTION)
-        finding->fix = "Add lifecycle.preStop with exec: {command: [sleep, '10']}, unless the program "
-                       "itself keeps serving after SIGTERM. The sleep action needs Kubernetes 1.30.";
+        finding->fix =
+            "Add lifecycle.preStop with exec: {command: [sleep, '10']}, unless the program "
+            "itself keeps serving after SIGTERM. The sleep action needs Kubernetes 1.30.";
 }
 
 const struct rule rule_prestop_missing = {

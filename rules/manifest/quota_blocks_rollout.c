@@ -11,7 +11,8 @@ static enum truth counts_pods_of(const struct member *quota, const struct member
         return TRUTH_NO;
     bool has_own_scope = node_list_has(scopes, has_deadline ? "Terminating" : "NotTerminating");
     return node_is_set(node_get(quota->spec, "scopeSelector")) || node_count(scopes) > has_own_scope
-               ? TRUTH_UNKNOWN : TRUTH_YES;
+               ? TRUTH_UNKNOWN
+               : TRUTH_YES;
 }
 
 /* Its pods that a quota's status counts, which in the middle of a rollout are more than usual. */
@@ -37,7 +38,8 @@ static amount use_by_others(const struct member *member, const struct member *qu
 }
 
 static bool report_if_full(struct verdicts *out, const struct member *member,
-                           const struct member *quota, const struct node *limit, struct quota_measure measure)
+                           const struct member *quota, const struct node *limit,
+                           struct quota_measure measure)
 {
     amount hard = quantity_read(limit), each = quota_charge(member, measure);
     if (!amount_known(hard) || each <= 0)
@@ -56,10 +58,11 @@ static bool report_if_full(struct verdicts *out, const struct member *member,
         "(%s: %s of %s taken, %s more needed)",
         replicas_phrase(out->arena, member), name, limit->key, quantity_format(used, is_bytes).text,
         limit->text, quantity_format(each, is_bytes).text);
-    finding->fix = arena_format(
-        out->arena, "Raise %s in ResourceQuota %s to at least %s%s.",
-        limit->key, name, quantity_format(needed, is_bytes).text,
-        member->maker->strategy->has_no_ceiling ? ", and to twice what the pods take for a whole rollout" : ", or set maxUnavailable to 1");
+    finding->fix = arena_format(out->arena, "Raise %s in ResourceQuota %s to at least %s%s.",
+                                limit->key, name, quantity_format(needed, is_bytes).text,
+                                member->maker->strategy->has_no_ceiling
+                                    ? ", and to twice what the pods take for a whole rollout"
+                                    : ", or set maxUnavailable to 1");
     finding_cite(out, finding, source_of_field(quota->object, limit), "the quota");
     return true;
 }
@@ -83,7 +86,8 @@ static bool report_if_lacking(struct verdicts *out, const struct object_set *set
         out, member->object, field_or_parent(container->node, "resources"),
         "can make no pod: ResourceQuota %s counts %s, and container %s has no %s %s",
         text_or(quota->object->name, ""), limit->key, container->name, measure.resource, what);
-    finding->fix = arena_format(out->arena, "Give every container a %s %s, or add a LimitRange with a default.",
+    finding->fix = arena_format(out->arena,
+                                "Give every container a %s %s, or add a LimitRange with a default.",
                                 measure.resource, what);
     finding_cite(out, finding, source_of_field(quota->object, limit), "the quota");
     return true;
@@ -99,7 +103,8 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     for (size_t i = 0; i < quotas.count; i += quotas.items[i].definitions.count) {
         const struct member *quota = nearest_definitions(quotas.items[i].definitions, member).items;
         const struct node *limits = node_get(quota->spec, "hard");
-        enum truth counts = member_goes_with(member, quota) ? counts_pods_of(quota, member) : TRUTH_NO;
+        enum truth counts =
+            member_goes_with(member, quota) ? counts_pods_of(quota, member) : TRUTH_NO;
         has_scoped |= counts == TRUTH_UNKNOWN;
         NODE_EACH (limit, limits) {
             struct quota_measure measure;

@@ -36,8 +36,8 @@ static void need(struct search *search, enum kind kind, const struct node *field
 static void need_services(struct search *search, const struct member *rollout)
 {
     static const char *const paths[] = {
-        "strategy.blueGreen.activeService", "strategy.blueGreen.previewService",
-        "strategy.canary.stableService",    "strategy.canary.canaryService",
+        "strategy.blueGreen.activeService",     "strategy.blueGreen.previewService",
+        "strategy.canary.stableService",        "strategy.canary.canaryService",
         "strategy.canary.pingPong.pingService", "strategy.canary.pingPong.pongService",
     };
     for (size_t i = 0; i < COUNT_OF(paths); i++)

@@ -28,7 +28,8 @@ const struct rule rule_rollout_drops_all = {
     .why = "The controller removes maxUnavailable old pods without waiting for a new one. When "
            "that is all of them, nothing serves until a new pod is ready, and nothing at all if "
            "the new version is broken.",
-    .fix = "Set maxUnavailable below the replicas: to 0, with a maxSurge of at least 1, where the kind can surge.",
+    .fix = "Set maxUnavailable below the replicas: to 0, with a maxSurge of at least 1, where the "
+           "kind can surge.",
     // clang-format off
     .bad =
         EXAMPLE_DEPLOYMENT

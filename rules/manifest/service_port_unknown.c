@@ -1,12 +1,15 @@
 #include "manifest/common/check.h"
 
-static const char *const OVER[] = {
-    [PROTOCOL_TCP] = "", [PROTOCOL_UDP] = " over UDP", [PROTOCOL_SCTP] = " over SCTP", [PROTOCOL_UNKNOWN] = ""};
+static const char *const OVER[] = {[PROTOCOL_TCP] = "",
+                                   [PROTOCOL_UDP] = " over UDP",
+                                   [PROTOCOL_SCTP] = " over SCTP",
+                                   [PROTOCOL_UNKNOWN] = ""};
 
 static const struct member *first_selected(const struct selection *selection)
 {
     for (size_t i = 0; selection && i < selection->matches.count; i++) {
-        if (selection->matches.items[i].match >= MATCH_SOME && !selection->matches.items[i].member->is_hook)
+        if (selection->matches.items[i].match >= MATCH_SOME &&
+            !selection->matches.items[i].member->is_hook)
             return selection->matches.items[i].member;
     }
     return NULL;

@@ -23,7 +23,8 @@ static bool waits_for_surge_pod(const struct member *member)
     struct bounds bounds = bounds_resolve(&strategy, member->maker->least);
     if (member->object->kind == KIND_DAEMON_SET)
         return false; /* its new pod starts on the old one's node */
-    return must_surge(member) || (strategy_is_stepwise(&strategy) && bounds.surge > 0 && bounds.floor > 0);
+    return must_surge(member) ||
+           (strategy_is_stepwise(&strategy) && bounds.surge > 0 && bounds.floor > 0);
 }
 
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)

@@ -170,14 +170,18 @@ Test(change_rules, replicas_that_an_argo_sync_leaves_alone_do_not_drop)
 static const char *object(const char *api_version, const char *kind, const char *metadata,
                           const char *rest)
 {
-    return arena_format(test_arena(), "---\n{apiVersion: %s, kind: %s, metadata: {name: web, %s}, %s}\n",
+    return arena_format(test_arena(),
+                        "---\n{apiVersion: %s, kind: %s, metadata: {name: web, %s}, %s}\n",
                         api_version, kind, metadata, rest);
 }
 
 #define STORED "namespace: default, uid: u2, resourceVersion: '7',"
 #define SERVICE(metadata, spec) object("v1", "Service", metadata, "spec: {" spec "}")
-#define CLAIM(size, spec) object("v1", "PersistentVolumeClaim", "", "spec: {resources: {requests: {storage: " size "}}, " spec "}")
-#define JOB(metadata, spec, pod) object("batch/v1", "Job", metadata, "spec: {" spec "template: {spec: {" pod "}}}")
+#define CLAIM(size, spec)                                                                          \
+    object("v1", "PersistentVolumeClaim", "",                                                      \
+           "spec: {resources: {requests: {storage: " size "}}, " spec "}")
+#define JOB(metadata, spec, pod)                                                                   \
+    object("batch/v1", "Job", metadata, "spec: {" spec "template: {spec: {" pod "}}}")
 #define DATA(kind, rest) object("v1", kind, "", rest)
 
 struct change_case {

@@ -158,17 +158,21 @@ Test(manifest_validation, an_old_release_lacks_newer_values)
     cr_expect(refusals_on(34, greater) == 1 && refusals_on(0, greater) == 0);
 
     struct rule_settings old = {.kube_minor = 29};
-    assert_contains(manifest_verdicts("prestop-missing", WEB("") WEB_SERVICE, old).findings.items[0]->fix, "exec");
+    assert_contains(
+        manifest_verdicts("prestop-missing", WEB("") WEB_SERVICE, old).findings.items[0]->fix,
+        "exec");
 }
 
 Test(manifest_validation, each_field_has_its_own_identity_and_no_secret_is_quoted)
 {
-    const char *yaml = CONTAINER("env: [{name: A, value: 918273645}], volumeMounts: [{name: a, mountPath: /a, "
-                                 "subPath: /hunter2}]");
+    const char *yaml =
+        CONTAINER("env: [{name: A, value: 918273645}], volumeMounts: [{name: a, mountPath: /a, "
+                  "subPath: /hunter2}]");
     const struct finding *finding =
         manifest_verdicts("invalid-field", yaml, (struct rule_settings){0}).findings.items[0];
     cr_assert_eq(finding->fields.count, 3);
-    cr_expect_str_eq(finding->fields.items[0].below, "spec.template.spec.containers[app].env[A].value");
+    cr_expect_str_eq(finding->fields.items[0].below,
+                     "spec.template.spec.containers[app].env[A].value");
     assert_lacks(finding->message, "918273645");
     assert_lacks(finding->message, "hunter2");
 }
@@ -182,8 +186,8 @@ static void expect_quiet_with_each_open(const struct object *object, const struc
         struct arena arena = {0};
         violation_list found = object_validate(&arena, object, (struct validation_settings){0});
         if (found.count)
-            cr_expect_fail("with %s open, %s %s", text_or(saved.key, "an item"), found.items[0].path,
-                           found.items[0].fault);
+            cr_expect_fail("with %s open, %s %s", text_or(saved.key, "an item"),
+                           found.items[0].path, found.items[0].fault);
         arena_free(&arena);
         *child = saved;
         expect_quiet_with_each_open(object, child);
@@ -192,8 +196,10 @@ static void expect_quiet_with_each_open(const struct object *object, const struc
 
 Test(manifest_validation, a_placeholder_anywhere_in_a_sound_object_is_no_violation)
 {
-    const char *sound = shell("xz -dc fixtures/applies/answers.jsonl.xz | grep 'client side) unchanged' | "
-                              "sed 's/^/--- /'").out;
+    const char *sound =
+        shell("xz -dc fixtures/applies/answers.jsonl.xz | grep 'client side) unchanged' | "
+              "sed 's/^/--- /'")
+            .out;
     object_list answers = manifest_objects(sound);
     cr_assert_geq(answers.count, 19);
     for (size_t i = 0; i < answers.count; i++) {
@@ -207,7 +213,8 @@ Test(manifest_validation, every_field_of_the_table_is_found_by_its_name)
     size_t fields = 0;
     for (enum api_type type = 0; type < API_TYPE_COUNT; type++) {
         EACH_FIELD (field, type) {
-            cr_assert_eq(field_named(type, FIELD_SCHEMAS[field].name), field, "%s", FIELD_SCHEMAS[field].name);
+            cr_assert_eq(field_named(type, FIELD_SCHEMAS[field].name), field, "%s",
+                         FIELD_SCHEMAS[field].name);
             fields++;
         }
     }

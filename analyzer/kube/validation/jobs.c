@@ -78,7 +78,8 @@ void validate_failure_rule(struct frame *at)
 void validate_exit_codes(struct frame *at)
 {
     struct walk *walk = at->walk;
-    const char *container = known_text(value_of(at, PodFailurePolicyOnExitCodesRequirement_containerName));
+    const char *container =
+        known_text(value_of(at, PodFailurePolicyOnExitCodesRequirement_containerName));
     if (container && !walk->has_open_container &&
         !names_have(walk->arena, &walk->names, JobSpec_podFailurePolicy, container))
         refuse_value(at, PodFailurePolicyOnExitCodesRequirement_containerName, NULL,

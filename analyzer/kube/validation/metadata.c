@@ -13,7 +13,8 @@ enum {
 static enum form name_form(const struct object *object)
 {
     enum kind kind = object->kind;
-    if (kind == KIND_JOB && text_equal(node_string(node_at(object->root, "spec.completionMode")), "Indexed"))
+    if (kind == KIND_JOB &&
+        text_equal(node_string(node_at(object->root, "spec.completionMode")), "Indexed"))
         return FORM_DNS_LABEL;
     if (kind == KIND_BUDGET)
         return FORM_PATH_SEGMENT;

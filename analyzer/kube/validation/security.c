@@ -66,7 +66,8 @@ void validate_app_armor(struct frame *at)
 
 void validate_windows_options(struct frame *at)
 {
-    if (is_on(at, WindowsSecurityContextOptions_hostProcess) && is_off(enclosing(at, API_PodSpec), PodSpec_hostNetwork))
+    if (is_on(at, WindowsSecurityContextOptions_hostProcess) &&
+        is_off(enclosing(at, API_PodSpec), PodSpec_hostNetwork))
         refuse(at, WindowsSecurityContextOptions_hostProcess, "needs hostNetwork");
 }
 

@@ -19,7 +19,8 @@ void validate_volume(struct frame *at)
     enum api_field sources[FIELDS_PER_TYPE];
     size_t count = 0;
     EACH_FIELD (field, API_Volume) {
-        if (field != Volume_name && !(CONSTRAINTS[field].demands & TYPE_ONLY) && value_of(at, field))
+        if (field != Volume_name && !(CONSTRAINTS[field].demands & TYPE_ONLY) &&
+            value_of(at, field))
             sources[count++] = field;
     }
     at->is_type_only = is_claim_template(at->walk, word_of(at, Volume_name, NULL));
@@ -100,7 +101,8 @@ void validate_downward_file(struct frame *at)
 void validate_local_reference(struct frame *at)
 {
     bool is_csi = at->via == CSIVolumeSource_nodePublishSecretRef;
-    if (is_csi || at->via == CinderVolumeSource_secretRef || at->via == StorageOSVolumeSource_secretRef)
+    if (is_csi || at->via == CinderVolumeSource_secretRef ||
+        at->via == StorageOSVolumeSource_secretRef)
         require(at, LocalObjectReference_name, "");
     if (is_csi && is_given(at, LocalObjectReference_name))
         require_form(at, LocalObjectReference_name, NULL, FORM_SUBDOMAIN);
@@ -116,9 +118,11 @@ void validate_fibre_channel(struct frame *at)
 void validate_iscsi(struct frame *at)
 {
     const char *name = word_of(at, ISCSIVolumeSource_iqn, NULL);
-    if (name && !text_starts_with(name, "iqn") && !text_starts_with(name, "eui") && !text_starts_with(name, "naa"))
+    if (name && !text_starts_with(name, "iqn") && !text_starts_with(name, "eui") &&
+        !text_starts_with(name, "naa"))
         refuse_value(at, ISCSIVolumeSource_iqn, NULL, "must begin with iqn, eui or naa");
-    if (is_on(at, ISCSIVolumeSource_chapAuthDiscovery) || is_on(at, ISCSIVolumeSource_chapAuthSession))
+    if (is_on(at, ISCSIVolumeSource_chapAuthDiscovery) ||
+        is_on(at, ISCSIVolumeSource_chapAuthSession))
         require(at, ISCSIVolumeSource_secretRef, "for CHAP");
 }
 

@@ -51,7 +51,8 @@ bool must_surge(const struct member *member)
     if (strategy.type == STRATEGY_UNKNOWN || replicas <= 0)
         return false;
     return strategy.has_no_ceiling ||
-           (strategy_is_stepwise(&strategy) && strategy.max_surge.value != 0 && bounds_resolve(&strategy, replicas).unavailable == 0);
+           (strategy_is_stepwise(&strategy) && strategy.max_surge.value != 0 &&
+            bounds_resolve(&strategy, replicas).unavailable == 0);
 }
 
 void cite_member(struct verdicts *out, struct finding *finding, const struct member *other,

@@ -26,7 +26,8 @@ struct strategy member_strategy(const struct member *member);
 /* Whether maxSurge and maxUnavailable set its pace. */
 static inline bool strategy_is_stepwise(const struct strategy *strategy)
 {
-    return (strategy->type == STRATEGY_ROLLING || strategy->type == STRATEGY_CANARY) && !strategy->has_no_ceiling;
+    return (strategy->type == STRATEGY_ROLLING || strategy->type == STRATEGY_CANARY) &&
+           !strategy->has_no_ceiling;
 }
 
 /* The member's "maxSurge" or "maxUnavailable", or its nearest parent. */
