@@ -199,6 +199,7 @@ static void take_collection(struct decoder *decoder, struct write *write,
         decoder_intern(decoder, uri_parameter(decoder, write->uri, "labelSelector"));
     write->details.field_selector =
         decoder_intern(decoder, uri_parameter(decoder, write->uri, "fieldSelector"));
+    write->details.is_selector_unknown = !write->uri.length;
     write->details.is_answer_listed =
         answer->items.data && observation_succeeded(observation) && observation->kind != KIND_EVENT;
     observation->name = observation->uid = NULL;

@@ -67,7 +67,10 @@ struct working_state {
     const struct dump_view *missing_from;    /* the first later dump that should have held it */
     const struct observation *first_witness; /* the record of `first_seen` */
     moment first_seen, last_seen;
-    bool is_exact; /* the log shows all of it, so nothing is left to infer */
+    bool is_exact;            /* the log shows all of it, so nothing is left to infer */
+    bool is_missed_after_log; /* a dump lacks it, though the log runs until then and shows no end */
+    bool may_be_deleted;      /* by a deletecollection that does not say what it took */
+    bool is_outdated;         /* it changed after its last sighting */
     bool skips_writes;
     struct tally *tally;
 };
@@ -107,6 +110,7 @@ struct builder {
     bool has_set_updates;
     bool resizes_name_origin; /* as 1.25 to 1.31 do, on every resize but a creation */
     bool is_logged;
+    bool loses_records;   /* outside the gaps too */
     bool has_unnamed_log; /* some of its logged records name no cluster */
 };
 

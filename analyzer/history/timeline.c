@@ -63,9 +63,23 @@ static void infer_pod(struct builder *builder, struct tracked_object *pod)
     }
 }
 
+static void infer_pods(struct builder *builder)
+{
+    kind_set owners = 0;
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        owners |= kind_owned_by(kind) == KIND_POD ? KIND_BIT(kind) : 0;
+    for_kinds(builder, KIND_BIT(KIND_POD), mend_lost_writes);
+    for_kinds(builder, KIND_BIT(KIND_POD), infer_pod);
+    for_kinds(builder, owners, infer_census);
+    for_kinds(builder, owners, detect_lost_counts);
+    for_kinds(builder, owners, doubt_miscounted_pods);
+    for_kinds(builder, KIND_BIT(KIND_POD), doubt_lingering_pod);
+}
+
 static void infer_workload(struct builder *builder, struct tracked_object *workload)
 {
-    infer_census(builder, workload);
+    if (kind_owned_by(workload->life.kind) != KIND_POD)
+        infer_census(builder, workload);
     if (builder->shared->find_model(workload->life.kind)->is_sized_like_its_sets)
         infer_desired(builder, workload);
 }
@@ -126,11 +140,11 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
     find_evented(builder);
     presume_owners(builder);
     find_absences(builder);
+    find_outdated_sightings(builder);
     for_kinds(builder, ALL_KINDS, rebuild_life);
     for_kinds(builder, ALL_KINDS, settle_owners);
     for_kinds(builder, KIND_BIT(KIND_REPLICA_SET), index_last_spec);
-    for_kinds(builder, KIND_BIT(KIND_POD), infer_pod);
-    for_kinds(builder, KIND_BIT(KIND_REPLICA_SET), infer_census);
+    infer_pods(builder);
     for_kinds(builder, KIND_BIT(KIND_REPLICA_SET), infer_requested);
     for_kinds(builder, workload_kinds(), infer_workload);
 

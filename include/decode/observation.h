@@ -57,7 +57,8 @@ struct details {
     symbol label_selector, field_selector; /* of a deletecollection, decoded */
     amount grace_seconds;                  /* that a delete or an eviction asked for */
     enum propagation propagation;
-    bool is_answer_listed; /* a deletecollection whose items each have an observation */
+    bool is_selector_unknown; /* a deletecollection whose record lacks the query */
+    bool is_answer_listed;    /* a deletecollection whose items each have an observation */
 
     /* Of an other write, which has `kind_name` too where that is known. */
     symbol resource; /* "configmaps", "networkpolicies.networking.k8s.io" */

@@ -35,15 +35,6 @@ static const interval_list *watched_times(struct builder *builder, enum kind kin
     return watched;
 }
 
-static void mark_whole(struct builder *builder, struct life *owner, struct interval during)
-{
-    size_t first = track_split(builder, owner, during.from, NULL);
-    if (during.until != MOMENT_NEVER)
-        track_split(builder, owner, during.until, NULL);
-    for (size_t i = first; i < owner->states.count && owner->states.items[i].at < during.until; i++)
-        owner->states.items[i].is_whole = true;
-}
-
 static amount measure_status(const struct life *set, const struct state *state)
 {
     const struct workload_status *status = state_workload_status(set, state);
@@ -106,11 +97,12 @@ static void reach_back(struct builder *builder, struct life *set, moment shown,
     const struct level *level = &levels->items[level_index_at(levels, shown)];
     moment born = set->states.items[0].at;
     if (level->at <= born + CLOCK_SLACK) {
-        mark_whole(builder, set, (struct interval){born, shown});
+        track_set_whole(builder, set, (struct interval){born, shown}, true);
     } else if (state->spec) {
         amount grace = pod_grace_seconds(node_get(state->spec->template, "spec"));
         if (amount_known(grace) && level->at + grace * SECOND < shown)
-            mark_whole(builder, set, (struct interval){level->at + grace * SECOND, shown});
+            track_set_whole(builder, set, (struct interval){level->at + grace * SECOND, shown},
+                            true);
     }
 }
 
@@ -129,7 +121,7 @@ static void anchor_unwatched(struct builder *builder, struct life *owner, const 
         struct interval agreed = agreement(owner, i, levels);
         if (agreed.from == MOMENT_NEVER)
             continue;
-        mark_whole(builder, owner, agreed);
+        track_set_whole(builder, owner, agreed, true);
         reach_back(builder, owner, agreed.from, levels);
         i = GREATER(i, life_states_until(owner, agreed.from) - 1);
     }
@@ -181,9 +173,10 @@ void infer_census(struct builder *builder, struct tracked_object *tracked)
              !is_whole && i < owner->states.count && owner->states.items[i].at <= during.until; i++)
             is_whole = agreement(owner, i, &levels).from != MOMENT_NEVER;
         if (is_whole)
-            mark_whole(
+            track_set_whole(
                 builder, owner,
-                (struct interval){during.from, during.until + (during.until != MOMENT_NEVER)});
+                (struct interval){during.from, during.until + (during.until != MOMENT_NEVER)},
+                true);
     }
     if (!tracked->working->sightings.count || track_is_whole(owner, INTERVAL_ALWAYS))
         return;

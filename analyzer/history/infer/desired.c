@@ -2,7 +2,22 @@
 #include "history/infer/infer.h"
 #include "history/infer/track.h"
 
-/* Each revision takes one generation. With none to spare, nothing but the template ever changed. */
+/* When the revision began, if it has a ReplicaSet of its own; else MOMENT_NEVER. */
+static moment revision_began(const struct life *workload, int32_t revision)
+{
+    const char *history = workload_kind_of(workload->kind)->history_annotation;
+    for (size_t i = 0; i < workload->owned.count; i++) {
+        const struct life *set = workload->owned.items[i];
+        const struct state *last = life_last_state(set);
+        if (last->revision == revision && moment_known(set->created) &&
+            !(history && state_annotation(last, history)))
+            return set->states.items[0].at;
+    }
+    return MOMENT_NEVER;
+}
+
+/* Each revision takes one generation. With none to spare, the spec last changed when the revision
+ * began. That write may have changed anything else too, so nothing follows for the time before. */
 static void infer_unchanged(struct builder *builder, struct life *workload)
 {
     for (size_t i = workload->states.count; i-- > 1;) {
@@ -10,14 +25,16 @@ static void infer_unchanged(struct builder *builder, struct life *workload)
         if (!shown.spec || !state_knows(&shown, FACT_GENERATION) || !shown.facts->generation ||
             shown.facts->generation > GREATER(shown.revision, 1))
             continue;
-        struct spec *strategy_only = ARENA_NEW(builder->arena, struct spec);
-        strategy_only->strategy = shown.spec->strategy;
-        for (struct state *state = workload->states.items; state < workload->states.items + i;
-             state++) {
-            if (!state->spec)
-                state->spec = shown.facts->generation == 1 ? shown.spec : strategy_only;
+        moment since = shown.facts->generation == 1 ? MOMENT_UNKNOWN
+                                                    : revision_began(workload, shown.revision);
+        if (since >= shown.at)
+            return;
+        for (size_t j = track_split(builder, workload, since, shown.proof);
+             workload->states.items[j].at < shown.at; j++) {
+            if (!workload->states.items[j].spec)
+                workload->states.items[j].spec = shown.spec;
         }
-        track_fill(builder, workload, (struct interval){MOMENT_UNKNOWN, shown.at}, FIELD_REPLICAS,
+        track_fill(builder, workload, (struct interval){since, shown.at}, FIELD_REPLICAS,
                    shown.replicas, shown.proof);
         return;
     }

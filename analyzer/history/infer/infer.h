@@ -17,6 +17,13 @@ void infer_life_start(struct builder *builder, struct tracked_object *tracked);
 void infer_pod_presence(struct builder *builder, struct tracked_object *pod);
 void infer_pod_readiness(struct builder *builder, struct tracked_object *pod);
 void infer_census(struct builder *builder, struct tracked_object *owner);
+
+/* Records that the log has lost. The last two act only once some loss is known. */
+void mend_lost_writes(struct builder *builder, struct tracked_object *pod);
+void detect_lost_counts(struct builder *builder, struct tracked_object *owner);
+void doubt_miscounted_pods(struct builder *builder, struct tracked_object *owner);
+void doubt_lingering_pod(struct builder *builder, struct tracked_object *pod);
+
 void infer_requested(struct builder *builder, struct tracked_object *replica_set);
 void infer_desired(struct builder *builder, struct tracked_object *workload);
 

@@ -31,8 +31,7 @@ struct clue pod_deletion(const struct tracked_object *pod)
     struct clue evented = {MOMENT_NEVER, NULL};
     for (size_t i = 0; i < life->events.count; i++) {
         const struct event_facts *event = life->events.items[i]->facts->event;
-        if (text_equal(event->reason, REASON_KILLING) &&
-            text_starts_with(event->message, "Stopping container"))
+        if (event->sign == SIGN_STOPPING)
             keep_earlier(&evented, event->first, life->events.items[i]);
     }
     for (size_t i = 0; i < pod->working->mentions.count; i++) {
@@ -67,7 +66,7 @@ static moment last_known_active(const struct builder *builder, const struct trac
         if (life->states.items[i].standing.active == TRUTH_YES)
             until = GREATER(until, life->states.items[i].at);
     }
-    if (pod->working->missing_from)
+    if (pod->working->missing_from || pod->working->may_be_deleted)
         return until;
     /* Its deletion would have been logged, and the stopping of a running container recorded. */
     moment logged = logged_around(builder, KIND_POD, until).until;

@@ -29,9 +29,7 @@ struct start {
 
 static bool is_start_failure(const struct event_facts *event)
 {
-    return text_equal(event->reason, REASON_UNHEALTHY) &&
-           (text_contains(event->message, "Readiness probe") ||
-            text_contains(event->message, "Startup probe"));
+    return event->sign == SIGN_READINESS_FAILED || event->sign == SIGN_STARTUP_FAILED;
 }
 
 static moment upset_in(const struct event_facts *event)
@@ -41,7 +39,7 @@ static moment upset_in(const struct event_facts *event)
     bool upsets = text_equal(event->reason, REASON_NODE_NOT_READY) ||
                   text_equal(event->reason, "SandboxChanged") ||
                   text_equal(event->reason, REASON_EVICTED) ||
-                  text_contains(event->message, "will be restarted");
+                  sign_is_in(event->sign, SIGNS_OF_PROBE_KILL | SIGN_BIT(SIGN_REDEFINED));
     if (text_equal(event->reason, REASON_BACK_OFF) && event->is_warning)
         return MOMENT_UNKNOWN;
     return upsets ? event->first : MOMENT_NEVER;

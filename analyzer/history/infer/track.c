@@ -76,6 +76,32 @@ void track_fill(struct builder *builder, struct life *life, struct interval duri
     }
 }
 
+static bool is_in_doubt(const struct state *state, enum track_field field, amount value)
+{
+    return state && field_value(state, field) == value &&
+           (field != FIELD_READY || state->standing.active != TRUTH_NO);
+}
+
+void track_forget(struct builder *builder, struct life *pod, struct interval during,
+                  enum track_field field, amount value)
+{
+    if (is_in_doubt(life_state_at(pod, during.until), field, value))
+        track_split(builder, pod, during.until, NULL);
+    if (is_in_doubt(life_state_at(pod, during.from), field, value))
+        track_split(builder, pod, during.from, NULL);
+    for (size_t i = life_states_until(pod, during.from - 1);
+         i < pod->states.count && pod->states.items[i].at < during.until; i++) {
+        struct state *state = &pod->states.items[i];
+        if (!is_in_doubt(state, field, value))
+            continue;
+        *truth_in(state, field) = TRUTH_UNKNOWN;
+        if (field == FIELD_ACTIVE)
+            state->standing = (struct standing){
+                .ready = state->standing.ready == TRUTH_NO ? TRUTH_NO : TRUTH_UNKNOWN};
+        state->is_inferred = true;
+    }
+}
+
 void track_end(struct builder *builder, struct life *life, moment at,
                const struct observation *proof)
 {
@@ -92,6 +118,16 @@ void track_end(struct builder *builder, struct life *life, moment at,
     if (life->kind == KIND_POD)
         last->standing = (struct standing){TRUTH_NO, TRUTH_NO, TRUTH_NO};
     life->states.count = index + 1;
+}
+
+void track_set_whole(struct builder *builder, struct life *owner, struct interval during,
+                     bool is_whole)
+{
+    size_t first = track_split(builder, owner, during.from, NULL);
+    if (during.until != MOMENT_NEVER)
+        track_split(builder, owner, during.until, NULL);
+    for (size_t i = first; i < owner->states.count && owner->states.items[i].at < during.until; i++)
+        owner->states.items[i].is_whole = is_whole;
 }
 
 bool track_is_whole(const struct life *owner, struct interval during)

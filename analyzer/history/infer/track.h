@@ -17,6 +17,11 @@ size_t track_split(struct builder *builder, struct life *life, moment at,
 void track_fill(struct builder *builder, struct life *life, struct interval during,
                 enum track_field field, amount value, const struct observation *proof);
 
+/* The one exception: makes a pod's field unknown where it has that value, since something stronger
+ * contradicts it. */
+void track_forget(struct builder *builder, struct life *pod, struct interval during,
+                  enum track_field field, amount value);
+
 /* The object is gone by `at`, if nothing shows it later. Where a dump lacks it, that may be after
  * the evidence seems to end: the dump's date is only a lower bound. */
 void track_end(struct builder *builder, struct life *life, moment at,
@@ -72,6 +77,21 @@ void track_apply_estimates(struct builder *builder, struct life *life,
 
 /* Whether some state does not know `replicas`. */
 bool lacks_replicas(const struct life *life);
+
+void track_set_whole(struct builder *builder, struct life *owner, struct interval during,
+                     bool is_whole);
+
+/* Some write to this life, or to what it owns, is not in the log. */
+void note_loss(struct builder *builder, const struct life *life);
+
+/* What the counters in the status of an owner of pods count. */
+enum counted {
+    COUNTED_ACTIVE_PODS,
+    COUNTED_ALL_PODS, /* also those that have finished or are being deleted */
+    COUNTED_NODES,    /* that should have a pod and have one, whatever its state */
+};
+
+enum counted counted_by(const struct life *owner);
 
 /* Whether all that `owner` owns is known throughout. */
 bool track_is_whole(const struct life *owner, struct interval during);

@@ -89,12 +89,16 @@ clock_link_list clock_links(struct arena *arena, const struct clock_set *set,
 /* Clocks are read outwards from the reference, the best known first. */
 enum firmness { FIRMNESS_NARROW, FIRMNESS_NOT_ZERO, FIRMNESS_LOOSE, FIRMNESS_COUNT };
 
+enum { MOST_SERVERS = 16 };
+
 struct frontier {
     struct arena *arena;
     const clock_link_list *links;
     struct clock_reading *readings;
     struct lead *leads; /* over the reference, by the clocks that are read so far */
     bool *is_read;
+    int64_t known[MOST_SERVERS]; /* leads that are measured; the first is 0 */
+    size_t known_count;
     struct {
         LIST(uint32_t) clocks;
         size_t next;
@@ -108,30 +112,40 @@ static enum firmness firmness_of(struct lead lead)
                                                    : FIRMNESS_LOOSE;
 }
 
-/* A bound falls short of the truth by about the time that two requests take. */
-static int64_t likeliest(struct lead lead)
+/* A cluster has few servers, so a lead that another file has shown is the likeliest. Failing that,
+ * a bound falls short of the truth by about the time that two requests take. */
+static int64_t likeliest(struct frontier *frontier, struct lead lead)
 {
-    if (distance_from_zero(lead) <= LEAST_SKEW)
-        return 0;
+    for (size_t i = 0; i < frontier->known_count; i++) {
+        int64_t known = frontier->known[i];
+        if (lead.least - LEAST_SKEW <= known && known <= lead.most + LEAST_SKEW)
+            return known;
+    }
     int64_t margin = LESSER((lead.most - lead.least) / 2, LEAST_SKEW);
-    return lead.least > 0 ? lead.least + margin : lead.most - margin;
+    int64_t ahead = lead.least > 0 ? lead.least + margin : lead.most - margin;
+    if (firmness_of(lead) == FIRMNESS_NARROW && frontier->known_count < MOST_SERVERS)
+        frontier->known[frontier->known_count++] = ahead;
+    return ahead;
 }
 
 static void read_clock(struct frontier *frontier, uint32_t clock)
 {
     struct lead own = frontier->leads[clock];
-    int64_t ahead = likeliest(own);
+    int64_t ahead = likeliest(frontier, own);
     frontier->readings[clock] = (struct clock_reading){ahead, firmness_of(own) != FIRMNESS_LOOSE};
     frontier->is_read[clock] = true;
 
+    /* A guess must not pass for a measurement of the next clock, so its doubt goes with it. */
+    if (firmness_of(own) != FIRMNESS_NOT_ZERO)
+        own = (struct lead){ahead, ahead};
     const clock_link_list *links = frontier->links;
     size_t i;
     BISECT(i, links->count, links->items[i].clock < clock);
     for (; i < links->count && links->items[i].clock == clock; i++) {
         const struct clock_link *link = &links->items[i];
         struct lead *known = &frontier->leads[link->other];
-        struct lead both = {GREATER(known->least, ahead + link->lead.least),
-                            LESSER(known->most, ahead + link->lead.most)};
+        struct lead both = {GREATER(known->least, own.least + link->lead.least),
+                            LESSER(known->most, own.most + link->lead.most)};
         if (frontier->is_read[link->other] || both.least > both.most)
             continue;
         *known = both;
@@ -157,9 +171,11 @@ static void spread_from(struct frontier *frontier, uint32_t start)
 struct clock_reading *clocks_read(struct arena *arena, const clock_link_list *links, size_t count,
                                   uint32_t reference)
 {
-    struct frontier frontier = {arena, links,
+    struct frontier frontier = {arena,
+                                links,
                                 .readings = ARENA_ARRAY(arena, struct clock_reading, count),
                                 .leads = ARENA_ARRAY(arena, struct lead, count),
+                                .known_count = 1,
                                 .is_read = ARENA_ARRAY(arena, bool, count)};
     for (size_t i = 0; i < count; i++)
         frontier.leads[i] = i == reference ? (struct lead){0} : (struct lead){-NO_BOUND, NO_BOUND};

@@ -149,15 +149,17 @@ void pair_nameless_creations(struct builder *builder)
     }
 }
 
-bool has_selector(const struct observation *deletion)
+bool takes_whole_collection(const struct observation *deletion)
 {
-    return !text_is_empty(deletion->details->label_selector) ||
-           !text_is_empty(deletion->details->field_selector);
+    const struct details *details = deletion->details;
+    if (details->is_selector_unknown)
+        return actor_role(deletion->actor) == ROLE_NAMESPACE_CONTROLLER;
+    return text_is_empty(details->label_selector) && text_is_empty(details->field_selector);
 }
 
 static bool surely_deletes(const struct observation *write)
 {
-    return write->verb >= VERB_DELETE && !has_selector(write);
+    return write->verb >= VERB_DELETE && takes_whole_collection(write);
 }
 
 /* Whether the selector takes an object is decided in its replay, when its labels are known. */

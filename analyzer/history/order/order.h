@@ -11,6 +11,7 @@ void date_snapshots(struct builder *builder);
 void attach_events(struct builder *builder);
 void pair_nameless_creations(struct builder *builder);
 void spread_collection_deletes(struct builder *builder);
+void find_outdated_sightings(struct builder *builder);
 void find_absences(struct builder *builder);
 void find_breaks(struct builder *builder);
 
@@ -23,8 +24,8 @@ bool is_creation(const struct observation *observation);
  * with the old one. */
 bool surely_stores(const struct observation *write);
 
-/* Whether a deletecollection takes only some of its kind. */
-bool has_selector(const struct observation *deletion);
+/* Whether a deletecollection is known to take all of its kind. */
+bool takes_whole_collection(const struct observation *deletion);
 
 /* A pod's name without its random end; and as much of a generateName as the server keeps. */
 struct span generated_prefix(symbol pod_name);

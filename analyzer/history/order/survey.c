@@ -178,10 +178,18 @@ static void survey_cluster(struct survey *survey, const struct evidence *evidenc
                   ((struct dump_view *)dumps.entries.items[i].value)->at);
     LIST_SORT(coverage->dumps, by_moment);
 
+    for (size_t i = 0; i < survey->builder_count; i++) {
+        const interval_list *breaks = &survey->builders[i]->breaks;
+        for (size_t j = 0; j < breaks->count; j++)
+            coverage->loses_records |=
+                coverage_is_logged(coverage, breaks->items[j].from, breaks->items[j].until);
+    }
+
     /* While the log runs on, its silence about a namespace is knowledge too. */
     for (size_t i = 0; i < survey->builder_count; i++) {
         struct builder *builder = survey->builders[i];
         if (builder->is_logged) {
+            builder->loses_records = coverage->loses_records;
             builder_note_time(builder, GREATER(coverage->log.from, builder->history->epoch.from));
             builder_note_time(builder, LESSER(coverage->log.until, builder->history->epoch.until));
         }

@@ -1,7 +1,6 @@
 /* Whether a delete removes an object or only marks it, also where the log has no answer. */
 #include "history/order/order.h"
 #include "history/replay/replay.h"
-#include "kube/selector.h"
 #include "kube/termination.h"
 
 static const struct life_entry *entry_after(const struct tracked_object *tracked,
@@ -24,48 +23,6 @@ static bool is_disproved(const struct tracked_object *tracked, const struct life
         if (observation->body == BODY_STORED && facts && (facts->known & FACT_DELETING) &&
             is_surely_later)
             return !moment_known(facts->deleting);
-    }
-    return false;
-}
-
-static bool matches_text(struct arena *arena, const char *text, const struct node *values)
-{
-    struct selector selector = {0};
-    struct error error = {0};
-    bool is_sound = selector_parse(arena, text, &selector, &error);
-    error_clear(&error);
-    return is_sound && selector_matches(&selector, values);
-}
-
-static const struct node *selectable_fields(struct arena *arena, const struct life *life,
-                                            const struct state *state)
-{
-    const struct pod_status *status = state_pod_status(life, state);
-    struct node name = node_make(NODE_STRING, text_or(life->name, ""));
-    struct node node = node_make(NODE_STRING, text_or(status ? status->node : NULL, ""));
-    struct node phase =
-        node_make(NODE_STRING, text_or(phase_name(status ? status->phase : PHASE_UNKNOWN), ""));
-    const struct node *fields = node_with(arena, NULL, "metadata.name", &name);
-    return node_with(arena, node_with(arena, fields, "spec.nodeName", &node), "status.phase",
-                     &phase);
-}
-
-/* With its labels unknown, a pod was among those taken if its kubelet is the next to remove it. */
-static bool is_collected(struct builder *builder, const struct tracked_object *tracked,
-                         const struct state *state, const struct life_entry *entry)
-{
-    const struct details *details = entry->observation->details;
-    if (!has_selector(entry->observation))
-        return true;
-    if (state_knows(state, FACT_LABELS))
-        return (text_is_empty(details->label_selector) ||
-                matches_text(&builder->scratch, details->label_selector, state->labels)) &&
-               (text_is_empty(details->field_selector) ||
-                matches_text(&builder->scratch, details->field_selector,
-                             selectable_fields(&builder->scratch, &tracked->life, state)));
-    for (const struct life_entry *later = entry; (later = entry_after(tracked, later));) {
-        if (observation_is_removal(later->observation))
-            return actor_role(later->observation->actor) == ROLE_KUBELET;
     }
     return false;
 }
@@ -133,7 +90,15 @@ bool state_delete(struct builder *builder, const struct tracked_object *tracked,
         state_learn(builder, life, state, facts, FACT_ALL);
         return true;
     }
-    if (write->verb == VERB_DELETE_COLLECTION && !is_collected(builder, tracked, state, entry))
+    enum truth is_taken = write->verb == VERB_DELETE_COLLECTION
+                              ? is_collected(builder, tracked, state, entry)
+                              : TRUTH_YES;
+    if (is_taken == TRUTH_UNKNOWN && !state->is_deleting) {
+        state_forget(builder, life, state, FACT_DELETING | (is_pod ? 0U : FACT_REPLICAS));
+        tracked->working->may_be_deleted = true;
+        return true;
+    }
+    if (is_taken != TRUTH_YES)
         return false;
     if (write->facts)
         state_learn(builder, life, state, write->facts, ~state->facts->known);

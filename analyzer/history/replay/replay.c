@@ -161,8 +161,10 @@ static void close_life(struct replay *replay)
     const struct life_entry *last = replay->previous;
     moment until = vouched_until(replay, last);
     moment end = missing_from ? missing_from->at : replay->builder->history->end - CLOCK_SLACK;
-    bool outlives_evidence = !missing_from && last->snapshot && until == last->at;
-    if (until >= end) {
+    bool is_outdated = replay->tracked->working->is_outdated;
+    bool outlives_evidence = !missing_from && !is_outdated && last->snapshot && until == last->at;
+    if (until >= end && !(is_outdated && until == last->at)) {
+        replay->tracked->working->is_missed_after_log = missing_from != NULL;
         replay->tracked->working->missing_from = NULL;
     } else if (!outlives_evidence) {
         replay->tracked->working->is_exact = false;

@@ -48,6 +48,10 @@ unsigned write_reach(struct builder *builder, const struct observation *write);
     ((unsigned)(FACT_STATUS | FACT_PHASE | FACT_CONTAINERS | FACT_INIT_CONTAINERS))
 #define FACTS_OF_SPEC ((unsigned)(FACT_SPEC | FACT_REPLICAS | FACT_GENERATION))
 
+/* Whether the deletecollection at `entry` took the object. */
+enum truth is_collected(struct builder *builder, const struct tracked_object *tracked,
+                        const struct state *state, const struct life_entry *entry);
+
 /* Applies a delete or an eviction. `entry` is the write's among the life's entries. False if it
  * changed nothing. */
 bool state_delete(struct builder *builder, const struct tracked_object *tracked,

@@ -59,7 +59,8 @@ static struct span verb_of(struct span method)
     return method.data ? span_after(method, start) : method;
 }
 
-static void rewrite_target(struct buffer *out, struct span resource_name, bool is_dry_run)
+static void rewrite_target(struct buffer *out, struct span resource_name, struct span verb,
+                           bool is_dry_run)
 {
     struct target target = parse_target(resource_name);
     bool is_resource = target.resource.length && span_starts_with(target.version, "v");
@@ -74,7 +75,9 @@ static void rewrite_target(struct buffer *out, struct span resource_name, bool i
     }
     buffer_add(&uri, resource_name.data, resource_name.length);
     buffer_add_text(&uri, is_dry_run ? "?dryRun=All" : "");
-    rewrite_text(out, "requestURI", buffer_span(&uri));
+    /* The entry has no query, and a URI with none would say that it took the whole collection. */
+    if (is_dry_run || !span_is(verb, "deletecollection"))
+        rewrite_text(out, "requestURI", buffer_span(&uri));
     buffer_free(&uri);
     if (!is_resource)
         return;
@@ -174,7 +177,7 @@ static void rewrite_payload(struct buffer *out, struct scanner *scanner, struct 
                                                 : "Metadata"));
     rewrite_text(out, "verb", verb);
     rewrite_caller(out, scanner, authentication, metadata);
-    rewrite_target(out, scan_string(scanner, resource_name), is_dry_run);
+    rewrite_target(out, scan_string(scanner, resource_name), verb, is_dry_run);
     rewrite_status(out, scanner, status, response, verb);
     rewrite_body(out, scanner, "requestObject", request);
     rewrite_body(out, scanner, "responseObject", response);
