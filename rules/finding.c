@@ -1,5 +1,7 @@
 #include "rules/finding.h"
 
+#include "kube/workload_kind.h"
+
 #include "rules/rule.h"
 
 enum { USUAL_MESSAGE_SIZE = 256 };
@@ -90,10 +92,12 @@ struct subject subject_of_object(const struct object *object)
         .annotations = node_get(metadata, "annotations"),
         .template_annotations = node_at(object->root, "spec.template.metadata.annotations"),
     };
-    if (object->kind == KIND_DEPLOYMENT)
-        subject.workload = object->name;
-    else if (object->owner && text_equal(object->owner->kind, kind_name(KIND_DEPLOYMENT)))
-        subject.workload = object->owner->name;
+    const struct workload_kind *owner =
+        object->owner ? workload_kind_named(object->owner->kind) : NULL;
+    if (kind_is_workload(object->kind))
+        subject_join_workload(&subject, object->kind, object->name);
+    else if (owner)
+        subject_join_workload(&subject, owner->kind, object->owner->name);
     return subject;
 }
 

@@ -1,6 +1,7 @@
 /* Runs the manifest rules. */
 #include "base/pool.h"
 #include "kube/definitions.h"
+#include "kube/workload_kind.h"
 #include "rules/rule.h"
 
 /* What a thread takes at a time. */
@@ -38,31 +39,31 @@ static bool is_judged(const struct member *member)
            !text_equal(object->owner->kind, kind_name(KIND_SCALED_OBJECT));
 }
 
-/* The one Deployment that a Service, a budget or an autoscaler is for; else NULL. */
-static symbol workload_served(const struct member *member)
+/* The one workload that a Service, a budget or an autoscaler is for; else NULL. */
+static const struct object *workload_served(const struct member *member)
 {
     const struct autoscaler *scaler = member->autoscaler;
     if (scaler) {
-        struct member_range found = space_find(member->space, KIND_DEPLOYMENT, scaler->target_name);
-        bool is_found = found.count && scaler->target_kind == KIND_DEPLOYMENT;
-        return is_found ? found.items[0].object->name : NULL;
+        struct member_range found =
+            space_find(member->space, scaler->target_kind, scaler->target_name);
+        return found.count && kind_is_workload(scaler->target_kind) ? found.items[0].object : NULL;
     }
     if (!member->selection)
         return NULL;
-    symbol name = NULL;
+    const struct object *served = NULL;
     struct nearby walk = {.list = &member->selection->matches, .other = member};
     for (const struct selected *selected; (selected = nearby_next(&walk));) {
         const struct object *object = selected->member->object;
-        /* Deployments come first in a set's order, after custom resources. */
-        if (object->kind > KIND_DEPLOYMENT)
+        /* A set is in order of kind, so the copies of a workload that was found need no look. */
+        if (served && !kind_is_workload(object->kind))
             break;
-        if (object->kind == KIND_DEPLOYMENT && name)
+        if (served)
             return NULL;
-        if (object->kind == KIND_DEPLOYMENT)
-            name = object->name;
+        if (kind_is_workload(object->kind))
+            served = object;
         nearby_skip_object(&walk, selected->member);
     }
-    return name;
+    return served;
 }
 
 static void judge_member(const struct manifest_rules *rules, const struct object_set *set,
@@ -86,8 +87,9 @@ static void judge_member(const struct manifest_rules *rules, const struct object
     }
     for (size_t i = first; !member->maker && i < out->findings.count; i++) {
         struct subject *subject = &out->findings.items[i]->subject;
-        if (!subject->workload)
-            subject->workload = workload_served(member);
+        const struct object *served = subject->workload ? NULL : workload_served(member);
+        if (served)
+            subject_join_workload(subject, served->kind, served->name);
     }
 }
 

@@ -35,7 +35,7 @@ size_t analysis_count_checked(const struct analysis *analysis,
     size_t count = 0;
     for (size_t i = 0; i < analysis->objects.count; i++) {
         const struct object *object = &analysis->objects.items[i];
-        bool is_in_timeline = object->kind == KIND_DEPLOYMENT && object->origin != ORIGIN_MANIFEST;
+        bool is_in_timeline = kind_is_workload(object->kind) && object->origin != ORIGIN_MANIFEST;
         if (!is_in_timeline || !request->with_history)
             count +=
                 is_judged(object, judged_kinds, request->config) && keeps_object(filter, object);
@@ -78,37 +78,41 @@ static void add_name(struct arena *arena, text_list *names, symbol name)
 }
 
 static void add_names(struct arena *arena, text_list *names, const object_list *objects,
-                      enum filter_field field)
+                      enum filter_field field, kind_set kinds)
 {
     for (size_t i = 0; i < objects->count; i++) {
         const struct object *object = &objects->items[i];
-        if (field != FILTER_DEPLOYMENT)
+        if (field != FILTER_WORKLOAD)
             add_name(arena, names, field == FILTER_CLUSTER ? object->cluster : object->namespace);
-        else if (object->kind == KIND_DEPLOYMENT)
+        else if (kinds & KIND_BIT(object->kind))
             add_name(arena, names, object->name);
     }
 }
 
-static text_list names_of(struct analysis *analysis, enum filter_field field)
+static text_list names_of(struct analysis *analysis, enum filter_field field, kind_set kinds)
 {
     struct arena *arena = &analysis->run.arena;
     const struct timeline *timeline = analysis->timeline;
     text_list names = {0};
-    add_names(arena, &names, &analysis->objects, field);
-    add_names(arena, &names, &analysis->running, field);
-    for (size_t i = 0; field != FILTER_DEPLOYMENT && i < timeline->histories.count; i++) {
+    add_names(arena, &names, &analysis->objects, field, kinds);
+    add_names(arena, &names, &analysis->running, field, kinds);
+    for (size_t i = 0; field != FILTER_WORKLOAD && i < timeline->histories.count; i++) {
         const struct history *history = timeline->histories.items[i];
         add_name(arena, &names, field == FILTER_CLUSTER ? history->cluster : history->namespace);
     }
-    for (size_t i = 0; field == FILTER_DEPLOYMENT && i < timeline->workloads.count; i++)
-        add_name(arena, &names, timeline->workloads.items[i]->life->name);
+    for (size_t i = 0; field == FILTER_WORKLOAD && i < timeline->workloads.count; i++)
+        if (kinds & KIND_BIT(timeline->workloads.items[i]->life->kind))
+            add_name(arena, &names, timeline->workloads.items[i]->life->name);
     return names;
 }
 
-bool analysis_has_name(struct analysis *analysis, enum filter_field field, const char *name,
-                       const char **nearest)
+bool analysis_has_name(struct analysis *analysis, const struct filter *filter,
+                       enum filter_field field, const char **nearest)
 {
-    text_list names = names_of(analysis, field);
+    const char *name = filter_name(filter, field);
+    text_list names =
+        names_of(analysis, field,
+                 filter->workload_kind ? KIND_BIT(filter->workload_kind) : workload_kinds());
     for (size_t i = 0; i < names.count; i++)
         if (field == FILTER_CLUSTER ? filter_names_cluster(name, names.items[i])
                                     : text_equal(name, names.items[i]))

@@ -16,6 +16,17 @@ bool filter_names_cluster(const char *typed, const char *cluster)
     return !typed || text_equal(typed, cluster) || (slash && text_equal(typed, slash + 1));
 }
 
+const char *filter_workload_noun(const struct filter *filter)
+{
+    return text_or(kind_name(filter->workload_kind), "workload");
+}
+
+bool filter_names_workload(const struct filter *filter, enum kind kind, const char *name)
+{
+    return admits(filter->workload, name) &&
+           (!filter->workload_kind || filter->workload_kind == kind);
+}
+
 bool filter_picks_subjects(const struct filter *filter)
 {
     return filter->cluster || filter->namespace || filter->workload || filter->selector;
@@ -32,7 +43,8 @@ bool filter_keeps_subject(const struct filter *filter, const struct subject *sub
     const char *namespace =
         text_equal(subject->kind, kind_name(KIND_NAMESPACE)) ? subject->name : subject->namespace;
     return filter_names_cluster(filter->cluster, subject->cluster) &&
-           admits(filter->namespace, namespace) && admits(filter->workload, subject->workload) &&
+           admits(filter->namespace, namespace) &&
+           filter_names_workload(filter, subject->workload_kind, subject->workload) &&
            (!filter->selector || selector_matches(filter->selector, subject->labels));
 }
 
@@ -57,11 +69,13 @@ static const struct node *last_labels(const struct life *life)
     return NULL;
 }
 
-static bool keeps_life(const struct filter *filter, const struct life *life, symbol workload)
+static bool keeps_life(const struct filter *filter, const struct life *life,
+                       const struct life *workload)
 {
     struct subject subject = {.cluster = life->history->cluster,
                               .namespace = life->history->namespace,
-                              .workload = workload,
+                              .workload = workload ? workload->name : NULL,
+                              .workload_kind = workload ? workload->kind : KIND_OTHER,
                               .labels = last_labels(life)};
     const struct state *last = life_last_state(life);
     moment until = last->is_gone && moment_known(last->at) ? last->at : MOMENT_NEVER;
@@ -70,20 +84,20 @@ static bool keeps_life(const struct filter *filter, const struct life *life, sym
 
 bool filter_keeps_workload(const struct filter *filter, const struct workload *workload)
 {
-    return keeps_life(filter, workload->life, workload->life->name);
+    return keeps_life(filter, workload->life, workload->life);
 }
 
-/* Under --deployment, a Service stays if one of that Deployment's pods ever changed its count. */
+/* Where a workload is asked for, a Service stays if one of its pods ever changed its count. */
 bool filter_keeps_service(const struct filter *filter, const struct service *service)
 {
-    symbol name = NULL;
-    for (size_t i = 0; filter->workload && !name && i < service->samples.count; i++) {
+    const struct life *served = NULL;
+    for (size_t i = 0; filter->workload && !served && i < service->samples.count; i++) {
         const struct life *life = service->samples.items[i].life;
         const struct workload *workload = life ? history_workload_of(life) : NULL;
-        if (workload && text_equal(workload->life->name, filter->workload))
-            name = workload->life->name;
+        if (workload && filter_names_workload(filter, workload->life->kind, workload->life->name))
+            served = workload->life;
     }
-    return keeps_life(filter, service->life, name);
+    return keeps_life(filter, service->life, served);
 }
 
 bool filter_keeps_rollout(const struct filter *filter, const struct rollout *rollout)

@@ -1,9 +1,9 @@
-/* Counts each Deployment's rollouts, stalls and rollbacks across the snapshots. */
+/* Counts each workload's rollouts, stalls and rollbacks across the snapshots. */
 #include "batch/trend.h"
 
 struct account {
     struct activity activity;
-    struct activity unnumbered; /* the rollouts whose revision or Deployment's UID is unknown */
+    struct activity unnumbered;       /* the rollouts whose revision or workload's UID is unknown */
     const struct seen_workload *last; /* most nights bring the same again */
 };
 
@@ -16,7 +16,7 @@ struct merged {
 
 struct ledger {
     struct arena *arena, scratch;
-    struct table accounts; /* by cluster, namespace and name */
+    struct table accounts; /* by cluster, namespace, kind and name */
     struct table rollouts; /* by account, UID and revision */
     activity_list activities;
 };
@@ -45,10 +45,11 @@ static void merge_rollout(struct ledger *ledger, struct account *account,
 static void add_workload(struct ledger *ledger, const struct snapshot *snapshot,
                          const struct seen_workload *workload)
 {
-    symbol key[] = {snapshot->cluster, workload->namespace, workload->name};
+    const char *key[] = {snapshot->cluster, workload->namespace, workload->kind, workload->name};
     void **slot = table_slot(&ledger->scratch, &ledger->accounts, TABLE_KEY(key));
     if (!*slot) {
-        struct account first = {.activity = {.cluster = snapshot->cluster,
+        struct account first = {.activity = {.kind = workload->kind,
+                                             .cluster = snapshot->cluster,
                                              .namespace = workload->namespace,
                                              .name = workload->name,
                                              .last_started = MOMENT_UNKNOWN},
@@ -96,7 +97,8 @@ static int compare_activities(const void *left, const void *right)
     order = order ? order : COMPARE(b->rollouts, a->rollouts);
     order = order ? order : text_compare(a->cluster, b->cluster);
     order = order ? order : text_compare(a->namespace, b->namespace);
-    return order ? order : text_compare(a->name, b->name);
+    order = order ? order : text_compare(a->name, b->name);
+    return order ? order : strcmp(a->kind, b->kind);
 }
 
 activity_list trend_activities(struct arena *arena, const snapshot_list *snapshots,

@@ -66,8 +66,7 @@ static const char *lost_kind(const struct snapshot *snapshot, const struct snaps
 static bool is_shown_by_dump(const struct snapshot *snapshot, const struct finding *finding,
                              const struct snapshot *witness)
 {
-    const kind_set kinds =
-        KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD);
+    const kind_set kinds = workload_kinds() | KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD);
     const struct subject *subject = &finding->subject;
     return finding->rule->group == GROUP_HISTORY &&
            (finding->rule->is_shown_by_dumps || !witness->has_log) &&

@@ -165,10 +165,6 @@ static bool read_short_flags(struct parser *parser, const char *word)
 static bool check_complete(struct invocation *call)
 {
     const struct command *command = call->command;
-    for (enum option option = 0; option < OPTION_COUNT; option++)
-        if (option_set_holds(command->required, option) && !call->values[option])
-            return error_set(&call->error, "%s needs --%s %s", command->name, flag_of(option)->name,
-                             flag_of(option)->value);
     if (command->reads_paths && !call->operands.count)
         return error_set(&call->error,
                          "%s needs a path: a file, a folder, an archive, or - for standard input",

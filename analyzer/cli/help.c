@@ -46,8 +46,6 @@ const char *help_flag_text(struct arena *arena, const struct command *command, e
         buffer_format(&text, ". One of %s", words_join(arena, choices, ", "));
     if (flag->alias)
         buffer_format(&text, ". Also --%s", flag->alias);
-    if (option_set_holds(command->required, option))
-        buffer_add_text(&text, ". Required");
     return buffer_finish(&text, arena);
 }
 

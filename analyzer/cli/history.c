@@ -31,16 +31,16 @@ static const struct workload *choose_workload(struct invocation *call)
         const struct workload *workload = timeline->workloads.items[i];
         if (!filter_keeps_workload(&call->filter, workload))
             continue;
-        if (chosen &&
-            (chosen->history != workload->history || chosen->life->name != workload->life->name)) {
-            error_set(&call->error, "--diff needs one Deployment; choose with -d among %s",
+        if (chosen && (chosen->history != workload->history || chosen->kind != workload->kind ||
+                       chosen->life->name != workload->life->name)) {
+            error_set(&call->error, "--diff needs one workload; choose with --workload among %s",
                       reviewing_names(call, &call->filter));
             return NULL;
         }
         chosen = workload;
     }
     if (!chosen)
-        error_set(&call->error, "--diff needs one Deployment, and there is none to show");
+        error_set(&call->error, "--diff needs one workload, and there is none to show");
     return chosen;
 }
 
@@ -91,6 +91,7 @@ static enum exit_status run(struct invocation *call)
 static const struct example examples[] = {
     {"List every revision, pruned ones too", "rollaudit history -d shop/web audit.log"},
     {"Compare two templates", "rollaudit history -d shop/web --diff 2,3 audit.log"},
+    {"The revisions of a StatefulSet", "rollaudit history --workload sts/db dump.json"},
     {0},
 };
 
@@ -104,7 +105,7 @@ const struct command command_history = {
     .name = "history",
     .usage = "[flags] PATH...",
     .summary = "List revisions: who, when, what changed, and the outcome",
-    .description = "Revisions whose ReplicaSets have been pruned are there too, where a log has "
+    .description = "Revisions that have been pruned are there too, where a log has "
                    "them. --diff compares the pod templates of any two, field by field.",
     .examples = examples,
     .formats = formats,

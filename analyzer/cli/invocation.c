@@ -51,7 +51,7 @@ static bool report_inputs(struct invocation *call)
                          : "; mend it, or list it under \"ignore\" in .rollaudit.yaml");
 }
 
-/* A dump tells of the past too, back to the creation of its oldest Deployment. */
+/* A dump tells of the past too, back to the creation of its oldest workload. */
 struct when_context invocation_times(struct invocation *call)
 {
     const struct timeline *timeline = call->analysis.timeline;
@@ -77,11 +77,11 @@ bool invocation_read_window(struct invocation *call, struct when_context context
     return true;
 }
 
-static bool check_name(struct invocation *call, enum filter_field field, const char *what,
-                       const char *typed)
+static bool check_name(struct invocation *call, enum filter_field field, const char *what)
 {
+    const char *typed = filter_name(&call->filter, field);
     const char *nearest = NULL;
-    if (!typed || analysis_has_name(&call->analysis, field, typed, &nearest))
+    if (!typed || analysis_has_name(&call->analysis, &call->filter, field, &nearest))
         return true;
     return error_set(&call->error, "the input has no %s \"%s\"%s", what, typed,
                      nearest ? arena_format(&call->arena, "; did you mean \"%s\"?", nearest) : "");
@@ -90,9 +90,9 @@ static bool check_name(struct invocation *call, enum filter_field field, const c
 bool invocation_check_filter(struct invocation *call)
 {
     const struct filter *filter = &call->filter;
-    if (!check_name(call, FILTER_CLUSTER, "cluster", filter->cluster) ||
-        !check_name(call, FILTER_NAMESPACE, "namespace", filter->namespace) ||
-        !check_name(call, FILTER_DEPLOYMENT, "Deployment", filter->workload))
+    if (!check_name(call, FILTER_CLUSTER, "cluster") ||
+        !check_name(call, FILTER_NAMESPACE, "namespace") ||
+        !check_name(call, FILTER_WORKLOAD, filter_workload_noun(filter)))
         return false;
     if (analysis_has_subject(&call->analysis, filter))
         return true;

@@ -23,19 +23,23 @@ static bool check_workload_named(struct invocation *call)
     named.cluster = call->filter.cluster;
     named.namespace = call->filter.namespace;
     named.workload = call->filter.workload;
+    named.workload_kind = call->filter.workload_kind;
     if (reviewing_names(call, &named))
         return true;
 
     const char *nearest = NULL;
-    analysis_has_name(&call->analysis, FILTER_DEPLOYMENT, named.workload, &nearest);
+    analysis_has_name(&call->analysis, &named, FILTER_WORKLOAD, &nearest);
     struct buffer text = {0};
-    buffer_format(&text, "no Deployment \"%s%s%s\"", text_or(named.namespace, ""),
-                  named.namespace ? "/" : "", named.workload);
+    buffer_format(&text, "no %s \"%s%s%s\"", filter_workload_noun(&named),
+                  text_or(named.namespace, ""), named.namespace ? "/" : "", named.workload);
     if (named.cluster)
         buffer_format(&text, " in cluster \"%s\"", named.cluster);
     buffer_format(&text, " to show; the evidence has %s",
                   text_or(reviewing_names(call, &any), "none"));
-    if (nearest)
+    named.workload_kind = KIND_OTHER;
+    if (call->values[OPTION_DEPLOYMENT] && reviewing_names(call, &named))
+        buffer_add_text(&text, "; --workload takes any kind");
+    else if (nearest)
         buffer_format(&text, "; did you mean \"%s\"?", nearest);
     return error_set(&call->error, "%s", buffer_finish(&text, &call->arena));
 }
@@ -47,7 +51,7 @@ bool reviewing_read(struct invocation *call)
     if ((call->filter.workload && !check_workload_named(call)) || !invocation_check_filter(call))
         return false;
     if (!call->analysis.timeline->workloads.count)
-        complain("the input shows no Deployment in a cluster, so there is nothing to tell");
+        complain("the input shows no workload in a cluster, so there is nothing to tell");
     return true;
 }
 

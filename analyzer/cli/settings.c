@@ -58,24 +58,49 @@ static bool read_now(struct invocation *call)
                      typed);
 }
 
-/* Output names a Deployment as NAMESPACE/NAME, and kubectl as deployment/NAME. */
+static bool narrow_to_namespace(struct invocation *call, const char *flag, struct span namespace)
+{
+    if (call->filter.namespace && !span_is(namespace, call->filter.namespace))
+        return error_set(&call->error, "--%s and --namespace name two namespaces", flag);
+    call->filter.namespace = arena_text(&call->arena, namespace.data, namespace.length);
+    return true;
+}
+
+/* Output names a workload as NAMESPACE/NAME, and kubectl as KIND/NAME. Under -d only kubectl's own
+ * spellings are a kind, since a namespace may well be called "deploy". */
+static const struct workload_kind *kind_before_name(struct span word, bool is_deployment)
+{
+    if (is_deployment && !span_is(word, "deployment") && !span_is(word, "deployment.apps"))
+        return NULL;
+    return workload_kind_typed(word);
+}
+
 static bool read_workload(struct invocation *call)
 {
     struct filter *filter = &call->filter;
-    const char *typed = filter->workload = call->values[OPTION_DEPLOYMENT];
-    const char *slash = typed ? strchr(typed, '/') : NULL;
-    if (!slash)
-        return true;
-    if (slash == typed || !slash[1])
-        return error_set(&call->error, "--deployment takes NAME or NAMESPACE/NAME, not \"%s\"",
-                         typed);
-    filter->workload = slash + 1;
-    const char *before = arena_text(&call->arena, typed, (size_t)(slash - typed));
-    if (text_equal(before, "deployment") || text_equal(before, "deployment.apps"))
-        return true;
-    if (filter->namespace && !text_equal(filter->namespace, before))
-        return error_set(&call->error, "--deployment and --namespace name two namespaces");
-    filter->namespace = before;
+    bool is_deployment = call->values[OPTION_DEPLOYMENT] != NULL;
+    if (is_deployment && call->values[OPTION_WORKLOAD])
+        return error_set(&call->error, "give --deployment or --workload, not both");
+    enum option option = is_deployment ? OPTION_DEPLOYMENT : OPTION_WORKLOAD;
+    const char *typed = filter->workload = call->values[option], *flag = flag_of(option)->name;
+    filter->workload_kind = is_deployment ? KIND_DEPLOYMENT : KIND_OTHER;
+    bool has_kind = false, has_namespace = false;
+    for (const char *slash; typed && (slash = strchr(filter->workload, '/'));) {
+        struct span word = {filter->workload, (size_t)(slash - filter->workload)};
+        const struct workload_kind *kind = has_kind ? NULL : kind_before_name(word, is_deployment);
+        if (!word.length || !slash[1] || (!kind && has_namespace))
+            return error_set(&call->error, "--%s takes %s, not \"%s\"", flag,
+                             is_deployment ? "NAME or NAMESPACE/NAME"
+                                           : "[NAMESPACE/][KIND/]NAME, such as shop/statefulset/db",
+                             typed);
+        if (kind)
+            filter->workload_kind = kind->kind;
+        else if (!narrow_to_namespace(call, flag, word))
+            return false;
+        has_kind |= kind != NULL;
+        has_namespace |= !kind;
+        filter->workload = slash + 1;
+    }
     return true;
 }
 

@@ -6,16 +6,17 @@ static enum exit_status run(struct invocation *call)
         return STATUS_TROUBLE;
     struct when_context context = invocation_times(call);
     const char *reading = NULL;
-    if (!when_read_moment(&context, call->values[OPTION_AT], &call->view.at, &reading,
-                          &call->error))
+    if (!when_read_moment(&context, text_or(call->values[OPTION_AT], "end"), &call->view.at,
+                          &reading, &call->error))
         return STATUS_TROUBLE;
-    complain("%s", reading);
+    if (call->values[OPTION_AT])
+        complain("%s", reading);
     return status_of(invocation_write(call));
 }
 
 static const struct example examples[] = {
     {"What ran when the page went out", "rollaudit state --at 06:18:35 audit.log"},
-    {"One Deployment, at the end of the evidence", "rollaudit state --at end -d shop/web logs/"},
+    {"One Deployment, at the end of the evidence", "rollaudit state -d shop/web logs/"},
     {0},
 };
 
@@ -27,15 +28,15 @@ static const struct format formats[] = {
 
 const struct command command_state = {
     .name = "state",
-    .usage = "--at TIME [flags] PATH...",
-    .summary = "Show the Deployments, ReplicaSets and pods of one moment",
+    .usage = "[--at TIME] [flags] PATH...",
+    .summary = "Show the workloads, revisions and pods of one moment",
     .description = "TIME is a clock time, a date and time, either with an offset, or a duration "
-                   "back from the end of the evidence, such as 15m. What the evidence does not "
+                   "back from the end of the evidence, such as 15m. With no --at it is the end. "
+                   "What the evidence does not "
                    "show of that moment is marked as unknown.",
     .examples = examples,
     .formats = formats,
     .options = REVIEWING_OPTIONS | TAKES(TZ) | TAKES(AT),
-    .required = TAKES(AT),
     .reads_paths = true,
     .run = run,
 };

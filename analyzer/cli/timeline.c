@@ -19,8 +19,8 @@ const struct command command_timeline = {
     .name = "timeline",
     .usage = "[flags] PATH...",
     .summary = "Tell what happened, in order",
-    .description = "Rebuilds what each Deployment did from audit logs, dumps and events. The "
-                   "verdict comes first, then the Deployments that were hit, worst first. Routine "
+    .description = "Rebuilds what each workload did from audit logs, dumps and events. The "
+                   "verdict comes first, then the workloads that were hit, worst first. Routine "
                    "steps of pods are folded unless -v is given.",
     .examples = examples,
     .formats = formats,

@@ -47,6 +47,7 @@ static const struct shape_field quantities[] = {{OTHER_FIELDS, .traits = FIELD_Q
 
 static const struct shape_field labels[] = {
     {TEMPLATE_HASH_LABEL, .traits = FIELD_IGNORED},
+    {ARGO_HASH_LABEL, .traits = FIELD_IGNORED},
     {OTHER_FIELDS, .traits = FIELD_TEXT},
 };
 

@@ -55,10 +55,18 @@ size_t analysis_count_checked(const struct analysis *analysis,
 /* Whether the filter, whatever its window, keeps anything of the input or of `against`. */
 bool analysis_has_subject(const struct analysis *analysis, const struct filter *filter);
 
-enum filter_field { FILTER_CLUSTER, FILTER_NAMESPACE, FILTER_DEPLOYMENT };
+enum filter_field { FILTER_CLUSTER, FILTER_NAMESPACE, FILTER_WORKLOAD };
 
-/* Whether the evidence has such a name. If not, `nearest` is the one likely meant, or NULL. */
-bool analysis_has_name(struct analysis *analysis, enum filter_field field, const char *name,
-                       const char **nearest);
+static inline const char *filter_name(const struct filter *filter, enum filter_field field)
+{
+    return field == FILTER_CLUSTER     ? filter->cluster
+           : field == FILTER_NAMESPACE ? filter->namespace
+                                       : filter->workload;
+}
+
+/* Whether the evidence has the name that the filter gives there. If not, `nearest` is the one
+ * likely meant, or NULL. */
+bool analysis_has_name(struct analysis *analysis, const struct filter *filter,
+                       enum filter_field field, const char **nearest);
 
 #endif

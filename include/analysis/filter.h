@@ -10,6 +10,7 @@
 /* Start from filter_none(). */
 struct filter {
     const char *cluster, *namespace, *workload;
+    enum kind workload_kind; /* KIND_OTHER for any */
     const struct selector *selector;
     struct interval window; /* MOMENT_UNKNOWN to MOMENT_NEVER if none was asked for */
 };
@@ -18,6 +19,12 @@ struct filter filter_none(void);
 
 /* A cloud's "PROJECT/LOCATION/NAME" also answers to its last part. NULL names every cluster. */
 bool filter_names_cluster(const char *typed, const char *cluster);
+
+/* "StatefulSet" where it asks for that kind; else "workload". */
+const char *filter_workload_noun(const struct filter *filter);
+
+/* Whether a workload of that kind and name is the one asked for, or none is. */
+bool filter_names_workload(const struct filter *filter, enum kind kind, const char *name);
 
 /* False if it keeps every subject. */
 bool filter_picks_subjects(const struct filter *filter);

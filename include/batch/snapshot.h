@@ -45,8 +45,9 @@ struct seen_rollout {
     bool has_stalled, is_rollback;
 };
 
-/* A Deployment, with the rollouts that the snapshot shows. */
+/* A workload, with the rollouts that the snapshot shows. */
 struct seen_workload {
+    const char *kind; /* from kind_name() */
     symbol namespace, name, uid;
     const struct seen_rollout *rollouts;
     size_t rollout_count;

@@ -74,6 +74,7 @@ struct group {
 
 /* Of one name in one cluster. A rollout counts once, however many snapshots show it. */
 struct activity {
+    const char *kind; /* from kind_name() */
     symbol cluster, namespace, name;
     size_t rollouts, stalls, rollbacks;
     moment last_started;

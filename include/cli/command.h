@@ -43,7 +43,8 @@ static inline bool option_set_holds(option_set set, enum option option)
 #define TAKES_OUTPUT                                                                               \
     (TAKES(OUTPUT_FILE) | TAKES(VERBOSE) | TAKES(COLOR) | TAKES(SHOW_VALUES) | TAKES(REDACT))
 #define TAKES_INPUT (TAKES(CONFIG) | TAKES(NO_CONFIG) | TAKES(DEFAULT_NAMESPACE) | TAKES(JOBS))
-#define TAKES_FILTERS (TAKES(CLUSTER) | TAKES(NAMESPACE) | TAKES(SELECTOR) | TAKES(DEPLOYMENT))
+#define TAKES_FILTERS                                                                              \
+    (TAKES(CLUSTER) | TAKES(NAMESPACE) | TAKES(SELECTOR) | TAKES(DEPLOYMENT) | TAKES(WORKLOAD))
 #define TAKES_WINDOW (TAKES(SINCE) | TAKES(UNTIL) | TAKES(AROUND) | TAKES(TZ))
 #define TAKES_RULES (TAKES(KUBE_VERSION) | TAKES(NOW))
 #define TAKES_GATE (TAKES(FAIL_ON) | TAKES(FAIL_ON_UNKNOWN))
@@ -65,7 +66,6 @@ struct command {
     const struct format *formats;
 
     option_set options;
-    option_set required;
 
     /* With `reads_paths` there must be an operand. Else there may be up to `most_operands`. */
     bool reads_paths;

@@ -1,5 +1,5 @@
 /* Comparing pod templates as the Deployment controller does (EqualIgnoreHash): defaults applied,
- * quantities by value, and the pod-template-hash label left out. */
+ * quantities by value, and the controllers' hash labels left out. */
 #ifndef ROLLAUDIT_KUBE_TEMPLATE_H
 #define ROLLAUDIT_KUBE_TEMPLATE_H
 
@@ -7,6 +7,7 @@
 #include "doc/node.h"
 
 #define TEMPLATE_HASH_LABEL "pod-template-hash"
+#define ARGO_HASH_LABEL "rollouts-pod-template-hash"
 #define TEMPLATE_RESTARTED_AT "kubectl.kubernetes.io/restartedAt"
 
 struct change {

@@ -27,7 +27,7 @@ struct revision {
     const char *change_cause;
     bool is_cause_inherited; /* left over from the revision before, so it may not be about this */
     change_list changes;
-    bool is_pruned; /* its ReplicaSet has been deleted */
+    bool is_pruned; /* its ReplicaSet or ControllerRevision has been deleted */
 };
 
 typedef LIST(struct revision) revision_list;

@@ -79,7 +79,7 @@ enum gravity {
 
 typedef LIST(const struct finding *) story_findings;
 
-/* The story of one Deployment. */
+/* The story of one workload. */
 struct chapter {
     const struct workload *workload;
     const char *title;    /* "shop/web"; with the cluster, or the start of the UID, where needed */
@@ -104,7 +104,7 @@ struct chapter {
 
 typedef LIST(const struct chapter *) chapter_list;
 
-/* One cause that hit several Deployments at about the same time. */
+/* One cause that hit several workloads at about the same time. */
 struct incident {
     moment at, until;
     enum cause cause;         /* unknown where only the actor is shared */
@@ -121,7 +121,7 @@ struct story {
     chapter_list chapters;           /* worst first */
     chapter_list by_name;            /* the same, in the timeline's order */
     LIST(struct incident) incidents; /* worst first */
-    story_findings other_findings;   /* of the history rules, on no Deployment: a Service, say */
+    story_findings other_findings;   /* of the history rules, on no workload: a Service, say */
     size_t hit_count;                /* the first chapters, which are not quiet */
     size_t told_count;               /* the first chapters, which are worth telling in full */
 };
@@ -132,6 +132,9 @@ const struct story *story_tell(const struct view *view, bool with_routine);
 
 /* As a chapter has it. */
 const char *workload_title(const struct view *view, const struct workload *workload);
+
+/* "StatefulSet" if they are all of that kind; else "workload". */
+const char *chapters_noun(const chapter_list *chapters);
 
 /* "a/web, b/api and 7 more", from the chapter at `first` on, in about `room` characters. */
 const char *chapter_titles(struct arena *arena, const chapter_list *chapters, size_t first,

@@ -22,9 +22,16 @@ struct subject {
     symbol cluster, scope, namespace, name, uid;
     const char *kind;
     symbol workload;                         /* the one that it is or belongs to, for filters */
+    enum kind workload_kind;                 /* of that; KIND_OTHER with none */
     const struct node *labels, *annotations; /* for filters and suppressions */
     const struct node *template_annotations;
 };
+
+static inline void subject_join_workload(struct subject *subject, enum kind kind, symbol name)
+{
+    subject->workload_kind = kind;
+    subject->workload = name;
+}
 
 struct citation {
     struct source source;

@@ -45,11 +45,13 @@ static struct subject subject_of_write(const struct history *history,
     const struct life *life = write->name ? history_find(history, write->kind, write->name) : NULL;
     if (life)
         return subject_of_life(life);
-    return (struct subject){.cluster = history->cluster,
-                            .namespace = history->namespace,
-                            .name = write->name,
-                            .kind = kind_name(write->kind),
-                            .workload = write->kind == KIND_DEPLOYMENT ? write->name : NULL};
+    struct subject subject = {.cluster = history->cluster,
+                              .namespace = history->namespace,
+                              .name = write->name,
+                              .kind = kind_name(write->kind)};
+    if (kind_is_workload(write->kind))
+        subject_join_workload(&subject, write->kind, write->name);
+    return subject;
 }
 
 static void report(struct verdicts *out, const struct history *history,

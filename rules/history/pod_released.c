@@ -58,7 +58,8 @@ static void judge(struct verdicts *out, const struct life *pod, const struct sta
     finding_cite_record(out, finding, stray->proof, "the pod has no owner");
     finding_blame(out, finding, chain_relabelling(pod, stray), "the change of labels");
     const struct workload *workload = history_workload_of(owner);
-    finding->subject.workload = workload ? workload->life->name : NULL;
+    if (workload)
+        subject_join_workload(&finding->subject, workload->life->kind, workload->life->name);
 }
 
 static void check(struct verdicts *out, const struct history *history)

@@ -202,7 +202,7 @@ Test(review, state_shows_the_tree_of_a_moment)
     TELLS("rollaudit state --at 06:18:35" OUTAGE, "ready 0/3", "revision 2, 3 requested",
           "not ready");
     TELLS("rollaudit state --at end" RECORDING("rolling-clean"), "ready 5/5");
-    TELLS("rollaudit state --at 06:17:53" OUTAGE, "No Deployment is seen to exist then");
+    TELLS("rollaudit state --at 06:17:53" OUTAGE, "No workload is seen to exist then");
     assert_refused("rollaudit state --at 07:00" OUTAGE, "outside the evidence");
     assert_refused("rollaudit state" OUTAGE, "--at");
 }

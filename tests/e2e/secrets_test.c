@@ -220,7 +220,7 @@ static size_t run_everything(const char *flags, bool may_show)
             bool reads_logs = !compares || option_set_holds(command->options, OPTION_SINCE);
             const char *line = arena_format(
                 test_arena(), "rollaudit %s -v -o %s %s %s %s %s", command->name, format->name,
-                flags, option_set_holds(command->required, OPTION_AT) ? "--at 06:17:30" : "",
+                flags, option_set_holds(command->options, OPTION_AT) ? "--at 06:17:30" : "",
                 compares ? "--against old new" : "", reads_logs ? "in" : "");
             struct result result = shell("cd $T && %s", line);
             cr_assert_leq(result.status, 1, "%s: %s", line, result.err);

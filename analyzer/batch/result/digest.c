@@ -36,11 +36,26 @@ static const struct node *share_labels(struct digesting *digesting, const struct
     return share(reader, map, sizeof *map);
 }
 
+/* A workload is its own, also where the result does not say so. */
+static void read_workload(struct result_reader *reader, const struct node *object,
+                          struct subject *subject)
+{
+    const struct workload_kind *own = workload_kind_named(subject->kind);
+    const struct workload_kind *other = workload_kind_named(text_at(object, "workloadKind"));
+    if (own)
+        subject_join_workload(subject, own->kind, subject->name);
+    else if (other)
+        subject_join_workload(subject, other->kind, symbol_at(reader, object, "workload"));
+    else if (text_at(object, "deployment"))
+        subject_join_workload(subject, KIND_DEPLOYMENT, symbol_at(reader, object, "deployment"));
+}
+
 static void read_rollouts(struct digesting *digesting, const struct node *rollouts,
                           const struct subject *subject)
 {
     struct result_reader *reader = digesting->reader;
-    if (!rollouts || !filter_keeps_subject(reader->policy->filter, subject))
+    if (!rollouts || !subject->workload_kind ||
+        !filter_keeps_subject(reader->policy->filter, subject))
         return;
     size_t count = node_count(rollouts);
     struct seen_rollout *seen = ARENA_ARRAY(&reader->scratch, struct seen_rollout, count);
@@ -52,8 +67,12 @@ static void read_rollouts(struct digesting *digesting, const struct node *rollou
         seen[i].has_stalled = node_is_true(node_get(rollout, "stalled"));
         seen[i].is_rollback = text_equal(text_at(rollout, "trigger"), "rollback");
     }
-    struct seen_workload workload = {subject->namespace, subject->name, subject->uid,
-                                     share(reader, seen, count * sizeof *seen), count};
+    struct seen_workload workload = {kind_name(subject->workload_kind),
+                                     subject->namespace,
+                                     subject->name,
+                                     subject->uid,
+                                     share(reader, seen, count * sizeof *seen),
+                                     count};
     LIST_PUSH(&reader->kept, digesting->snapshot->workloads,
               share(reader, &workload, sizeof workload));
 }
@@ -78,11 +97,11 @@ static void read_objects(struct digesting *digesting)
             .namespace = symbol_at(reader, object, "namespace"),
             .name = symbol_at(reader, object, "name"),
             .uid = symbol_at(reader, object, "uid"),
-            .workload = symbol_at(reader, object, "deployment"),
             .labels = share_labels(digesting, node_get(object, "labels")),
             .annotations = node_get(object, "annotations"),
             .template_annotations = node_get(object, "templateAnnotations"),
         };
+        read_workload(reader, object, subject);
         digest_unknowns(digesting, object, subject, &shared);
         read_rollouts(digesting, node_get(object, "rollouts"), subject);
     }

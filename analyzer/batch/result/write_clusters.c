@@ -72,7 +72,12 @@ static json_t *from_subject(struct writing *writing, const struct subject *subje
     put_text(map, "namespace", subject->namespace);
     put_text(map, "name", subject->name);
     put_text(map, "uid", subject->uid);
-    put_text(map, "deployment", subject->workload);
+    if (subject->workload_kind == KIND_DEPLOYMENT) {
+        put_text(map, "deployment", subject->workload);
+    } else {
+        put_text(map, "workload", subject->workload);
+        put_text(map, "workloadKind", kind_name(subject->workload_kind));
+    }
     put(map, "labels", from_pairs(writing, subject->labels, true));
     put(map, "annotations", from_pairs(writing, subject->annotations, false));
     put(map, "templateAnnotations", from_pairs(writing, subject->template_annotations, false));
@@ -146,7 +151,7 @@ static void add_finding(struct writing *writing, const struct finding *unmasked)
     json_push(list_at(entry->part->json, "findings"), map);
 }
 
-/* A dump leaves the same rules undecided on every Deployment, so objects refer to a shared list. */
+/* A dump leaves the same rules undecided on every workload, so objects refer to a shared list. */
 static void add_unknown(struct writing *writing, const struct unknown *unknown)
 {
     const struct entry *entry = entry_of(writing, &unknown->subject);

@@ -104,6 +104,7 @@ static json_t *from_activity(const struct activity *activity)
     json_put(map, "cluster", json_from_text(activity->cluster));
     json_put(map, "namespace", json_from_text(activity->namespace));
     json_put(map, "name", json_from_text(activity->name));
+    json_put(map, "kind", json_from_text(activity->kind));
     json_put(map, "rollouts", json_from_count(activity->rollouts));
     json_put(map, "stalls", json_from_count(activity->stalls));
     json_put(map, "rollbacks", json_from_count(activity->rollbacks));
@@ -138,8 +139,13 @@ void trend_write_json(const struct view *view)
         json_writer_put(&writer, NULL, from_group(trend, trend->groups.items[i]));
     json_writer_close(&writer);
 
-    json_writer_open_list(&writer, "deployments");
-    for (size_t i = 0; i < trend->activities.count; i++)
-        json_writer_put(&writer, NULL, from_activity(trend->activities.items[i]));
+    for (size_t k = 0; k < workload_kind_count(); k++) {
+        const struct workload_kind *kind = workload_kind_at(k);
+        json_writer_open_list(&writer, kind->json_list);
+        for (size_t i = 0; i < trend->activities.count; i++)
+            if (trend->activities.items[i]->kind == kind_name(kind->kind))
+                json_writer_put(&writer, NULL, from_activity(trend->activities.items[i]));
+        json_writer_close(&writer);
+    }
     json_writer_finish(&writer);
 }

@@ -90,7 +90,7 @@ static void add_csv_row(struct buffer *line, const struct row *row)
     add_cell(line, subject->kind);
     add_cell(line, subject->namespace);
     add_cell(line, subject->name);
-    add_cell(line, subject->workload);
+    add_cell(line, subject->workload_kind == KIND_DEPLOYMENT ? subject->workload : NULL);
     add_cell(line, finding->message);
     add_time(line, finding->at);
     add_time(line, finding->until);

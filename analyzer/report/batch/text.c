@@ -270,10 +270,10 @@ static void write_activities(const struct view *view)
         return;
     write_title(view,
                 arena_format(view->arena, "Rollouts seen: %zu in %s, with %s and %s", sum.rollouts,
-                             prose_count(view->arena, activities->count, "Deployment"),
+                             prose_count(view->arena, activities->count, "workload"),
                              prose_count(view->arena, sum.stalls, "stall"),
                              prose_count(view->arena, sum.rollbacks, "rollback")));
-    static const char *const headings[] = {"CLUSTER", "DEPLOYMENT", "ROLLOUTS", "STALLS",
+    static const char *const headings[] = {"CLUSTER", "WORKLOAD", "ROLLOUTS", "STALLS",
                                            "ROLLBACKS"};
     struct grid grid = {.view = view};
     for (size_t i = 0; i < COUNT_OF(headings); i++)

@@ -30,9 +30,10 @@ static void write_head(const struct view *view, const char *const *cells, size_t
 
 static void write_summary(const struct view *view, const struct story *story)
 {
-    const char *subject = story->chapters.count == 1 || story->hit_count == 1
-                              ? story->chapters.items[0]->title
-                              : prose_count(view->arena, story->chapters.count, "Deployment");
+    const char *subject =
+        story->chapters.count == 1 || story->hit_count == 1
+            ? story->chapters.items[0]->title
+            : prose_count(view->arena, story->chapters.count, chapters_noun(&story->chapters));
     prose_write_markdown(view, "# Rollout review: ", subject, "\n");
     if (moment_known(story->span.from))
         prose_write_markdown(
@@ -56,7 +57,7 @@ static void write_impact_row(const struct view *view, const struct chapter *chap
 {
     labelled_list figures = impact_figures(view, told);
     const char **cells = ARENA_ARRAY(view->arena, const char *, figures.count + 1);
-    cells[0] = "Deployment";
+    cells[0] = "Workload";
     for (size_t i = 0; i < figures.count; i++)
         cells[i + 1] = figures.items[i].label;
     if (with_head)
@@ -80,7 +81,7 @@ static void write_impact(const struct view *view, const struct story *story)
             write_impact_row(view, chapter, &chapter->impacts.items[n], rows++ == 0);
     }
     if (rows == 0 && (chapters->count == 0 || chapters->items[0]->gravity < GRAVITY_UNDER_FLOOR))
-        fputs("\nNo Deployment was seen under its floor of ready pods.\n", view->out);
+        fputs("\nNo workload was seen under its floor of ready pods.\n", view->out);
 
     for (size_t i = 0, listed = 0; i < story->hit_count; i++) {
         if (chapters->items[i]->impact && !chapters->items[i]->impact->is_planned)
@@ -125,7 +126,7 @@ static void write_timelines(const struct view *view, const struct story *story)
     const char *legend = story_legend(view->arena, story, story->told_count);
     prose_write_markdown(view, legend ? " " : "", legend, "");
     if (story->told_count < story->chapters.count)
-        fprintf(view->out, " This tells %zu of %zu Deployments.", story->told_count,
+        fprintf(view->out, " This tells %zu of %zu workloads.", story->told_count,
                 story->chapters.count);
     fputc('\n', view->out);
     for (size_t i = 0; i < story->told_count; i++)

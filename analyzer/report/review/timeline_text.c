@@ -175,7 +175,7 @@ static void write_incidents(const struct view *view, const struct story *story)
                                    view->verbose ? SIZE_MAX : NAMES_ROOM));
     }
     if (shown < story->incidents.count)
-        fprintf(view->out, "%zu more incidents hit several Deployments (-v lists them).\n",
+        fprintf(view->out, "%zu more incidents hit several workloads (-v lists them).\n",
                 story->incidents.count - shown);
 }
 
@@ -249,6 +249,7 @@ void timeline_write_text(const struct view *view)
     }
     write_findings(view, &story->other_findings);
     if (told < story->chapters.count)
-        fputs("\n-d NAMESPACE/NAME tells the story of any Deployment, and -v of all.\n", view->out);
+        fputs("\n--workload NAMESPACE/NAME tells the story of any one, and -v of all.\n",
+              view->out);
     phrase_write_configuration(view);
 }

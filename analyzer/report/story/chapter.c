@@ -1,4 +1,4 @@
-/* Runs the stages that tell one Deployment's story, and sums it up. */
+/* Runs the stages that tell one workload's story, and sums it up. */
 #include "telling.h"
 
 #include "base/bisect.h"
@@ -12,8 +12,13 @@
 static bool has_namesake(const struct workload *workload)
 {
     const struct life *newest =
-        history_find(workload->history, KIND_DEPLOYMENT, workload->life->name);
+        history_find(workload->history, workload->life->kind, workload->life->name);
     return newest && newest != workload->life;
+}
+
+static int compare_names(const struct life *a, const struct life *b)
+{
+    return a->kind != b->kind ? COMPARE(a->kind, b->kind) : text_compare(a->name, b->name);
 }
 
 /* Its place among those that had its name, from 1. */
@@ -22,11 +27,11 @@ static size_t namesake_number(const struct workload *workload)
     struct workload *const *all = workload->history->workloads.items;
     size_t count = workload->history->workloads.count;
     size_t first;
-    BISECT(first, count, text_compare(all[first]->life->name, workload->life->name) < 0);
+    BISECT(first, count, compare_names(all[first]->life, workload->life) < 0);
     size_t own;
     BISECT(own, count,
            own < first ||
-               (text_equal(all[own]->life->name, workload->life->name) &&
+               (compare_names(all[own]->life, workload->life) == 0 &&
                 all[own]->life->states.items[0].at < workload->life->states.items[0].at));
     while (own < count && all[own] != workload)
         own++;
@@ -43,12 +48,14 @@ static const char *namesake_mark(struct arena *arena, const struct workload *wor
     return number == 1 ? "earlier" : arena_format(arena, "earlier, no. %zu", number);
 }
 
-/* Of those that had one name, the last goes by it alone. The page makes its ids from titles, so no
- * two may be the same. */
+/* Of those that had one name, the last goes by it alone, and the commonest kind goes without
+ * saying. The page makes its ids from titles, so no two may be the same. */
 const char *workload_title(const struct view *view, const struct workload *workload)
 {
     const struct life *life = workload->life;
     struct buffer title = {0};
+    if (life->kind != KIND_DEPLOYMENT)
+        buffer_format(&title, "%s ", kind_name(life->kind));
     buffer_format(&title, "%s/%s", text_or(life->history->namespace, "?"), life->name);
     if (has_namesake(workload))
         buffer_format(&title, " (%s)", namesake_mark(view->arena, workload));
@@ -57,45 +64,13 @@ const char *workload_title(const struct view *view, const struct workload *workl
     return buffer_finish(&title, view->arena);
 }
 
-static bool was_ever_other_size(const struct life *workload, amount replicas)
+const char *chapters_noun(const chapter_list *chapters)
 {
-    for (size_t i = 0; i < workload->states.count; i++) {
-        amount then = workload->states.items[i].replicas;
-        if (amount_known(then) && then != replicas)
-            return true;
+    for (size_t i = 1; i < chapters->count; i++) {
+        if (chapters->items[i]->workload->kind != chapters->items[0]->workload->kind)
+            return "workload";
     }
-    return false;
-}
-
-/* As it stood when harm began, or else last in the window. */
-static const char *promise_text(const struct telling *telling)
-{
-    const struct life *life = telling->workload->life;
-    const struct impact *impact = telling->chapter->impact;
-    const struct state *state =
-        life_state_at(life, impact ? impact->started_at : telling->view->filter->window.until);
-    if (!state || !state->spec || !amount_known(state->replicas))
-        state = life_last_with_spec(life);
-    if (!state || !amount_known(state->replicas))
-        return "replicas and strategy unknown";
-
-    const char *replicas = prose_count(telling->arena, (size_t)state->replicas, "replica");
-    if (was_ever_other_size(life, state->replicas))
-        replicas =
-            arena_format(telling->arena, "%s %s", replicas, impact ? "when hit" : "at the end");
-    const struct strategy *strategy = &state->spec->strategy;
-    struct bounds bounds = bounds_resolve(strategy, state->replicas);
-    if (strategy->type == STRATEGY_RECREATE)
-        return arena_format(telling->arena, "%s, Recreate: all stop before any start", replicas);
-    if (bounds.floor == 0 && bounds.ceiling > 0 && state->replicas > 0)
-        return arena_format(telling->arena,
-                            "%s, RollingUpdate: at most %lld requested, none need be ready",
-                            replicas, (long long)bounds.ceiling);
-    if (!amount_known(bounds.ceiling) || !amount_known(bounds.floor) || state->replicas == 0)
-        return replicas;
-    return arena_format(telling->arena,
-                        "%s, RollingUpdate: at most %lld requested, at least %lld ready", replicas,
-                        (long long)bounds.ceiling, (long long)bounds.floor);
+    return chapters->count ? kind_name(chapters->items[0]->workload->life->kind) : "workload";
 }
 
 static enum gravity weigh(const struct chapter *chapter, struct interval window)
@@ -241,6 +216,7 @@ void chapter_tell(struct telling *telling)
 
     tell_impacts(telling);
     tell_revisions(telling);
+    tell_milestones(telling);
     tell_writes(telling);
     tell_refusals(telling);
     tell_mishaps(telling);

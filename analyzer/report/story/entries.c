@@ -75,19 +75,21 @@ const char *telling_by(const struct telling *telling, const struct observation *
                    "");
 }
 
-static const struct life *first_owner(const struct life *life)
+/* Its first ReplicaSet, or else the ControllerRevision that it was made from. */
+static const struct life *holder_of(const struct life *life)
 {
     for (size_t i = 0; i < life->states.count; i++) {
-        if (life->states.items[i].owner)
-            return life->states.items[i].owner;
+        const struct life *owner = life->states.items[i].owner;
+        if (owner && owner->kind == KIND_REPLICA_SET)
+            return owner;
     }
-    return NULL;
+    return pod_group_of(life) ? pod_group_of(life)->holder : NULL;
 }
 
 int32_t revision_of(const struct workload *workload, const struct life *life, moment at)
 {
     if (life && life->kind == KIND_POD)
-        life = first_owner(life);
+        life = holder_of(life);
     if (!life)
         return 0;
     const struct state *state = life_state_at(life, at);
@@ -98,9 +100,9 @@ int32_t revision_of(const struct workload *workload, const struct life *life, mo
     const struct rollout *rollout = workload_rollout_at(workload, at);
     if (rollout && rollout < &LIST_LAST(workload->rollouts) && !moment_known(rollout[1].started_at))
         return 0;
-    if (rollout && rollout->replica_set != life && rollout > workload->rollouts.items)
+    if (rollout && rollout_holder(rollout) != life && rollout > workload->rollouts.items)
         rollout--;
-    return rollout && rollout->replica_set == life ? rollout->revision : 0;
+    return rollout && rollout_holder(rollout) == life ? rollout->revision : 0;
 }
 
 struct placed {

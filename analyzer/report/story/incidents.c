@@ -87,7 +87,8 @@ static const char *deed_text(struct arena *arena, const struct incident *inciden
                              const struct totals *totals)
 {
     const char *actor = incident->actor ? actor_short_name(incident->actor) : NULL;
-    const char *workloads = prose_count(arena, incident->chapters.count, "Deployment");
+    const char *workloads =
+        prose_count(arena, incident->chapters.count, chapters_noun(&incident->chapters));
     const char *pods = arena_format(arena, "%zu pods of %s", totals->pods, workloads);
     const char *nodes =
         totals->nodes.count ? prose_list(arena, &totals->nodes, MOST_NODES_NAMED) : NULL;

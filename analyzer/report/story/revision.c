@@ -62,7 +62,7 @@ static struct revision revision_describe(const struct view *view, const struct w
         .is_cause_inherited = rollout->change_cause && previous &&
                               text_equal(rollout->change_cause, previous->change_cause),
         .changes = changes_mask(view, &rollout->changes),
-        .is_pruned = rollout->replica_set && life_last_state(rollout->replica_set)->is_gone,
+        .is_pruned = rollout_holder(rollout) && life_last_state(rollout_holder(rollout))->is_gone,
     };
 }
 

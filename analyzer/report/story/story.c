@@ -25,7 +25,8 @@ static void add_to_cast(struct arena *arena, struct cast *cast, struct telling *
     if (life->uid)
         *table_slot(arena, &cast->by_uid, TABLE_KEY(uid)) = telling;
 
-    symbol name[] = {life->history->cluster, life->history->namespace, life->name};
+    const char *name[] = {life->history->cluster, life->history->namespace, kind_name(life->kind),
+                          life->name};
     void **slot = table_slot(arena, &cast->by_name, TABLE_KEY(name));
     if (!*slot)
         *slot = arena_copy(arena, &(struct namesakes){telling, 0}, sizeof(struct namesakes));
@@ -42,7 +43,8 @@ static struct telling *find_telling(const struct cast *cast, const struct subjec
 {
     symbol uid[] = {subject->cluster, subject->uid};
     struct telling *telling = table_get(&cast->by_uid, TABLE_KEY(uid));
-    symbol name[] = {subject->cluster, subject->namespace, subject->workload};
+    const char *name[] = {subject->cluster, subject->namespace, kind_name(subject->workload_kind),
+                          subject->workload};
     const struct namesakes *namesakes = table_get(&cast->by_name, TABLE_KEY(name));
     if (telling || !namesakes)
         return telling;

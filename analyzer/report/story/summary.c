@@ -47,7 +47,8 @@ static const char *tally(struct arena *arena, const chapter_list *chapters)
     const char *parts[] = {harm, removed};
     const char *quiet =
         count_doubtful(chapters) ? "inconclusive, though no harm was seen" : "no harm seen";
-    return arena_format(arena, "%s: %s.", prose_count(arena, chapters->count, "Deployment"),
+    return arena_format(arena, "%s: %s.",
+                        prose_count(arena, chapters->count, chapters_noun(chapters)),
                         text_or(prose_join(arena, parts, COUNT_OF(parts)), quiet));
 }
 
@@ -147,7 +148,9 @@ static void say_ending(struct speech *speech, const struct chapter *chapter)
             impact->is_end_exact ? "at" : "by", end);
     else if (impact->end == DIP_END_RECOVERED)
         say(speech, "It recovered %s %s%s", impact->is_end_exact ? "at" : "by", end,
-            is_unaided ? ", with no change to the Deployment" : "");
+            is_unaided ? arena_format(speech->arena, ", with no change to the %s",
+                                      kind_name(chapter->workload->life->kind))
+                       : "");
     else if (impact->end == DIP_END_REMOVED)
         say(speech, "It had not recovered when it was %s at %s",
             impact->ended_at >= chapter->workload->deleting_since ? "deleted" : "scaled to 0", end);
@@ -330,8 +333,8 @@ void sum_up(const struct view *view, struct story *story)
     const chapter_list *chapters = &story->chapters;
     if (chapters->count == 0) {
         say(&speech, view->analysis->timeline->workloads.count > 0
-                         ? "No Deployment matches the filters, so nothing was judged"
-                         : "The evidence shows no Deployment in a cluster, so nothing was judged");
+                         ? "No workload matches the filters, so nothing was judged"
+                         : "The evidence shows no workload in a cluster, so nothing was judged");
         say_findings(&speech, &story->other_findings, SEVERITY_NOTE);
         say_omissions(&speech);
         return;

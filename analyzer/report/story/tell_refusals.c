@@ -40,7 +40,7 @@ static int compare_refusals(const void *left, const void *right)
 static void tell_refusal(struct telling *telling, const struct observation *first, size_t count,
                          moment last)
 {
-    bool names_kind = first->kind != KIND_DEPLOYMENT && first->subresource != SUBRESOURCE_EVICTION;
+    bool names_kind = !kind_is_workload(first->kind) && first->subresource != SUBRESOURCE_EVICTION;
     struct entry *entry = tell(telling, ENTRY_REFUSAL, first->at, "%s%s%s%s refused%s",
                                request_name(first), names_kind ? " of a " : "",
                                names_kind ? kind_name(first->kind) : "", telling_by(telling, first),

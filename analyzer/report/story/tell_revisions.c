@@ -4,7 +4,7 @@
 #define MOST_CHANGES_TOLD 4
 #define CREATION_DELAY MINUTE
 
-static const char *revision_name(struct arena *arena, const struct rollout *rollout)
+const char *revision_name(struct arena *arena, const struct rollout *rollout)
 {
     return rollout->revision ? arena_format(arena, "revision %d", rollout->revision) : "a revision";
 }
@@ -26,7 +26,7 @@ void tell_changes(struct telling *telling, struct entry *entry, const change_lis
                   arena_format(arena, "and %zu more changes", masked->count - shown));
 }
 
-/* The Deployment is there a moment before its first ReplicaSet, and may adopt others meanwhile. */
+/* The workload is there a moment before its first revision, and may adopt others meanwhile. */
 static bool is_creation(const struct telling *telling, const struct rollout *rollout)
 {
     moment born = telling->workload->life->states.items[0].at;
@@ -89,7 +89,7 @@ static void tell_stall(struct telling *telling, const struct rollout *rollout)
         entry->source = &rollout->stall->proof->source;
 
     /* Any other cause has an entry of its own. */
-    if (why.cause == CAUSE_NOT_READY || why.cause == CAUSE_STALE_ANNOTATION)
+    if (why.cause == CAUSE_NOT_READY || why.cause == CAUSE_STALE_ANNOTATION || rollout->stuck_pod)
         tell_detail(telling, entry, why.detail);
 }
 
@@ -116,8 +116,8 @@ static void tell_outcome(struct telling *telling, const struct rollout *rollout)
         tell_stall(telling, rollout);
     if (rollout->outcome == OUTCOME_COMPLETE && moment_known(rollout->ended_at))
         tell_completion(telling, rollout);
-    if (rollout->outcome == OUTCOME_IN_PROGRESS && !moment_known(workload->deleting_since) &&
-        moment_known(workload->history->end)) {
+    if (rollout->outcome == OUTCOME_IN_PROGRESS && !workload->hold.reason &&
+        !moment_known(workload->deleting_since) && moment_known(workload->history->end)) {
         struct entry *entry =
             tell(telling, ENTRY_OUTCOME, workload->history->end,
                  "the evidence ends with %s in progress", revision_name(arena, rollout));

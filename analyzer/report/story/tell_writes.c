@@ -4,6 +4,7 @@
 #include "base/bisect.h"
 #include "history/actor.h"
 #include "history/chain.h"
+#include "kube/reasons.h"
 
 /* A controller's answer or a dump may be the first to show what someone else did earlier. */
 static struct entry *tell_change(struct telling *telling, const struct state *state,
@@ -22,7 +23,7 @@ static struct entry *tell_change(struct telling *telling, const struct state *st
     return entry;
 }
 
-/* An autoscaler's steps make one line until anything else changes the Deployment. */
+/* An autoscaler's steps make one line until anything else changes the workload. */
 struct scaling {
     int32_t replicas; /* the last that was known */
     struct entry *automatic;
@@ -33,13 +34,16 @@ struct scaling {
 static void tell_scale(struct telling *telling, struct scaling *scaling, const struct state *state)
 {
     int32_t before = scaling->replicas;
-    if (!amount_known(state->replicas))
+    /* A DaemonSet follows its nodes. Its first count of them is no change. */
+    bool follows_nodes = telling->workload->kind->status.desired;
+    if (!amount_known(state->replicas) ||
+        (follows_nodes && !amount_known(before) && !state->replicas))
         return;
     scaling->replicas = state->replicas;
     if (!amount_known(before) || before == state->replicas)
         return;
 
-    bool is_automatic = actor_role(state_actor(state)) == ROLE_AUTOSCALER;
+    bool is_automatic = follows_nodes || actor_role(state_actor(state)) == ROLE_AUTOSCALER;
     struct entry *entry = scaling->automatic;
     if (is_automatic && entry && !telling->with_routine &&
         scaling->entry_count == telling->chapter->entries.count &&
@@ -47,12 +51,17 @@ static void tell_scale(struct telling *telling, struct scaling *scaling, const s
         scaling->least = LESSER(scaling->least, state->replicas);
         scaling->most = GREATER(scaling->most, state->replicas);
         entry->until = state->at;
-        entry->text =
-            arena_format(telling->arena, "the autoscaler scales %zu times, within %d to %d",
-                         ++scaling->steps, scaling->least, scaling->most);
+        entry->text = arena_format(telling->arena, "%s %zu times, within %d to %d",
+                                   follows_nodes ? "its nodes change" : "the autoscaler scales",
+                                   ++scaling->steps, scaling->least, scaling->most);
         return;
     }
-    entry = tell_change(telling, state,
+    if (follows_nodes)
+        entry = tell(telling, ENTRY_CHANGE, state->at, "nodes to run on %d → %d", before,
+                     state->replicas);
+    else
+        entry =
+            tell_change(telling, state,
                         arena_format(telling->arena, "scaled %d → %d", before, state->replicas));
     entry->is_remedy = !is_automatic && state->replicas > before;
     *scaling = (struct scaling){.replicas = state->replicas,
@@ -66,9 +75,18 @@ static void tell_scale(struct telling *telling, struct scaling *scaling, const s
 static void tell_settings(struct telling *telling, const struct state *before,
                           const struct state *state)
 {
-    static const char *const settings[] = {"strategy.type", "strategy.rollingUpdate.maxSurge",
+    static const char *const settings[] = {"strategy.type",
+                                           "strategy.rollingUpdate.maxSurge",
                                            "strategy.rollingUpdate.maxUnavailable",
-                                           "minReadySeconds", "progressDeadlineSeconds"};
+                                           "strategy.canary.maxSurge",
+                                           "strategy.canary.maxUnavailable",
+                                           "updateStrategy.type",
+                                           "updateStrategy.rollingUpdate.maxSurge",
+                                           "updateStrategy.rollingUpdate.maxUnavailable",
+                                           "updateStrategy.rollingUpdate.partition",
+                                           "ordinals.start",
+                                           "minReadySeconds",
+                                           "progressDeadlineSeconds"};
 
     /* A body that a client sent leaves out what has a default. */
     bool has_defaults = before->proof->body == BODY_STORED && state->proof->body == BODY_STORED;
@@ -123,7 +141,11 @@ static void tell_deletion(struct telling *telling, const struct state *leaving)
         struct entry *entry = tell_change(telling, leaving, "deleted");
         if (moment_known(leaving->at))
             entry_count_at(telling, entry, leaving->at - 1);
-        tell_detail(telling, entry, orphans ? "its ReplicaSets and pods are left running" : NULL);
+        if (orphans)
+            tell_detail(telling, entry,
+                        telling->workload->replica_sets.count
+                            ? "its ReplicaSets and pods are left running"
+                            : "its pods are left running");
     }
 }
 
@@ -198,6 +220,26 @@ static void tell_replica_set(struct telling *telling, const struct step *step)
     }
 }
 
+/* A workload that makes its own pods has no condition for it, only an Event that repeats. */
+static void tell_refused_pods(struct telling *telling)
+{
+    const struct workload *workload = telling->workload;
+    const observation_list *events = &workload->life->events;
+    moment last = MOMENT_UNKNOWN;
+    for (size_t i = 0; kind_owned_by(workload->life->kind) == KIND_POD && i < events->count; i++) {
+        const struct event_facts *event = events->items[i]->facts->event;
+        if (!text_equal(event->reason, REASON_FAILED_CREATE) ||
+            event->last >= workload->deleting_since)
+            continue;
+        if (!moment_known(last) || event->first > last + EPISODE_GAP) {
+            struct entry *entry = tell(telling, ENTRY_TROUBLE, event->first, "cannot create pods");
+            entry->source = &events->items[i]->source;
+            tell_detail(telling, entry, event->message);
+        }
+        last = event->last;
+    }
+}
+
 const char *request_name(const struct observation *record)
 {
     static const char *const verbs[] = {
@@ -236,5 +278,6 @@ void tell_writes(struct telling *telling)
             step->at < workload->deleting_since)
             tell_replica_set(telling, step);
     }
+    tell_refused_pods(telling);
     tell_bare_writes(telling);
 }

@@ -41,10 +41,13 @@ void tell_source(struct telling *telling, struct entry *entry, const struct obse
 /* " by ci:deployer"; "" where no write is known. */
 const char *telling_by(const struct telling *telling, const struct observation *write);
 
+/* "revision 2", or "a revision". */
+const char *revision_name(struct arena *arena, const struct rollout *rollout);
+
 /* "patch", "scale", "eviction". */
 const char *request_name(const struct observation *record);
 
-/* The revision that a ReplicaSet had at that time, or a pod's ReplicaSet; 0 if unknown. */
+/* The number that a ReplicaSet's or a pod's revision had at that time; 0 if unknown. */
 int32_t revision_of(const struct workload *workload, const struct life *life, moment at);
 
 void entries_sort(struct arena *arena, entry_list *entries);
@@ -52,6 +55,7 @@ void entries_sort(struct arena *arena, entry_list *entries);
 /* The stages of a chapter, in the order in which they must run. */
 void tell_impacts(struct telling *telling);
 void tell_revisions(struct telling *telling);
+void tell_milestones(struct telling *telling);
 void tell_writes(struct telling *telling);
 void tell_refusals(struct telling *telling);
 void tell_mishaps(struct telling *telling);
@@ -59,7 +63,10 @@ void tell_routine(struct telling *telling);
 void tell_harm(struct telling *telling);
 void tell_corrections(struct telling *telling);
 
-/* All of them. The chapter has its Deployment and its findings already. */
+/* The size and the bounds as they stood when harm began, or else last in the window. */
+const char *promise_text(const struct telling *telling);
+
+/* All of them. The chapter has its workload and its findings already. */
 void chapter_tell(struct telling *telling);
 
 /* Its worst finding of that rule, or NULL. */

@@ -15,6 +15,7 @@ struct subject subject_of_life(const struct life *life)
         .uid = life->uid,
         .kind = kind_name(life->kind),
         .workload = workload ? workload->life->name : NULL,
+        .workload_kind = workload ? workload->life->kind : KIND_OTHER,
         .labels = state->labels,
         .annotations = state->annotations,
         .template_annotations =

@@ -1,4 +1,5 @@
 #include "manifest/common/check.h"
+#include "kube/workload_kind.h"
 
 const struct node *spec_field(const struct member *member, const char *path)
 {
@@ -153,6 +154,6 @@ void report_if_selects_nothing(struct verdicts *out, const struct object_set *se
         arena_format(out->arena, "the pods of %s %s have %s", meant->object->kind_name,
                      meant->object->name, selector_format(out->arena, &labels));
     cite_member(out, finding, meant, "template.metadata.labels", "those labels");
-    if (meant->object->kind == KIND_DEPLOYMENT)
-        finding->subject.workload = meant->object->name;
+    if (kind_is_workload(meant->object->kind))
+        subject_join_workload(&finding->subject, meant->object->kind, meant->object->name);
 }
