@@ -57,8 +57,10 @@ static bool is_among(const char *key, const char *const *words)
     return *words != NULL;
 }
 
-static bool holds_names(const char *key)
+static bool holds_names(const char *parent, const char *key)
 {
+    if (is_among(key, WORDS("key", "value", "values")))
+        return is_among(parent, keyed_parents);
     for (const char *const *ending = name_endings; *ending; ending++) {
         if (text_ends_with(key, *ending))
             return true;
@@ -77,8 +79,7 @@ static struct position enter(struct position from, const char *key, const char *
     } else if (is_label) {
         to.role = credential_is_name(span_of(key)) ? VALUE_TEXT : VALUE_NAME;
         to.holding = text_equal(key, "matchLabels") ? HOLDS_LABELS : HOLDS_TEXT;
-    } else if (is_among(from.key, keyed_parents) &&
-               is_among(key, WORDS("key", "value", "values"))) {
+    } else if (holds_names(from.key, key)) {
         to.role = VALUE_NAME;
     } else if (text_equal(key, "value")) {
         to = (struct position){HOLDS_TEXT, VALUE_VARIABLE, key, item};
@@ -88,8 +89,6 @@ static struct position enter(struct position from, const char *key, const char *
         to.holding = HOLDS_TEXT;
     } else if (is_among(key, label_maps)) {
         to.holding = HOLDS_LABELS;
-    } else if (holds_names(key)) {
-        to.role = VALUE_NAME;
     }
     return to;
 }

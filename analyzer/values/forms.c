@@ -40,14 +40,16 @@
 static const char *const expressions[FORM_COUNT] = {
     [FORM_HARMLESS] = "^(?:|/|\\*\\*\\*|" BOOLEAN "|" LOG_LEVEL "|" QUANTITY "|" DURATION "|" TIME
                       "|" VERSION "|" REFERENCE "|(?:[a-z]{2,12}://)?" HOST_AND_PORT "/?)$",
-    [FORM_NAME] = "^(?!.*://)" NAME "(?:, " NAME ")*+$",
+    [FORM_NAME] = "^(?!.*://|[^/]*:[^/@]*@(?!sha\\d))" NAME "(?:, " NAME ")*+$",
     [FORM_FLAG] = "^(?:--?|-[A-Za-z]|--[a-z][a-z0-9]*+(?:[A-Z][a-z]++|[._-][a-zA-Z][a-z0-9]*+)*+)$",
     [FORM_COMMIT] =
         "^(?:[\\w./-]+(?:@sha1:|@sha256:|/))?(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64})$",
     [FORM_UID] = "^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$",
     [FORM_WORD] = "^" PART "(?:[-./']" PART ")*+$",
     [FORM_TERM] =
-        "^(?:\\d{1,5}/\\d{1,5}|\\d{1,3}(?:st|nd|rd|th|x)|[A-Z]{2,10}-\\d{1,6}|[0-9a-f]{7,8}"
+        "^(?:\\d{1,5}/"
+        "\\d{1,5}|\\d{1,3}(?:st|nd|rd|th|x)|[A-Z]{2,10}-\\d{1,6}|(?=\\d*[a-f])[0-9a-f]{7,8}|\\d{6,"
+        "12}[KM]i"
         "|" IP_ADDRESS "(?:/\\d{1,2})?|[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}"
         "|(?:[\\w.+-]{1,64}+@)?(?:" LABEL "\\.){1,8}(?:com|net|org|io|dev|cloud|internal|local)"
         "|[A-Z]{2,12}+(?:_[A-Z]{1,12}+){1,6}+|[a-z_]{1,32}+\\.go:\\d{1,5}|(?"

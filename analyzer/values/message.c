@@ -321,15 +321,14 @@ static void read_message(struct buffer *out, const char *text, const struct tabl
     struct reading reading = {.out = out, .names = names, .start = text, .at = text};
     while (*reading.at) {
         char byte = *reading.at;
-        if (reading.at == reading.wrapped_end)
-            copy_up_to(&reading, reading.at + 1);
-        else if (byte == '"' || byte == '\'')
+        bool is_quote = byte == '"' || byte == '\'';
+        if (is_quote && reading.at != reading.wrapped_end)
             read_quotation(&reading, expectation(&reading, true));
         else if (opens_structure(&reading))
             read_structure(&reading);
         else if (sign_length(reading.at))
             copy_up_to(&reading, reading.at + sign_length(reading.at));
-        else if (strchr("=.:!?#&+%$\\", byte) ||
+        else if (is_quote || strchr("=.:!?#&+%$\\", byte) ||
                  (byte == '-' && !is_letter_or_digit(reading.at[1]) && reading.at[1] != '-'))
             copy_up_to(&reading, reading.at + 1);
         else

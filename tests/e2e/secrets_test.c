@@ -44,7 +44,7 @@ static const char *const quotations[] = {
     "Invalid value: \"#\"",       "map[name:A value:# #]", "EnvVar{Name:\"A\", Value:\"#\"}",
     "{\"value\":\"#\"}",          "exec: \"# #\"",         "Get \"http://10.0.0.7/#?k=#\"",
     "command [login # #] failed", "A=# --name # '#'",      "#1 /etc/# u:#@db",
-    "it is " TOKEN "word",        "said dear " TOKEN};
+    ("it is " TOKEN "word"),      ("said dear " TOKEN)};
 
 static uint64_t seed = 12;
 

@@ -178,6 +178,10 @@ SEEDS = {
         b"FailedCreate\nError creating: exceeded quota: team, requested: pods=1",
         b"Failed\nError: couldn't find key URL in Secret shop/login",
     ],
+    "masks": lambda: [
+        b'pods "a-1" is invalid: Invalid value: map[a:b] T{A:"b"} x=y,z=1 --k v -pa http://u:p@h:80/x',
+        b'spec.containers[a].args\n["--a=1","-p","b",{"name":"c","value":"d"}]',
+    ],
     "values": lambda: [
         b"2026-12-25T00:18:00.5+01:00",
         b"00:18",

@@ -229,6 +229,8 @@ Test(privacy, a_field_is_text_unless_kubernetes_gives_it_a_meaning)
     static const char *const cases[][3] = {
         {"spec.containers[a].image", "registry:5000/web:x9f2", NULL},
         {"spec.containers[a].image", "https://u:x9f2@host/web", "***"},
+        {"spec.containers[a].image", "u:x9f2@host/web", "***"},
+        {"spec.containers[a].image", "web:1.0@sha256:0123abcd", NULL},
         {"spec.serviceAccountName", "web", NULL},
         {"spec.automountServiceAccountToken", "false", NULL},
         {"spec.securityContext.runAsUser", "1000660000", NULL},
@@ -299,7 +301,7 @@ Test(privacy, hides_what_a_message_quotes)
          "set env deploy/web LICENSE=*** PORT=80"},
         {"run --licence open -uroot --record", "run --licence *** -u*** --record"},
         {"it holds hunter2, s3cr(et) and /etc/open", "it holds ***, ***) and ***"},
-        {"key_of_mine qZxKvB a-b-1234", "*** *** ***"},
+        {"key_of_mine qZxKvB a-b-1234 12345678", "*** *** *** ***"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_masked(plain, cases[i][0], cases[i][1]);
