@@ -19,8 +19,8 @@ static const char *const *const nouns = WORDS(
     "serviceaccount", "service account", "persistentvolumeclaim", "claim", "pvc", "quota", "budget",
     "class", "webhook", "validatingadmissionpolicy", "binding", "constraint", "podsecurity", "user",
     "resource", "api group", "revision", "taint", "label", "field", "endpoint", "manifest for",
-    "driver", "version", "with name", "find key", "lookup", "plugin", ".apps", ".policy", ".io",
-    "supported value", "conflict with", "conflicts with");
+    "driver", "version", "with name", "find key", "lookup", "metric", "plugin", ".apps", ".policy",
+    ".io", "supported value", "conflict with", "conflicts with");
 
 /* These come before a name only where it is in quotes or has a namespace. */
 static const char *const *const weak_nouns =
@@ -30,6 +30,10 @@ static const char *const *const weak_nouns =
 static const char *const *const leads =
     WORDS("invalid value", "unsupported value", "duplicate value", "with value", "has value",
           "to value", "args", "arguments", "command", "cmd", "exec");
+
+/* What comes before an amount, however large. */
+static const char *const *const measures =
+    WORDS("requested", "used", "capacity", "available", "quantity", "size");
 
 /* What PodSecurity asks for, in quotes. */
 static const char *const *const constants = WORDS("ALL", "RuntimeDefault", "Localhost");
@@ -264,6 +268,19 @@ static void read_flag(struct reading *reading, struct span flag)
     }
 }
 
+/* What could as well be a key or a PIN, but for what comes before it. */
+static bool is_announced(const struct reading *reading, struct span word)
+{
+    if (strspn(word.data, DECIMAL_DIGITS) >= word.length && ends_in_any(before(reading), measures))
+        return true;
+    if (ends_in_any(before(reading), WORDS("commit", "sha")))
+        return text_has_form(word, FORM_COMMIT);
+
+    /* The kubelet writes "name_namespace(uid)". */
+    return word.data > reading->start + 1 && word.data[-1] == '(' && !is_blank(word.data[-2]) &&
+           text_has_form(word, FORM_UID);
+}
+
 static void read_word(struct reading *reading)
 {
     struct span word = {reading->at, 0};
@@ -286,12 +303,8 @@ static void read_word(struct reading *reading)
     enum expectation expected =
         expectation(reading, has_namespace || (word.data > reading->start && word.data[-1] == ','));
     bool is_name = expected == EXPECTS_NAME && text_has_form(word, FORM_NAME);
-    bool is_commit =
-        text_has_form(word, FORM_COMMIT) && ends_in_any(before(reading), WORDS("commit", "sha"));
-    bool is_uid = word.data > reading->start + 1 && word.data[-1] == '(' &&
-                  !is_blank(word.data[-2]) && text_has_form(word, FORM_UID);
-    bool is_shown =
-        is_name || is_commit || is_uid || is_plain(reading, word) || joins_names(reading, word);
+    bool is_shown = is_name || is_announced(reading, word) || is_plain(reading, word) ||
+                    joins_names(reading, word);
     reading->lists_names = is_name;
 
     /* What is left of a hidden word may be cut off by a sign that is part of it. */

@@ -270,6 +270,8 @@ Test(privacy, keeps_the_words_of_kubernetes_and_of_people)
         "KillContainerError: \"rpc error: code = Unknown\" for configmaps: ca-2,config-2",
         "back-off 10s restarting failed container=app "
         "pod=web-l7jjv_shop(878ab6fb-9c83-4f8b-9abc-792bf5cb8a90)",
+        "Node didn't have enough resource: memory, requested: 1073741824, used: 6442450944",
+        "metric \"error-rate\" assessed Failed due to failed (1) > failureLimit (0)",
         "couldn't find key db_url in Secret shop/db2",
         "Readiness probe failed: HTTP probe failed with statuscode: 503",
         "dial tcp 10.0.9.16:9099: connect: connection refused",

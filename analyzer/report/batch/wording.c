@@ -225,7 +225,9 @@ const char *trend_caveats(const struct view *view)
 
 const char *activity_title(const struct view *view, const struct activity *activity)
 {
-    return arena_format(view->arena, "%s/%s", text_or(activity->namespace, ""),
+    bool is_named = activity->kind && !text_equal(activity->kind, kind_name(KIND_DEPLOYMENT));
+    return arena_format(view->arena, "%s%s%s/%s", is_named ? activity->kind : "",
+                        is_named ? " " : "", text_or(activity->namespace, ""),
                         text_or(activity->name, ""));
 }
 

@@ -13,24 +13,35 @@ static const char *kind_of(const struct chapter *chapter)
     return kind_name(chapter->workload->life->kind);
 }
 
+/* The title without the kind that it may begin with. */
+static const char *name_of(const struct chapter *chapter)
+{
+    size_t length = strlen(kind_of(chapter));
+    bool has_kind =
+        text_starts_with(chapter->title, kind_of(chapter)) && chapter->title[length] == ' ';
+    return chapter->title + (has_kind ? length + 1 : 0);
+}
+
 const char *chapter_id(struct arena *arena, const struct chapter *chapter)
 {
     char *kind = arena_format(arena, "%s", kind_of(chapter));
     for (char *letter = kind; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    return html_id(arena, kind, chapter->title);
+    return html_id(arena, kind, name_of(chapter));
 }
 
 const char *part_id(struct arena *arena, const struct chapter *chapter, const char *part)
 {
-    return html_id(arena, part, chapter->title);
+    return name_of(chapter) == chapter->title
+               ? html_id(arena, part, chapter->title)
+               : arena_format(arena, "%s/%s", part, chapter_id(arena, chapter));
 }
 
 void write_name(const struct review *review, const struct chapter *chapter)
 {
-    if (review->has_many_kinds && !text_starts_with(chapter->title, kind_of(chapter)))
+    if (review->has_many_kinds)
         html_print(review->view, "<span class=\"kind\">%s</span> ", kind_of(chapter));
-    html_print(review->view, "%s", chapter->title);
+    html_print(review->view, "%s", name_of(chapter));
 }
 
 struct gravity_badge {
@@ -228,7 +239,7 @@ void write_sole_chapter(const struct review *review, const struct chapter *chapt
                chapter_id(view->arena, chapter), chapter->title);
     write_facets(view, chapter);
     html_print(view, ">\n<header><h2>%s %s</h2> <span class=\"promise\">%s</span></header>\n",
-               kind_of(chapter), chapter->title, chapter->promise);
+               kind_of(chapter), name_of(chapter), chapter->promise);
     write_body(review, chapter);
     html_print(view, "</section>\n");
 }

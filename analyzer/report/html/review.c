@@ -5,6 +5,7 @@
 
 #include "analysis/privacy.h"
 #include "base/zone.h"
+#include "kube/workload_kind.h"
 #include "report/coverage.h"
 #include "report/phrase.h"
 
@@ -196,17 +197,6 @@ static struct html_page describe_page(const struct review *review)
     return page;
 }
 
-static void name_kinds(struct review *review)
-{
-    const chapter_list *chapters = &review->story->chapters;
-    for (size_t i = 1; i < chapters->count; i++)
-        review->has_many_kinds |=
-            chapters->items[i]->workload->life->kind != chapters->items[0]->workload->life->kind;
-    review->noun = review->has_many_kinds || chapters->count == 0
-                       ? "workload"
-                       : kind_name(chapters->items[0]->workload->life->kind);
-}
-
 void review_write_html(const struct view *view)
 {
     struct review review = {.view = view,
@@ -214,7 +204,8 @@ void review_write_html(const struct view *view)
                             .finding_ids = ARENA_NEW(view->arena, struct table)};
     const chapter_list *chapters = &review.story->chapters;
     review.charted_count = count_charted(review.story);
-    name_kinds(&review);
+    review.noun = chapters_noun(chapters);
+    review.has_many_kinds = !workload_kind_named(review.noun);
     find_culprits(&review);
     struct html_page page = describe_page(&review);
     html_begin(view, &page);

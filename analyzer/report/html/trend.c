@@ -251,7 +251,9 @@ static void write_activities(const struct view *view)
     for (size_t i = 0; i < LESSER(activities->count, MOST_ROWS); i++) {
         const struct activity *activity = activities->items[i];
         const char *cluster = text_or(activity->cluster, UNNAMED_CLUSTER);
-        begin_row(view, (struct facets){.cluster = cluster, .namespace = activity->namespace});
+        begin_row(view, (struct facets){.cluster = cluster,
+                                        .namespace = activity->namespace,
+                                        .kind = activity->kind});
         html_print(view, "<th scope=\"row\">%s</th><td>%s</td>", activity_title(view, activity),
                    cluster);
         write_number(view, activity->rollouts);
