@@ -9,7 +9,8 @@ struct needs {
     struct arena *arena;
     struct table namespaces; /* empty if all are needed */
     struct interval time;
-    struct table pods; /* by namespace and name: those that were not yet gone when that begins */
+    struct table last_pods; /* by namespace and name: the last state of any pod of that name */
+    struct table ended;     /* the namespaces of which nothing was left when `time` begins */
 };
 
 static void need_namespace(struct needs *needs, symbol namespace)
@@ -40,15 +41,30 @@ static void need_rollouts(struct needs *needs, const struct workload *workload,
     }
 }
 
-static void need_pods(struct needs *needs, const struct history *history)
+static moment end_of(const struct state *last)
 {
+    return last->is_gone ? last->at : MOMENT_NEVER;
+}
+
+static void note_lives(struct needs *needs, const struct history *history)
+{
+    bool has_ended = history->teardowns.count && history->end < needs->time.from;
     for (size_t i = 0; i < history->lives.count; i++) {
         const struct life *life = history->lives.items[i];
         const struct state *last = life_last_state(life);
         const symbol key[] = {history->namespace, life->name};
-        if (life->kind == KIND_POD && (!last->is_gone || last->at >= needs->time.from))
-            *table_slot(needs->arena, &needs->pods, TABLE_KEY(key)) = needs;
+        has_ended &= end_of(last) < needs->time.from;
+        if (life->kind != KIND_POD)
+            continue;
+        void **slot = table_slot(needs->arena, &needs->last_pods, TABLE_KEY(key));
+        if (!*slot || end_of(last) > end_of(*slot))
+            *slot = (void *)last;
     }
+
+    /* Other clusters may have a namespace of that name. */
+    size_t known = needs->ended.entries.count;
+    void **slot = table_slot(needs->arena, &needs->ended, TABLE_KEY(history->namespace));
+    *slot = has_ended && (*slot || needs->ended.entries.count > known) ? needs : NULL;
 }
 
 /* kube-system's uid is what tells one cluster from another. */
@@ -59,19 +75,26 @@ static bool is_in_place(const struct needs *needs, const struct record_subject *
            (subject->kind == KIND_NAMESPACE && text_equal(subject->name, "kube-system"));
 }
 
-/* An origin may lie days before its harm, so of the time before only the bulk is left out: Events,
- * and the pods that were gone. */
-static enum extract_choice choose(const void *context, const struct record_subject *subject)
+/* An origin may lie days before its harm, and a workload with half of its records would read as
+ * harmed. So of the time before, only what can go without a trace does. */
+static bool is_past(const struct needs *needs, const struct record_subject *subject)
+{
+    if (!moment_known(subject->at) || subject->at >= needs->time.from || !subject->namespace)
+        return false;
+    const symbol key[] = {subject->namespace, subject->name};
+    const struct state *pod = table_get(&needs->last_pods, TABLE_KEY(key));
+    if (subject->is_job_pod)
+        return !pod;
+    if (subject->is_event_of_pod && pod && end_of(pod) < needs->time.from)
+        return true;
+    return table_get(&needs->ended, TABLE_KEY(subject->namespace)) != NULL;
+}
+
+static bool keeps(const void *context, const struct record_subject *subject)
 {
     const struct needs *needs = context;
-    if (!is_in_place(needs, subject) || (subject->is_logged && subject->at > needs->time.until))
-        return EXTRACT_LEAVE_OUT;
-    if (!moment_known(subject->at) || subject->at >= needs->time.from)
-        return EXTRACT_KEEP;
-    const symbol key[] = {subject->namespace, subject->name};
-    bool is_bulk = subject->kind == KIND_EVENT ||
-                   (subject->kind == KIND_POD && !table_get(&needs->pods, TABLE_KEY(key)));
-    return is_bulk ? EXTRACT_LEAVE_OUT : EXTRACT_KEEP_AS_CONTEXT;
+    return is_in_place(needs, subject) && !is_past(needs, subject) &&
+           !(subject->is_logged && subject->at > needs->time.until);
 }
 
 struct extract_scope extract_scope_of(struct analysis *analysis, const struct filter *filter)
@@ -92,6 +115,6 @@ struct extract_scope extract_scope_of(struct analysis *analysis, const struct fi
     needs->time.from -= moment_known(needs->time.from) ? MARGIN : 0;
     needs->time.until += moment_known(needs->time.until) ? MARGIN : 0;
     for (size_t i = 0; moment_known(needs->time.from) && i < timeline->histories.count; i++)
-        need_pods(needs, timeline->histories.items[i]);
-    return (struct extract_scope){needs->time.from, needs->time.until, choose, needs};
+        note_lives(needs, timeline->histories.items[i]);
+    return (struct extract_scope){needs->time.until, keeps, needs};
 }

@@ -210,7 +210,7 @@ void note_audit_record(struct decoder *decoder, struct span id, moment at, struc
     const struct record *record = decoder->record;
     if (!record->is_extracted)
         census_count_record(&decoder->census, id);
-    if (!record->is_context)
+    if (!decoder->is_settling)
         stretches_add(&decoder->stretches, record,
                       (struct log_stretch){record->cluster, at, at, span_is(written, "leases")});
 }

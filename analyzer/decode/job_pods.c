@@ -138,8 +138,10 @@ static void set_aside(struct decoder *decoder, const struct pod_write *write, st
     struct stored_head head = {
         .subject = {.kind = KIND_POD,
                     .namespace = decoder_intern(decoder, write->namespace),
+                    .name = decoder->will_extract ? decoder_intern(decoder, name) : NULL,
                     .at = write->at,
-                    .is_logged = true},
+                    .is_logged = true,
+                    .is_job_pod = true},
         .job_pod = pod_key(write->namespace, name),
         .shows_labels = write->verb != VERB_DELETE && !is_status_patch(write),
     };

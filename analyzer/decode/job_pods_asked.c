@@ -126,8 +126,7 @@ static void decode_asked(struct asking *asking, const struct record_block *block
                                       .source = {block->file, NULL, head->line, head->column},
                                       .capture = block->capture,
                                       .cluster = head->cluster,
-                                      .is_extracted = true,
-                                      .is_context = true},
+                                      .is_extracted = true},
                      &ignored);
         error_clear(&ignored);
     }

@@ -47,7 +47,6 @@ void record_store_add(struct record_store *store, struct arena *arena, const str
     stored.head.line = record->source.line;
     stored.head.column = record->source.column;
     stored.head.cluster = record->cluster;
-    stored.head.is_context = record->is_context;
     stored.head.members_length = stored.members.length;
     stored.head.text_length = stored.text.length;
     store->last = stored.head;

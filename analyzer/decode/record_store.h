@@ -13,7 +13,6 @@ struct stored_head {
     uint64_t incidental_to; /* the pod's key, if nothing needs it should that be a Job's; else 0 */
     uint64_t job_pod;       /* the key of the Job's pod that it is about; else 0 */
     bool shows_labels;      /* of that pod */
-    bool is_context;
     size_t members_length, text_length;
 };
 

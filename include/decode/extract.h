@@ -10,27 +10,19 @@
 /* What a record is about. */
 struct record_subject {
     symbol namespace; /* a Namespace is in itself, and an Event with its object */
-    symbol name;      /* NULL where it has none, and for a Job's pod */
+    symbol name;      /* for an Event about a pod, the pod's; NULL where there is none */
     moment at;        /* of a write or an Event; else unknown */
     enum kind kind;
-    bool is_logged;
-};
-
-enum extract_choice {
-    EXTRACT_LEAVE_OUT,
-    EXTRACT_KEEP,
-    EXTRACT_KEEP_AS_CONTEXT, /* from before the time for which the extract is whole */
+    bool is_logged, is_job_pod, is_event_of_pod;
 };
 
 struct extract_scope {
-    moment from, until; /* of the log that is kept; MOMENT_UNKNOWN and MOMENT_NEVER for all of it */
-    enum extract_choice (*choose)(const void *context, const struct record_subject *subject);
+    moment until; /* where the log is made to end, or MOMENT_NEVER */
+    bool (*keeps)(const void *context, const struct record_subject *subject);
     const void *context;
 };
 
-/* The evidence must have been read with `will_extract`. Errors show on the stream. Returns the
- * number of records. */
-uint64_t extract_write(const struct evidence *evidence, const struct extract_scope *scope,
-                       FILE *out);
+/* The evidence must have been read with `will_extract`. Errors show on the stream. */
+void extract_write(const struct evidence *evidence, const struct extract_scope *scope, FILE *out);
 
 #endif

@@ -39,7 +39,6 @@ struct record {
     enum watch_change watch;
 
     bool is_extracted; /* an extract holds it, and has counted it already */
-    bool is_context;   /* it is from before the time for which that extract is whole */
     bool is_job_pod;   /* it was cut down as one of a Job's pod */
     bool is_summary;   /* it is a line about the records that were left out */
 };

@@ -195,20 +195,27 @@ Test(extract, of_a_namespace_holds_no_other)
     cr_assert_eq(shell("cd \"$T\" && rollaudit extract -n typo --output-file y log").status, 2);
 }
 
-/* The second rollout and its outage are moved two hours on. */
-Test(extract, of_a_window_gives_its_findings_and_no_false_ones)
+static const char *records_in(const char *extract, const char *pattern)
 {
-    succeed("sed -E 's/T06:(18:(1[5-9]|[2-5])|19)/T08:\\1/g' log >spread && "
-            "grep -v '\"resource\":\"leases\"' spread >log");
-    static const char *const windows[] = {"--around 08:18:35", "--since 08:18:40",
-                                          "--until 06:18:10"};
-    for (size_t i = 0; i < COUNT_OF(windows); i++) {
-        succeed(arena_format(test_arena(), "rollaudit extract %s --output-file x%zu log",
-                             windows[i], i));
-        cr_expect_str_eq(findings_in(arena_format(test_arena(), "x%zu", i)),
-                         i < 2 ? findings_in("log") : "", "%s", windows[i]);
-    }
-    assert_contains(findings_in("x0"), "outage");
-    assert_lacks(shell("zstd -dc \"$T\"/x0 | grep '\"resource\":\"events\"'").out, "T06:17");
-    assert_lacks(shell("zstd -dc \"$T\"/x2").out, "T08:");
+    return shell("zstd -dc \"$T\"/%s | grep '\"record\":' | grep -c -E '%s'", extract, pattern).out;
+}
+
+/* Two hours on, the first pods are long gone, and another namespace has a rollout. */
+Test(extract, of_a_window_gives_the_findings_of_that_window_and_no_false_ones)
+{
+    succeed("gzip -dc " RECORDINGS "/bad-image/audit.jsonl.gz | sed 's/T06:/T08:/g; "
+            "s/resourceVersion\":\"/&99/g' >>log && rollaudit extract --output-file whole log && "
+            "rollaudit extract --since 08:00 --output-file late log && "
+            "rollaudit extract --around 06:18:35 --output-file early log");
+    assert_contains(findings_in("early"), "outage");
+    cr_assert_str_eq(findings_in("early"), findings_in("--until 06:30 log"));
+    cr_assert_str_eq(records_in("early", "T08:"), "0\n");
+
+    assert_contains(findings_in("--since 08:00 late"), "bad-image");
+    cr_assert_str_eq(findings_in("--since 08:00 late"), findings_in("--since 08:00 log"));
+    cr_assert_str_neq(records_in("whole", "Killing.*T06:"), "0\n");
+    cr_assert_str_eq(records_in("late", "Killing.*T06:"), "0\n");
+    const char *titles = "| jq -c '[.findings[] | select(.at) | .message]'";
+    cr_assert_str_eq(shell("rollaudit check -o json \"$T\"/late %s", titles).out,
+                     shell("rollaudit check -o json \"$T\"/log %s", titles).out);
 }

@@ -19,6 +19,9 @@ static struct record_subject subject_of(const struct observation *observation)
         subject.namespace = observation->name;
     if (event && event->about_kind == KIND_NODE)
         subject.namespace = NULL;
+    if (event && event->about_kind == KIND_POD)
+        subject.name = event->about_name;
+    subject.is_event_of_pod = event && event->about_kind == KIND_POD;
     if (event && !subject.is_logged)
         subject.at = event->last;
     return subject;

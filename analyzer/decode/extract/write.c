@@ -17,7 +17,7 @@ struct writer {
     FILE *stream;
     ZSTD_CCtx *compressor;
     struct buffer text;
-    uint64_t lines, records;
+    uint64_t lines;
     struct arena arena;
     struct table parts; /* by file and capture */
 };
@@ -82,8 +82,7 @@ static const char *line_of(struct writer *writer, struct arena *arena,
                            const struct stored_record *record)
 {
     const struct stored_head *head = &record->head;
-    enum extract_choice choice = writer->scope->choose(writer->scope->context, &head->subject);
-    if (choice == EXTRACT_LEAVE_OUT ||
+    if (!writer->scope->keeps(writer->scope->context, &head->subject) ||
         (head->incidental_to && key_set_has(writer->job_pods, head->incidental_to)))
         return NULL;
     struct buffer line = {0};
@@ -92,8 +91,6 @@ static const char *line_of(struct writer *writer, struct arena *arena,
         buffer_add_text(&line, ",\"cluster\":");
         json_text_quote(&line, symbol_span(head->cluster));
     }
-    if (head->is_context || choice == EXTRACT_KEEP_AS_CONTEXT)
-        buffer_add_text(&line, ",\"isContext\":true");
     if (head->job_pod)
         buffer_add_text(&line, ",\"isJobPod\":true");
     buffer_add(&line, record->members.data, record->members.length);
@@ -147,7 +144,6 @@ static void write_records_at(struct writer *writer, struct arena *scratch, block
             continue;
         buffer_add_text(&writer->text, lines.items[i]);
         end_line(writer, "}");
-        writer->records++;
     }
     arena_reset(scratch);
 }
@@ -175,7 +171,6 @@ static void write_records(struct writer *writer, struct part *part)
 
 static void write_stretch(struct writer *writer, struct log_stretch stretch)
 {
-    stretch.first = GREATER(stretch.first, writer->scope->from);
     stretch.last = LESSER(stretch.last, writer->scope->until);
     if (stretch.first > stretch.last)
         return;
@@ -265,8 +260,7 @@ static void sort_into_parts(struct writer *writer, const struct extract_material
     }
 }
 
-uint64_t extract_write(const struct evidence *evidence, const struct extract_scope *scope,
-                       FILE *out)
+void extract_write(const struct evidence *evidence, const struct extract_scope *scope, FILE *out)
 {
     const struct extract_material *material = evidence->for_extract;
     struct writer writer = {.scope = scope,
@@ -294,5 +288,4 @@ uint64_t extract_write(const struct evidence *evidence, const struct extract_sco
     ZSTD_freeCCtx(writer.compressor);
     buffer_free(&writer.text);
     arena_free(&writer.arena);
-    return writer.records;
 }

@@ -54,18 +54,16 @@ static bool read_record_line(struct worker *worker, struct span text, struct rec
     if (!scan_load(scanner, buffer_span(head), &fault))
         return false;
 
-    struct span line, column, cluster, context, job_pod, kind, version, template, watch, positions;
+    struct span line, column, cluster, job_pod, kind, version, template, watch, positions;
     SCAN_FIELDS(scanner, scanner->root, {"line", &line}, {"column", &column}, {"cluster", &cluster},
-                {"isContext", &context}, {"isJobPod", &job_pod}, {"kind", &kind},
-                {"apiVersion", &version}, {"template", &template}, {"watch", &watch},
-                {"positions", &positions});
+                {"isJobPod", &job_pod}, {"kind", &kind}, {"apiVersion", &version},
+                {"template", &template}, {"watch", &watch}, {"positions", &positions});
     record->source.line = place_in(line);
     record->source.column = place_in(column);
     record->cluster = symbol_in(worker, cluster);
     record->kind_hint = symbol_in(worker, kind);
     record->api_version_hint = symbol_in(worker, version);
     record->template_file = symbol_in(worker, template);
-    record->is_context = scan_is_true(context);
     record->is_job_pod = scan_is_true(job_pod);
     if (watch.data)
         record->watch = span_is(watch, "\"DELETED\"") ? WATCH_DELETED : WATCH_STORED;
