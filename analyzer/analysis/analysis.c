@@ -1,60 +1,12 @@
 /* The first stage: from paths to objects and a timeline. */
 #include "analysis/analysis.h"
 
-#include "analysis/config.h"
-#include "analysis/scope.h"
+#include "base/path.h"
 #include "kube/object_set.h"
 #include "kube/release.h"
-#include "workloads/workloads.h"
+#include "scope.h"
 
-/* The reader has one context for its two callbacks, which belong to different owners. */
-struct callbacks {
-    const struct config *config;
-    const struct input_request *caller;
-};
-
-static bool is_ignored(void *context, const char *path)
-{
-    const struct callbacks *callbacks = context;
-    const struct input_request *caller = callbacks->caller;
-    return config_ignores(callbacks->config, path) ||
-           (caller->is_ignored && caller->is_ignored(caller->context, path));
-}
-
-static void pass_progress(void *context, uint64_t done_bytes, uint64_t total_bytes)
-{
-    const struct input_request *caller = ((const struct callbacks *)context)->caller;
-    caller->progress(caller->context, done_bytes, total_bytes);
-}
-
-static bool read_evidence(struct run *run, const struct input_request *input,
-                          const struct config *config, struct evidence *evidence,
-                          struct error *error)
-{
-    struct callbacks callbacks = {config, input};
-    struct input_request request = *input;
-    request.is_ignored = is_ignored;
-    request.progress = input->progress ? pass_progress : NULL;
-    request.context = &callbacks;
-    return evidence_read(run, &request, evidence, error);
-}
-
-static object_list gather_objects(struct run *run, const struct evidence *evidence,
-                                  const struct timeline *timeline, const char *default_namespace)
-{
-    symbol namespace = intern(run->symbols, text_or(default_namespace, "default"));
-    object_list objects = evidence->manifests;
-    for (size_t i = 0; i < objects.count; i++) {
-        struct object *object = &objects.items[i];
-        if (text_is_empty(object->namespace) && kind_is_namespaced(object->kind))
-            object->namespace = namespace;
-    }
-    for (size_t i = 0; i < timeline->histories.count; i++)
-        history_objects(run, &run->arena, timeline->histories.items[i], MOMENT_NEVER, &objects);
-    return objects;
-}
-
-static bool analysis_has_workloads(const struct analysis *analysis)
+bool analysis_has_workloads(const struct analysis *analysis)
 {
     for (size_t i = 0; i < analysis->objects.count; i++)
         if (KIND_BIT(analysis->objects.items[i].kind) & POD_MAKER_KINDS)
@@ -62,7 +14,8 @@ static bool analysis_has_workloads(const struct analysis *analysis)
     return analysis->timeline->workloads.count > 0;
 }
 
-/* What a stored release made is stored too, so it is missed only where no workload was saved. */
+/* Rendering names the manifests that it leaves. What a stored release made is stored too, so that
+ * is missed only where no workload was saved. */
 static void note_releases(struct analysis *analysis)
 {
     struct arena *arena = &analysis->run.arena;
@@ -70,42 +23,30 @@ static void note_releases(struct analysis *analysis)
     bool has_workloads = analysis_has_workloads(analysis);
     for (size_t i = 0; i < analysis->objects.count; i++) {
         const struct object *object = &analysis->objects.items[i];
-        bool is_stored = object->origin != ORIGIN_MANIFEST;
-        if (!object_is_unrendered_release(object) || (is_stored && has_workloads))
-            continue;
-        LIST_PUSH(arena, *list,
-                  (struct unexamined){
-                      .kind = object->kind_name,
-                      .name = arena_format(arena, "%s/%s", text_or(object->namespace, ""),
-                                           text_or(object->name, UNNAMED)),
-                      .source = object->source,
-                      .reason = "what it installs is not in the input",
-                      .may_hold_workloads = true,
-                  });
+        bool is_missed = object->origin == ORIGIN_MANIFEST ? !analysis->rendering : !has_workloads;
+        if (is_missed && object_is_unrendered_release(object))
+            LIST_PUSH(arena, *list,
+                      unexamined_release(arena, object, "what it installs is not in the input"));
     }
     unexamined_sort(list);
 }
 
-static bool read_running(struct analysis *analysis, const struct analysis_request *request,
-                         struct error *error)
+static bool check_chart_flags(const struct analysis_request *request, const struct side *side,
+                              struct error *error)
 {
-    struct run *run = &analysis->run;
-    struct input_request input = request->input;
-    input.paths = &request->against;
-    input.path_count = 1;
+    const struct render_options *options = &request->render;
+    if ((!options->values.count && !options->sets.count) || rendering_count_charts(side->rendering))
+        return true;
+    return error_set(error, "--%s is for a chart, and the paths hold none",
+                     options->values.count ? "values" : "set");
+}
 
-    /* The old render's folder is often ignored, so that it is not judged itself. */
-    bool is_named_despite = config_ignores(request->config, request->against);
-    struct evidence *evidence = ARENA_NEW(&run->arena, struct evidence);
-    if (!read_evidence(run, &input, is_named_despite ? NULL : request->config, evidence, error))
-        return error_set(error, "--against: %s", error->message);
-    for (size_t i = 0; i < evidence->inputs.problems.count; i++)
-        LIST_PUSH(&run->arena, analysis->evidence.inputs.problems,
-                  evidence->inputs.problems.items[i]);
-    analysis->running =
-        gather_objects(run, evidence, timeline_build(run, evidence, workload_model_of),
-                       request->default_namespace);
-    return true;
+static const char *find_top(struct arena *arena, const struct analysis_request *request)
+{
+    const char *first = request->input.path_count ? request->input.paths[0] : ".";
+    if (request->is_of_repository)
+        return side_find_top(arena, first);
+    return path_resolve(arena, path_working_folder(arena), first);
 }
 
 bool analysis_read(struct analysis *analysis, const struct analysis_request *request,
@@ -113,14 +54,31 @@ bool analysis_read(struct analysis *analysis, const struct analysis_request *req
 {
     *analysis = (struct analysis){.run = run_begin(GREATER(request->jobs, 1))};
     struct run *run = &analysis->run;
-    if (!read_evidence(run, &request->input, request->config, &analysis->evidence, error))
+    struct side *new = ARENA_NEW(&run->arena, struct side), *old = NULL;
+    *new = (struct side){
+        .input = request->input,
+        .config = request->config,
+        .naming.top = find_top(&run->arena, request),
+        .evidence = &analysis->evidence,
+    };
+    if (!side_read(run, request, new, error) || !check_chart_flags(request, new, error))
         return false;
-    analysis->timeline = timeline_build(run, &analysis->evidence, workload_model_of);
-    analysis->objects =
-        gather_objects(run, &analysis->evidence, analysis->timeline, request->default_namespace);
+    if (analysis_compares(request)) {
+        old = ARENA_NEW(&run->arena, struct side);
+        if (!side_read_old(run, request, new, old, error))
+            return false;
+    }
+    if (!scope_assign(run, request, new, old, error))
+        return false;
+    if (request->against_ref)
+        side_name_revision(run, request->against_ref, old);
+
+    analysis->timeline = new->timeline;
+    analysis->objects = new->objects;
+    analysis->rendering = new->rendering;
+    analysis->running = old ? old->objects : (object_list){0};
     note_releases(analysis);
-    return (!request->against || read_running(analysis, request, error)) &&
-           (!request->scope_pattern || scope_assign(analysis, request, error));
+    return true;
 }
 
 void analysis_end(struct analysis *analysis)

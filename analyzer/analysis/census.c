@@ -14,6 +14,8 @@ kind_set analysis_judged_kinds(void)
 static bool is_judged(const struct object *object, kind_set judged_kinds,
                       const struct config *config)
 {
+    if (object->is_context)
+        return false;
     for (size_t i = 0; config && i < config->house_rules.count; i++)
         if (house_rule_covers(config->house_rules.items[i], object))
             return true;

@@ -13,7 +13,7 @@ static void judge_objects(const struct analysis_request *request, const object_l
     const struct config *config = request->config;
     for (size_t i = 0; config && i < config->house_rules.count; i++)
         for (size_t j = 0; j < objects->count; j++)
-            if (house_rule_covers(config->house_rules.items[i], &objects->items[j]))
+            if (!objects->items[j].is_context && house_rule_covers(config->house_rules.items[i], &objects->items[j]))
                 house_rule_judge(config->house_rules.items[i], &objects->items[j], out);
 }
 
@@ -22,6 +22,17 @@ static void finish_findings(struct arena *arena, finding_list *findings)
     for (size_t i = 0; i < findings->count; i++)
         findings->items[i]->fingerprint = fingerprint_of(arena, findings->items[i]);
     findings_sort(findings);
+}
+
+static void locate_findings(struct rendering *rendering, const finding_list *findings)
+{
+    for (size_t i = 0; rendering && i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+        for (size_t k = 0; k < finding->citations.count; k++) {
+            struct source *source = &finding->citations.items[k].source;
+            *source = rendering_locate(rendering, *source);
+        }
+    }
 }
 
 static void mark_inherited(struct analysis *analysis, const struct analysis_request *request)
@@ -52,7 +63,7 @@ void analysis_judge(struct analysis *analysis, const struct analysis_request *re
     struct verdicts out = {.arena = &run->arena};
     judge_objects(request, &analysis->objects, &out);
     analysis->groups = GROUP_BIT(GROUP_MANIFEST);
-    if (request->against) {
+    if (analysis_compares(request)) {
         rules_judge_change(&analysis->running, &analysis->objects, &out);
         analysis->groups |= GROUP_BIT(GROUP_CHANGE);
     }
@@ -62,6 +73,7 @@ void analysis_judge(struct analysis *analysis, const struct analysis_request *re
         analysis->groups |= GROUP_BIT(GROUP_HISTORY);
     }
 
+    locate_findings(analysis->rendering, &out.findings);
     finish_findings(&run->arena, &out.findings);
     LIST_SORT(out.unknowns, compare_unknowns);
     analysis->findings = out.findings;

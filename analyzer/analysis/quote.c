@@ -116,7 +116,7 @@ static const char *quote_at(struct privacy *privacy, struct line_reader *reader,
     return quote_field(privacy, reader_line(reader, place->line), path, node);
 }
 
-void quote_findings(struct arena *arena, struct privacy *privacy, const object_list *objects,
+void quote_findings(struct arena *arena, struct privacy *privacy, const struct analysis *analysis,
                     const finding_list *findings)
 {
     LIST(struct wanted) wanted = {0};
@@ -126,8 +126,10 @@ void quote_findings(struct arena *arena, struct privacy *privacy, const object_l
             LIST_PUSH(arena, wanted, next);
     }
     LIST(const struct object *) holders = {0};
-    for (size_t i = 0; i < objects->count; i++)
-        LIST_PUSH(arena, holders, &objects->items[i]);
+    const object_list lists[] = {analysis->objects, rendering_documents(analysis->rendering)};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        for (size_t i = 0; i < lists[k].count; i++)
+            LIST_PUSH(arena, holders, &lists[k].items[i]);
     LIST_SORT(wanted, compare_wanted);
     LIST_SORT(holders, compare_objects);
 

@@ -1,13 +1,13 @@
-/* --scope: a pattern such as "rendered/{env}" sorts files into scopes, which are judged apart. A
- * scope's name is what the braces matched, joined by slashes. */
+/* Sorts objects into scopes, which are judged apart. What was rendered has its scope already. Plain
+ * files get theirs from a pattern such as "rendered/{env}", where the name is what the braces
+ * matched, joined by slashes; or else from their environments. */
 #ifndef ROLLAUDIT_ANALYSIS_SCOPE_H
 #define ROLLAUDIT_ANALYSIS_SCOPE_H
 
-#include "analysis/analysis.h"
+#include "side.h"
 
-/* Sets the scope of each object, and of each running one. Fails if the pattern is not sound, or
- * matches no file. */
-bool scope_assign(struct analysis *analysis, const struct analysis_request *request,
-                  struct error *error);
+/* `old` is NULL with nothing to compare. Fails if the pattern is not sound, or matches no file. */
+bool scope_assign(struct run *run, const struct analysis_request *request, struct side *new,
+                  struct side *old, struct error *error);
 
 #endif

@@ -113,7 +113,11 @@ void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
     struct lesson lesson = {.arena = arena, .vocabulary = vocabulary};
     for (size_t i = 0; i < analysis->evidence.observations.count; i++)
         read_observation(&lesson, analysis->evidence.observations.items[i]);
-    read_objects(&lesson, &analysis->evidence.manifests);
+    read_objects(&lesson, analysis->rendering ? &analysis->objects : &analysis->evidence.manifests);
+    const unexamined_list *unexamined = &analysis->evidence.inputs.unexamined;
+    for (size_t i = 0; i < unexamined->count; i++)
+        for (size_t k = 0; k < unexamined->items[i].names.count; k++)
+            vocabulary_add_name(arena, vocabulary, unexamined->items[i].names.items[k]);
     read_objects(&lesson, &analysis->running);
     arena_free(&lesson.scratch);
 

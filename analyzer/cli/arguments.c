@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 
 /* Given twice, these would seem to add up, so the last one must not win in silence. */
-#define SINGLE_OPTIONS (TAKES_FILTERS | TAKES(AGAINST) | TAKES(BASELINE) | TAKES(SCOPE))
+#define SINGLE_OPTIONS (TAKES_FILTERS | TAKES(AGAINST) | TAKES(AGAINST_REF) | TAKES(BASELINE) | TAKES(SCOPE))
 
 struct parser {
     struct invocation *call;
@@ -129,6 +129,7 @@ static bool set_option(struct parser *parser, enum option option, const char *va
         !text_equal(call->values[option], value))
         return error_set(&call->error, "--%s can be given only once", flag->name);
     call->values[option] = value;
+    LIST_PUSH(&call->arena, call->all_values[option], value);
     return check_choice(call, option, value);
 }
 

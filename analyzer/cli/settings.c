@@ -158,8 +158,10 @@ static bool read_zone(struct invocation *call)
 static bool check_against(struct invocation *call)
 {
     const char *against = call->values[OPTION_AGAINST];
-    if (call->values[OPTION_ONLY_NEW] && !against)
-        return error_set(&call->error, "--only-new needs --against, to know what is old");
+    if (call->values[OPTION_ONLY_NEW] && !against && !call->values[OPTION_AGAINST_REF])
+        return error_set(&call->error, "--only-new needs --against or --against-ref, to know what is old");
+    if (against && call->values[OPTION_AGAINST_REF])
+        return error_set(&call->error, "give --against or --against-ref, not both");
     for (size_t i = 0; text_equal(against, "-") && i < call->operands.count; i++)
         if (text_equal(call->operands.items[i], "-"))
             return error_set(&call->error, "standard input cannot be both --against and a path");
@@ -185,6 +187,7 @@ bool settings_apply(struct invocation *call)
     call->request = (struct analysis_request){
         .input = {.paths = call->operands.items, .path_count = call->operands.count},
         .against = values[OPTION_AGAINST],
+        .against_ref = values[OPTION_AGAINST_REF],
         .default_namespace = values[OPTION_DEFAULT_NAMESPACE],
         .scope_pattern = values[OPTION_SCOPE],
         .with_history = true,

@@ -3,6 +3,7 @@
 #include "analysis/config.h"
 #include "analysis/privacy.h"
 #include "base/utf8.h"
+#include "report/phrase.h"
 #include "report/origin_words.h"
 
 json_t *json_from_count(uint64_t count)
@@ -40,6 +41,15 @@ static json_t *json_from_remark(const struct source *source, const char *message
     return item;
 }
 
+static json_t *json_from_unexamined(const struct view *view, const struct unexamined *item)
+{
+    json_t *map = json_from_remark(&item->source, phrase_unexamined_reason(view, item));
+    json_put(map, "kind", json_from_text(item->kind));
+    json_put(map, "name", json_from_text(item->name));
+    json_put(map, "failed", json_boolean(item->has_failed));
+    return map;
+}
+
 struct json_writer json_document_open(const struct view *view, const struct evidence *evidence)
 {
     const struct inputs *inputs = &evidence->inputs;
@@ -56,6 +66,10 @@ struct json_writer json_document_open(const struct view *view, const struct evid
     json_writer_put(&writer, "objects", json_from_totals(evidence));
     json_writer_put(&writer, "configuration",
                     json_from_text(view->config ? view->config->path : NULL));
+    json_writer_open_list(&writer, "notExamined");
+    for (size_t i = 0; i < inputs->unexamined.count; i++)
+        json_writer_put(&writer, NULL, json_from_unexamined(view, &inputs->unexamined.items[i]));
+    json_writer_close(&writer);
     json_writer_open_list(&writer, "problems");
     for (size_t i = 0; i < inputs->problems.count; i++) {
         const struct problem *problem = &inputs->problems.items[i];

@@ -41,13 +41,18 @@ text_list phrase_problems(const struct view *view)
     return problems;
 }
 
+const char *phrase_unexamined_reason(const struct view *view, const struct unexamined *item)
+{
+    return (item->quotes_input ? privacy_text : privacy_wording)(view->privacy, item->reason);
+}
+
 const char *phrase_unexamined_item(const struct view *view, const struct unexamined *item)
 {
     const char *place = phrase_source(view, &item->source);
     return arena_format(view->arena, "%s %s: %s", item->kind,
                         item->name ? arena_format(view->arena, "%s (%s)", item->name, place)
                                    : place,
-                        privacy_text(view->privacy, item->reason));
+                        phrase_unexamined_reason(view, item));
 }
 
 text_list phrase_unexamined(const struct view *view)

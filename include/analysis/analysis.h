@@ -5,6 +5,7 @@
 #define ROLLAUDIT_ANALYSIS_ANALYSIS_H
 
 #include "analysis/filter.h"
+#include "render/render.h"
 #include "rules/rule.h"
 
 struct config;
@@ -12,14 +13,22 @@ struct config;
 struct analysis_request {
     struct input_request input;
     const char *against; /* what runs now, for the change rules; may be NULL */
+    const char *against_ref; /* or else the git revision whose files run now */
+    struct render_options render; /* where `input.will_render` */
     const char *default_namespace;
     const char *scope_pattern;
     const struct config *config;
     struct rule_settings settings;
     unsigned jobs;
+    bool is_of_repository; /* so scopes are named from its top, and not from the first path */
     bool with_history; /* run the history rules too */
     bool only_new;     /* mark the manifest findings that `against` has too */
 };
+
+static inline bool analysis_compares(const struct analysis_request *request)
+{
+    return request->against || request->against_ref;
+}
 
 struct analysis {
     struct run run;
@@ -27,6 +36,7 @@ struct analysis {
     const struct timeline *timeline;
     object_list objects; /* the manifests, and the newest state of all else */
     object_list running; /* of `against` */
+    struct rendering *rendering; /* of `objects`; NULL if there was nothing to render */
 
     size_t checked;
     finding_list findings; /* worst first, each with its fingerprint */
@@ -44,6 +54,9 @@ static inline bool analysis_ran(const struct analysis *analysis, enum rule_group
 {
     return analysis->groups & GROUP_BIT(group);
 }
+
+/* Whether it has anything that is or makes pods. */
+bool analysis_has_workloads(const struct analysis *analysis);
 
 /* The kinds that some built-in rule is called for. */
 kind_set analysis_judged_kinds(void);

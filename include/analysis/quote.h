@@ -7,8 +7,8 @@
 #include "analysis/privacy.h"
 
 /* Sets `quote`, masked and without its indentation, on each manifest and change finding whose place
- * is a field of one of `objects`. */
-void quote_findings(struct arena *arena, struct privacy *privacy, const object_list *objects,
+ * is a field of an object, or of a base or a patch. */
+void quote_findings(struct arena *arena, struct privacy *privacy, const struct analysis *analysis,
                     const finding_list *findings);
 
 #endif

@@ -19,7 +19,9 @@ struct unexamined {
     const char *kind; /* "Chart", "HelmRelease", "File" */
     const char *name; /* an object's "shop/cache"; NULL where the source's file says it all */
     struct source source;
-    const char *reason; /* may quote a renderer, so mask it before showing it */
+    const char *reason;
+    bool quotes_input; /* the reason is a renderer's, so mask it before showing it... */
+    text_list names;   /* ...but for these words in it, which name files and keys */
     enum source_form form;
     bool may_hold_workloads;
     bool has_failed; /* it should have been rendered, and could not be */

@@ -17,6 +17,7 @@ text_list phrase_lapses(const struct view *view);
 /* "HelmRelease shop/cache (release.yaml:1): REASON", for one and for each. */
 const char *phrase_unexamined_item(const struct view *view, const struct unexamined *item);
 text_list phrase_unexamined(const struct view *view);
+const char *phrase_unexamined_reason(const struct view *view, const struct unexamined *item);
 
 /* "1 Chart and 2 HelmReleases"; NULL if all was examined. */
 const char *phrase_unexamined_totals(const struct view *view);

@@ -75,7 +75,7 @@ static void write_caveats(const struct view *view)
 void findings_write_markdown_after(const struct view *view, size_t used)
 {
     const struct ruling *ruling = view->ruling;
-    quote_findings(view->arena, view->privacy, &view->analysis->objects, &ruling->findings);
+    quote_findings(view->arena, view->privacy, view->analysis, &ruling->findings);
     fprintf(view->out, "### rollaudit: %s\n", phrase_verdict(view));
     if (analysis_ran(view->analysis, GROUP_HISTORY) && coverage_is_stated(view)) {
         fputc('\n', view->out);

@@ -199,7 +199,7 @@ static void write_left_out(const struct view *view)
 static size_t write_ruling(const struct view *view)
 {
     struct selection selection = select_findings(view);
-    quote_findings(view->arena, view->privacy, &view->analysis->objects, &selection.shown);
+    quote_findings(view->arena, view->privacy, view->analysis, &selection.shown);
     for (size_t i = 0; i < selection.shown.count; i++) {
         fputc('\n', view->out);
         finding_write_text(view, selection.shown.items[i]);

@@ -1,0 +1,127 @@
+/* What the input is compared with: other files, or the same paths at a git revision. */
+#include "analysis/config.h"
+#include "base/path.h"
+#include "render/git.h"
+#include "side.h"
+
+#include <unistd.h>
+
+static bool read_paths(struct run *run, const struct analysis_request *request, struct side *new,
+                       struct side *old, struct error *error)
+{
+    struct arena *arena = &run->arena;
+    old->input.paths = &request->against;
+    old->input.path_count = 1;
+    if (new->input.path_count == 1) {
+        old->naming.from = path_real(arena, request->against);
+        old->naming.to = path_real(arena, new->input.paths[0]);
+    }
+    /* The old render's folder is often ignored, so that it is not judged itself. */
+    if (config_ignores(request->config, request->against))
+        old->config = NULL;
+    if (!side_read(run, request, old, error))
+        return error_set(error, "--against: %s", error->message);
+
+    const struct inputs *read = &old->evidence->inputs;
+    for (size_t i = 0; i < read->problems.count; i++)
+        LIST_PUSH(arena, new->evidence->inputs.problems, read->problems.items[i]);
+    for (size_t i = 0; i < read->unexamined.count; i++)
+        if (read->unexamined.items[i].has_failed)
+            LIST_PUSH(arena, new->evidence->inputs.unexamined, read->unexamined.items[i]);
+    return true;
+}
+
+/* A path that the revision lacks is new, and so is all that is in it. */
+static bool find_paths(struct arena *arena, const struct analysis_request *request,
+                       const struct side *new, struct side *old, struct error *error)
+{
+    text_list paths = {0};
+    for (size_t i = 0; i < new->input.path_count; i++) {
+        const char *given = new->input.paths[i];
+        const char *real = text_equal(given, "-") ? NULL : path_real(arena, given);
+        const char *relative = real ? path_within(new->naming.top, real) : NULL;
+        const char *path = relative ? path_resolve(arena, old->checkout, relative) : NULL;
+        if (path && access(path, F_OK) == 0)
+            LIST_PUSH(arena, paths, path);
+        else if (!path || git_ignores(arena, real, request->render.seconds))
+            return error_set(error, "%s is not kept in git; give its old version with --against",
+                             real ? given : "what is piped in");
+    }
+    old->input.paths = paths.items;
+    old->input.path_count = paths.count;
+    return true;
+}
+
+static const char *name_of_file(struct arena *arena, const struct side *side, const char *file)
+{
+    return naming_apply(arena, &side->naming, path_resolve(arena, path_working_folder(arena), file));
+}
+
+/* A change may be the very one that mends a file, so its old faults must not stop the run. */
+static void doubt_damaged_files(struct arena *arena, struct side *new, const struct side *old)
+{
+    const struct inputs *read = &old->evidence->inputs;
+    struct table damaged = {0};
+    for (size_t i = 0; i < read->problems.count; i++) {
+        const char *name = name_of_file(arena, old, read->problems.items[i].source.file);
+        *table_slot(arena, &damaged, name, strlen(name)) = arena;
+    }
+    symbol file = NULL;
+    bool is_damaged = false;
+    for (size_t i = 0; damaged.entries.count && i < new->objects.count; i++) {
+        struct object *object = &new->objects.items[i];
+        if (object->source.file != file) {
+            const char *name = name_of_file(arena, new, file = object->source.file);
+            is_damaged = table_get(&damaged, name, strlen(name));
+        }
+        object->lacks_other_side |= is_damaged;
+    }
+}
+
+static bool read_revision(struct run *run, const struct analysis_request *request, struct side *new,
+                          struct side *old, struct error *error)
+{
+    struct arena *arena = &run->arena;
+    const char *top = new->naming.top;
+    if (!git_top(arena, top))
+        return error_set(error, "--against-ref: %s is not in a git repository", top);
+    struct checkout checkout;
+    bool is_read =
+        git_check_out(arena, top, request->against_ref, request->render.seconds, &checkout, error);
+    old->checkout = old->naming.from = checkout.top;
+    old->naming.to = top;
+    old->input.may_be_empty = true;
+    is_read = is_read && find_paths(arena, request, new, old, error) &&
+              side_read(run, request, old, error);
+    checkout_remove(&checkout);
+    if (!is_read)
+        return error_set(error, "--against-ref: %s", error->message);
+    doubt_damaged_files(arena, new, old);
+    return true;
+}
+
+bool side_read_old(struct run *run, const struct analysis_request *request, struct side *new,
+                   struct side *old, struct error *error)
+{
+    *old = (struct side){
+        .input = new->input,
+        .config = new->config,
+        .naming = new->naming,
+        .evidence = ARENA_NEW(&run->arena, struct evidence),
+    };
+    return (request->against_ref ? read_revision : read_paths)(run, request, new, old, error);
+}
+
+void side_name_revision(struct run *run, const char *revision, struct side *old)
+{
+    symbol file = NULL, name = NULL;
+    for (size_t i = 0; i < old->objects.count; i++) {
+        struct source *source = &old->objects.items[i].source;
+        if (source->file != file) {
+            file = source->file;
+            name = intern(run->symbols, arena_format(&run->arena, "%s:%s", revision,
+                                                     text_or(path_within(old->checkout, file), file)));
+        }
+        source->file = name;
+    }
+}

@@ -1,0 +1,234 @@
+/* Puts what was rendered in the place of what went into it, and names what was not. */
+#include "files.h"
+#include "kube/object_set.h"
+#include "kube/release.h"
+#include "rendering.h"
+
+#define STRAY_REASON "no kustomization includes it"
+
+struct outcome {
+    struct rendering *all;
+    object_list objects;
+    unexamined_list unexamined;
+    struct table rendered; /* releases, by file and root */
+};
+
+struct unexamined unexamined_release(struct arena *arena, const struct object *release,
+                                     const char *reason)
+{
+    return (struct unexamined){
+        .kind = release->kind_name,
+        .name = arena_format(arena, "%s/%s", text_or(release->namespace, ""),
+                             text_or(release->name, "(unnamed)")),
+        .source = release->source,
+        .reason = reason,
+        .may_hold_workloads = true,
+    };
+}
+
+static void add_unexamined(struct outcome *outcome, struct unexamined item)
+{
+    item.reason = reason_tidy(outcome->all, item.reason);
+    LIST_PUSH(outcome->all->arena, outcome->unexamined, item);
+}
+
+static void mark_partial(struct rendering *all, symbol scope)
+{
+    *table_slot(all->arena, &all->partial_scopes, TABLE_KEY(scope)) = all;
+}
+
+static void conclude_release(struct outcome *outcome, const struct declaration *declaration)
+{
+    struct rendering *all = outcome->all;
+    const struct object *object = declaration->object;
+    struct unexamined item = unexamined_release(all->arena, object, declaration->reason);
+    for (size_t i = 0; i < declaration->targets.count; i++) {
+        const struct job *job = declaration->targets.items[i]->job;
+        if (job->state == JOB_FAILED || !item.reason)
+            reason_take(all, job, &item);
+    }
+    if (!item.reason) {
+        const void *key[] = {object->source.file, object->root};
+        *table_slot(all->arena, &outcome->rendered, TABLE_KEY(key)) = outcome;
+        return;
+    }
+    item.source = rendering_locate(all, item.source);
+    add_unexamined(outcome, item);
+    if (declaration->scope == declaration->holder->scope)
+        return;
+
+    /* The rules must know that its other sources are not all that there is. */
+    mark_partial(all, declaration->scope);
+    struct object context = *object;
+    context.scope = declaration->scope;
+    context.is_context = true;
+    if (declaration->targets.count)
+        LIST_PUSH(all->arena, outcome->objects, context);
+}
+
+static void add_object(struct outcome *outcome, struct object object)
+{
+    const void *key[] = {object.source.file, object.root};
+    object.is_rendered = table_get(&outcome->rendered, TABLE_KEY(key)) != NULL;
+    LIST_PUSH(outcome->all->arena, outcome->objects, object);
+}
+
+static void conclude_target(struct outcome *outcome, const struct target *target)
+{
+    struct rendering *all = outcome->all;
+    const struct job *job = target->job;
+    for (size_t i = 0; i < target->objects.count; i++) {
+        struct object object = target->objects.items[i];
+        object.template_file = NULL; /* findings are put on the template itself */
+        add_object(outcome, object);
+    }
+    if (target->release || job->state == JOB_DONE)
+        return;
+    bool is_chart = job->recipe.tool == &tool_helm;
+    struct unexamined item = unexamined_file(is_chart ? FORM_CHART : FORM_KUSTOMIZATION,
+                                             rendering_show(all, target->file));
+    reason_take(all, job, &item);
+    item.may_hold_workloads = true;
+    item.has_failed &= !target->may_fail &&
+                      !path_set_has(&all->claimed_folders, job->recipe.folder);
+    add_unexamined(outcome, item);
+    mark_partial(all, target->scope);
+}
+
+static void add_stray(struct outcome *outcome, symbol file, bool may_hold_workloads)
+{
+    unexamined_list *list = &outcome->unexamined;
+    if (!list->count || LIST_LAST(*list).source.file != file)
+        add_unexamined(outcome, (struct unexamined){
+                                     .kind = "File", .source.file = file, .reason = STRAY_REASON});
+    LIST_LAST(*list).may_hold_workloads |= may_hold_workloads;
+}
+
+static void keep_plain_objects(struct outcome *outcome, const object_list *objects)
+{
+    symbol file = NULL;
+    enum file_use use = FILE_PLAIN;
+    for (size_t i = 0; i < objects->count; i++) {
+        const struct object *object = &objects->items[i];
+        if (object->source.file != file)
+            use = rendering_use_of(outcome->all, file = object->source.file);
+        if (use == FILE_PLAIN || (use == FILE_STRAY && object->origin != ORIGIN_MANIFEST))
+            add_object(outcome, *object);
+        else if (use == FILE_STRAY)
+            add_stray(outcome, file, KIND_BIT(object->kind) & POD_MAKER_KINDS);
+    }
+}
+
+/* A component that nothing uses, or a circle of kustomizations. Its files go with it. */
+static void conclude_unused(struct outcome *outcome, struct unexamined item)
+{
+    struct rendering *all = outcome->all;
+    const char *folder = path_parent(all->arena, rendering_real_path(all, item.source.file));
+    const struct kustomization *own = kustomization_read(&all->kustomizations, folder);
+    item.has_failed = own->fault && !own->is_component;
+    item.reason = item.has_failed ? own->fault : STRAY_REASON;
+    add_unexamined(outcome, item);
+    for (size_t i = 0; i < own->resources.count; i++)
+        path_set_add(all, &all->used_files, own->resources.items[i]);
+    for (size_t i = 0; i < own->others.count; i++)
+        path_set_add(all, &all->used_files, own->others.items[i]);
+}
+
+static void revise_inputs(struct outcome *outcome, struct inputs *inputs)
+{
+    struct rendering *all = outcome->all;
+    for (size_t i = 0; i < inputs->unexamined.count; i++) {
+        struct unexamined item = inputs->unexamined.items[i];
+        if (item.form == FORM_CHART || rendering_use_of(all, item.source.file) == FILE_RENDERED)
+            continue;
+        if (item.form != FORM_KUSTOMIZATION)
+            add_unexamined(outcome, item);
+        else if (rendering_real_path(all, item.source.file))
+            conclude_unused(outcome, item);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->problems.count; i++) {
+        symbol file = inputs->problems.items[i].source.file;
+        enum file_use use = rendering_use_of(all, file);
+        if (use == FILE_STRAY)
+            add_stray(outcome, file, false);
+        else if (use == FILE_PLAIN)
+            inputs->problems.items[kept++] = inputs->problems.items[i];
+    }
+    inputs->problems.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < inputs->skipped.count; i++)
+        if (rendering_use_of(all, inputs->skipped.items[i].path) != FILE_RENDERED)
+            inputs->skipped.items[kept++] = inputs->skipped.items[i];
+    inputs->skipped.count = kept;
+}
+
+static int compare_totals(const void *a, const void *b)
+{
+    return text_compare(((const struct kind_total *)a)->kind_name,
+                        ((const struct kind_total *)b)->kind_name);
+}
+
+static struct kind_total *total_of(struct arena *arena, struct table *totals, symbol kind_name)
+{
+    void **slot = table_slot(arena, totals, TABLE_KEY(kind_name));
+    if (!*slot)
+        *slot = arena_copy(arena, &(struct kind_total){kind_name, 0}, sizeof(struct kind_total));
+    return *slot;
+}
+
+static void count_manifests(struct arena *arena, struct table *totals, const object_list *objects,
+                            bool is_added)
+{
+    struct table seen = {0};
+    for (size_t i = 0; i < objects->count; i++) {
+        const struct object *object = &objects->items[i];
+        const symbol key[] = {object->kind_name, object->namespace, object->name};
+        void **slot = table_slot(arena, &seen, TABLE_KEY(key));
+        if (*slot || object->origin != ORIGIN_MANIFEST)
+            continue;
+        *slot = &seen;
+        struct kind_total *total = total_of(arena, totals, object->kind_name);
+        total->count = is_added ? total->count + 1 : total->count - (total->count > 0);
+    }
+}
+
+/* What a cluster stored stays counted. */
+static void recount(struct rendering *all, struct evidence *evidence, const object_list *before,
+                    const object_list *after)
+{
+    struct arena arena = {0};
+    struct table totals = {0};
+    bool has_stored = false;
+    for (size_t i = 0; i < after->count; i++)
+        has_stored |= after->items[i].origin != ORIGIN_MANIFEST;
+    for (size_t i = 0; has_stored && i < evidence->objects.count; i++)
+        *total_of(&arena, &totals, evidence->objects.items[i].kind_name) = evidence->objects.items[i];
+    count_manifests(&arena, &totals, before, false);
+    count_manifests(&arena, &totals, after, true);
+    evidence->objects.count = 0;
+    for (size_t i = 0; i < totals.entries.count; i++) {
+        const struct kind_total *total = totals.entries.items[i].value;
+        if (total->count)
+            LIST_PUSH(all->arena, evidence->objects, *total);
+    }
+    LIST_SORT(evidence->objects, compare_totals);
+    arena_free(&arena);
+}
+
+void outcome_deliver(struct rendering *all, struct evidence *evidence, object_list *objects)
+{
+    struct outcome outcome = {.all = all};
+    for (size_t i = 0; i < all->declarations.count; i++)
+        if (all->declarations.items[i]->holder->is_shown)
+            conclude_release(&outcome, all->declarations.items[i]);
+    for (size_t i = 0; i < all->targets.count; i++)
+        if (all->targets.items[i]->is_shown && all->targets.items[i]->job)
+            conclude_target(&outcome, all->targets.items[i]);
+    revise_inputs(&outcome, &evidence->inputs);
+    keep_plain_objects(&outcome, objects);
+
+    recount(all, evidence, objects, &outcome.objects);
+    evidence->inputs.unexamined = outcome.unexamined;
+    *objects = outcome.objects;
+}

@@ -1,0 +1,186 @@
+/* The targets that need no release to point at them, and what becomes of each plain file. */
+#include "chart.h"
+#include "files.h"
+#include "kube/release.h"
+#include "rendering.h"
+
+#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyz0123456789-"
+
+enum { LONGEST_RELEASE = 53 };
+
+static bool is_part_of_chart(struct rendering *all, const char *path)
+{
+    static const char *const parts[] = {"/templates/", "/charts/", "/crds/", "/ci/", "/values"};
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        if (!table_get(&all->chart_folders, path, (size_t)(slash - path)))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            if (text_starts_with(slash, parts[i]))
+                return true;
+        if (text_equal(slash, "/templates"))
+            return true;
+    }
+    return false;
+}
+
+const char *rendering_real_path(struct rendering *all, symbol file)
+{
+    void **slot = table_slot(all->arena, &all->real_paths, TABLE_KEY(file));
+    if (!*slot) {
+        const char *real = path_real(all->arena, file);
+        const char *archive =
+            real ? NULL : path_real(all->arena, arena_text(all->arena, file, strcspn(file, "!")));
+        *slot = (void *)text_or(archive && is_part_of_chart(all, archive) ? archive : real, "");
+    }
+    return *(const char *)*slot ? *slot : NULL;
+}
+
+enum file_use rendering_use_of(struct rendering *all, symbol file)
+{
+    const char *path = file ? rendering_real_path(all, file) : NULL;
+    if (!path)
+        return FILE_PLAIN;
+    if (path_set_has(&all->used_files, path) || is_part_of_chart(all, path))
+        return FILE_RENDERED;
+    if (path_set_has(&all->named_files, path))
+        return FILE_PLAIN;
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
+        if (table_get(&all->kustomized_folders, path, (size_t)(slash - path)))
+            return FILE_STRAY;
+    return FILE_PLAIN;
+}
+
+static struct target *add_root(struct rendering *all, const struct recipe *recipe, const char *file)
+{
+    const char *name = arena_format(all->arena, "%s#rendered", rendering_show(all, file));
+    struct target *target =
+        rendering_add_target(all, recipe, rendering_scope_of(all, recipe->folder), name);
+    target->file = file;
+    for (size_t i = 0; i < target->job->inputs.count; i++)
+        path_set_add(all, &all->used_files, target->job->inputs.items[i]);
+    return target;
+}
+
+static void mark_included(struct rendering *all, const struct kustomization *own, struct table *set)
+{
+    for (size_t i = 0; i < own->bases.count; i++) {
+        const struct kustomization *base = own->bases.items[i];
+        if (path_set_has(set, base->folder))
+            continue;
+        path_set_add(all, set, base->folder);
+        mark_included(all, base, set);
+    }
+}
+
+/* Where an overlay needs the network or a plugin, the bases that do not are judged in its place. */
+static void add_kustomizations(struct rendering *all)
+{
+    struct table included = {0}, rendered = {0};
+    LIST(const struct kustomization *) found = {0};
+    for (size_t i = 0; i < all->kustomized_folders.entries.count; i++) {
+        const struct table_entry *entry = &all->kustomized_folders.entries.items[i];
+        const struct kustomization *own = kustomization_read(
+            &all->kustomizations, arena_text(all->arena, entry->key, entry->key_size));
+        if (own->is_component)
+            continue;
+        LIST_PUSH(all->arena, found, own);
+        mark_included(all, own, &included);
+        if (own->fault || (!own->plugin && (!own->remote || all->request.options.allows_remote)))
+            mark_included(all, own, &rendered);
+    }
+    for (size_t i = 0; i < found.count; i++) {
+        const struct kustomization *own = found.items[i];
+        struct recipe recipe = {.tool = &tool_kustomize, .folder = own->folder};
+        if (!path_set_has(&rendered, own->folder))
+            add_root(all, &recipe, own->file)->may_fail = path_set_has(&included, own->folder);
+    }
+}
+
+/* A checkout has its own version of a file of the repository, or had none yet. */
+static void add_user_values(struct rendering *all, struct recipe *recipe)
+{
+    const struct render_request *request = &all->request;
+    for (size_t i = 0; i < request->options.values.count; i++) {
+        const char *file = request->options.values.items[i];
+        const char *relative = path_within(request->working_tree, file);
+        const char *own = relative ? path_resolve(all->arena, request->top, relative) : file;
+        LIST_PUSH(all->arena, recipe->value_files, is_file(own) ? own : file);
+    }
+    for (size_t i = 0; i < request->options.sets.count; i++)
+        LIST_PUSH(all->arena, recipe->flags,
+                  arena_format(all->arena, "--set=%s", request->options.sets.items[i]));
+}
+
+/* A release is most often named after its chart. */
+static const char *release_name(const char *chart)
+{
+    size_t length = chart ? strlen(chart) : 0;
+    bool fits = length && length <= LONGEST_RELEASE && strspn(chart, NAME_LETTERS) == length;
+    return fits ? chart : "release-name";
+}
+
+static void add_chart(struct rendering *all, const char *folder)
+{
+    const char *file = chart_file(all->arena, folder);
+    const struct node *chart = file_tree(all->arena, file);
+    if (path_set_has(&all->used_files, file) || is_part_of_chart(all, file))
+        return;
+    path_set_add(all, &all->used_files, file);
+    if (text_equal(node_string(node_get(chart, "type")), "library"))
+        return;
+    struct recipe recipe = {
+        .tool = &tool_helm,
+        .folder = folder,
+        .release = release_name(node_string(node_get(chart, "name"))),
+        .namespace = text_or(all->request.default_namespace, "default"),
+    };
+    add_user_values(all, &recipe);
+    add_root(all, &recipe, file);
+    all->chart_count++;
+}
+
+static void add_plain_files(struct rendering *all, const object_list *objects)
+{
+    struct target *target = NULL;
+    for (size_t i = 0; i < objects->count; i++) {
+        const struct object *object = &objects->items[i];
+        symbol file = object->source.file;
+        if (object->origin != ORIGIN_MANIFEST || release_type_of(object) == RELEASE_NONE ||
+            rendering_use_of(all, file) != FILE_PLAIN)
+            continue;
+        if (!target || target->name != file) {
+            target = ARENA_NEW(all->arena, struct target);
+            *target = (struct target){.name = file, .file = rendering_real_path(all, file)};
+            LIST_PUSH(all->arena, all->targets, target);
+        }
+        LIST_PUSH(all->arena, target->objects, *object);
+    }
+}
+
+void roots_find(struct rendering *all, const unexamined_list *found, const object_list *objects)
+{
+    const struct input_request *input = all->request.input;
+    for (size_t i = 0; i < input->path_count; i++) {
+        const char *real = path_real(all->arena, input->paths[i]);
+        if (real)
+            path_set_add(all, &all->named_files, real);
+    }
+    text_list charts = {0};
+    for (size_t i = 0; i < found->count; i++) {
+        const struct unexamined *item = &found->items[i];
+        if (item->form != FORM_CHART && item->form != FORM_KUSTOMIZATION)
+            continue;
+        const char *file = item->source.file, *slash = strrchr(file, '/');
+        const char *folder = path_real(
+            all->arena, slash ? arena_text(all->arena, file, (size_t)(slash - file) + 1) : ".");
+        if (folder && item->form == FORM_CHART)
+            LIST_PUSH(all->arena, charts, folder);
+        if (folder)
+            path_set_add(all, item->form == FORM_CHART ? &all->chart_folders : &all->kustomized_folders,
+                         folder);
+    }
+    add_kustomizations(all);
+    for (size_t i = 0; i < charts.count; i++)
+        add_chart(all, charts.items[i]);
+    add_plain_files(all, objects);
+}
