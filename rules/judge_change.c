@@ -10,8 +10,9 @@ static void check_changes(struct verdicts *out, const struct transition *transit
         out->rule = rule_at(i);
         if (!out->rule->check_change || !(out->rule->on & KIND_BIT(object->kind)))
             continue;
-        if (transition->is_unplaced)
-            verdict_unknown(out, subject_of_object(object), NEEDS_NAMESPACE);
+        if (transition->needs)
+            verdict_unknown(out, subject_of_object(object),
+                            arena_format(out->arena, "%s", transition->needs));
         else
             out->rule->check_change(out, transition);
     }

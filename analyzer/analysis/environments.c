@@ -13,7 +13,7 @@ struct site {
     size_t depth;
     bool is_environment;
     LIST(symbol) environments; /* directly within it */
-    struct site *home;       /* the nearest environment around it, itself included */
+    struct site *home;         /* the nearest environment around it, itself included */
 };
 
 struct map {
@@ -98,8 +98,7 @@ static bool is_often_repeated(const struct object *object)
            text_equal(object->kind_name, "CustomResourceDefinition");
 }
 
-static void find_environments(struct map *map, const object_list *objects,
-                              struct site **places)
+static void find_environments(struct map *map, const object_list *objects, struct site **places)
 {
     struct table last_seen = {0};
     for (size_t i = 0; i < objects->count; i++) {

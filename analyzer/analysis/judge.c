@@ -13,7 +13,8 @@ static void judge_objects(const struct analysis_request *request, const object_l
     const struct config *config = request->config;
     for (size_t i = 0; config && i < config->house_rules.count; i++)
         for (size_t j = 0; j < objects->count; j++)
-            if (!objects->items[j].is_context && house_rule_covers(config->house_rules.items[i], &objects->items[j]))
+            if (!objects->items[j].is_context &&
+                house_rule_covers(config->house_rules.items[i], &objects->items[j]))
                 house_rule_judge(config->house_rules.items[i], &objects->items[j], out);
 }
 

@@ -54,7 +54,8 @@ static bool find_paths(struct arena *arena, const struct analysis_request *reque
 
 static const char *name_of_file(struct arena *arena, const struct side *side, const char *file)
 {
-    return naming_apply(arena, &side->naming, path_resolve(arena, path_working_folder(arena), file));
+    return naming_apply(arena, &side->naming,
+                        path_resolve(arena, path_working_folder(arena), file));
 }
 
 /* A change may be the very one that mends a file, so its old faults must not stop the run. */
@@ -119,8 +120,9 @@ void side_name_revision(struct run *run, const char *revision, struct side *old)
         struct source *source = &old->objects.items[i].source;
         if (source->file != file) {
             file = source->file;
-            name = intern(run->symbols, arena_format(&run->arena, "%s:%s", revision,
-                                                     text_or(path_within(old->checkout, file), file)));
+            name =
+                intern(run->symbols, arena_format(&run->arena, "%s:%s", revision,
+                                                  text_or(path_within(old->checkout, file), file)));
         }
         source->file = name;
     }

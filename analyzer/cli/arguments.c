@@ -1,7 +1,8 @@
 #include "cli/arguments.h"
 
 /* Given twice, these would seem to add up, so the last one must not win in silence. */
-#define SINGLE_OPTIONS (TAKES_FILTERS | TAKES(AGAINST) | TAKES(AGAINST_REF) | TAKES(BASELINE) | TAKES(SCOPE))
+#define SINGLE_OPTIONS                                                                             \
+    (TAKES_FILTERS | TAKES(AGAINST) | TAKES(AGAINST_REF) | TAKES(BASELINE) | TAKES(SCOPE))
 
 struct parser {
     struct invocation *call;

@@ -100,7 +100,8 @@ static bool read_chart_values(struct invocation *call, struct render_options *op
         if (stat(files->items[i], &status) != 0)
             return error_set(&call->error, "--values: %s: %s", files->items[i],
                              error_cause(errno).text);
-        const char *real = S_ISREG(status.st_mode) ? path_real(&call->arena, files->items[i]) : NULL;
+        const char *real =
+            S_ISREG(status.st_mode) ? path_real(&call->arena, files->items[i]) : NULL;
         if (!real)
             return error_set(&call->error, "--values: %s is not a regular file", files->items[i]);
         LIST_PUSH(&call->arena, options->values, real);

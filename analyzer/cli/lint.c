@@ -13,7 +13,11 @@ const struct command command_lint = {
     .name = "lint",
     .usage = "[flags] [--against OLD] PATH...",
     .summary = "Find what in a manifest would hurt a rollout",
-    .description = "Runs the manifest rules, and with --against or --against-ref the change rules. It renders kustomizations, charts, and what Flux and Argo CD objects point at, with the kustomize and helm on the PATH. Rules relate objects, so give it all that is applied together. It is always strict: input that it cannot read or render makes it exit 2.",
+    .description =
+        "Runs the manifest rules, and with --against or --against-ref the change rules. It renders "
+        "kustomizations, charts, and what Flux and Argo CD objects point at, with the kustomize "
+        "and helm on the PATH. Rules relate objects, so give it all that is applied together. It "
+        "is always strict: input that it cannot read or render makes it exit 2.",
     .examples = examples,
     .formats = gating_formats,
     .options = GATING_OPTIONS | RENDERING_OPTIONS,

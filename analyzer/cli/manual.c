@@ -55,7 +55,8 @@ static void write_manual(const struct view *view)
           ".SH SYNOPSIS\n.B rollaudit\n.I COMMAND\n.RI [ flags ]\n.IR PATH ...\n"
           ".SH DESCRIPTION\n",
           out);
-    write_text(out, HELP_PATHS "\nrollaudit opens no socket. Only lint and plan start other programs: kustomize or kubectl, helm and git.\n"
+    write_text(out, HELP_PATHS "\nrollaudit opens no socket. Only lint and plan start other "
+                               "programs: kustomize or kubectl, helm and git.\n"
                                "Every command takes --help, and --version prints the version.");
     fputs(".SH COMMANDS\n", out);
     for (size_t i = 0; command_at(i); i++)

@@ -20,7 +20,10 @@ const struct command command_plan = {
     .name = "plan",
     .usage = "[flags] [--against OLD] PATH...",
     .summary = "Say what applying manifests will do to each workload",
-    .description = "Works out each workload's bounds, peak and least duration, and with -v each step of the controller. With --against or --against-ref it also says what is created and removed, whether applying restarts pods, and which field causes that. It renders and judges as lint does, and is as strict.",
+    .description = "Works out each workload's bounds, peak and least duration, and with -v each "
+                   "step of the controller. With --against or --against-ref it also says what is "
+                   "created and removed, whether applying restarts pods, and which field causes "
+                   "that. It renders and judges as lint does, and is as strict.",
     .examples = examples,
     .formats = formats,
     .options = (GATING_OPTIONS | RENDERING_OPTIONS) & ~TAKES(WRITE_BASELINE),

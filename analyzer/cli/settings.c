@@ -159,7 +159,8 @@ static bool check_against(struct invocation *call)
 {
     const char *against = call->values[OPTION_AGAINST];
     if (call->values[OPTION_ONLY_NEW] && !against && !call->values[OPTION_AGAINST_REF])
-        return error_set(&call->error, "--only-new needs --against or --against-ref, to know what is old");
+        return error_set(&call->error,
+                         "--only-new needs --against or --against-ref, to know what is old");
     if (against && call->values[OPTION_AGAINST_REF])
         return error_set(&call->error, "give --against or --against-ref, not both");
     for (size_t i = 0; text_equal(against, "-") && i < call->operands.count; i++)

@@ -60,7 +60,9 @@ static bool skip_if_ignored(struct walk *walk, const char *path)
     const struct input_request *request = walk->reading->request;
     if (!request->is_ignored || !request->is_ignored(request->context, path))
         return false;
-    skip(walk, path, request->will_render ? "ignored by the configuration or by git" : "ignored by the configuration");
+    skip(walk, path,
+         request->will_render ? "ignored by the configuration or by git"
+                              : "ignored by the configuration");
     walk->root->is_served = true;
     return true;
 }

@@ -4,6 +4,8 @@
 #include "counterpart.h"
 #include "label_index.h"
 
+#define NEEDS_NAMESPACE "the namespace that it is applied to (--default-namespace), since "
+
 /* A namespace of what runs. Its indexes are built when they are first asked for. */
 struct neighbours {
     struct arena *arena;
@@ -15,13 +17,21 @@ struct neighbours {
     struct table secrets;
 };
 
+/* What runs in one cluster and scope. */
+struct world {
+    symbol cluster;
+    bool has_namespaces; /* something in it names one */
+};
+
+typedef LIST(struct world) world_list;
+
 struct pairing {
     struct arena arena, scratch;
     struct object_set running;
-    LIST(const struct object *) worlds; /* one running object of each cluster and scope */
-    struct table neighbours;            /* by space */
+    struct table worlds;     /* lists, by scope */
+    struct table namesakes;  /* running objects, by cluster, scope, kind and name */
+    struct table neighbours; /* by space */
     struct counterparts counterparts;
-    bool has_namespaces; /* something in `running` lives in one */
     void (*visit)(void *context, const struct transition *transition);
     void *context;
 };
@@ -130,13 +140,29 @@ static struct neighbours *neighbours_of(struct pairing *pairing, const struct sp
     return *slot;
 }
 
-/* `world` names the cluster and the scope to look in. */
+/* Of a manifest that has no counterpart in its namespace. */
+static const char *find_needs(struct pairing *pairing, const struct object *placed,
+                              const struct world *world, const struct space *space)
+{
+    if (placed->lacks_other_side)
+        return "an old version that can be read and rendered whole";
+    const symbol key[] = {placed->cluster, placed->scope, placed->kind_name, placed->name};
+    const struct object *namesake = table_get(&pairing->namesakes, TABLE_KEY(key));
+    bool is_placed = object_names_namespace(placed);
+    if (namesake && !is_placed)
+        return arena_format(&pairing->scratch, NEEDS_NAMESPACE "a %s of that name runs in %s",
+                            placed->kind_name, namesake->namespace);
+    if (namesake && !object_names_namespace(namesake))
+        return "the namespace that the old version was applied to (--default-namespace)";
+    bool is_astray = !is_placed && !space && world->has_namespaces;
+    return is_astray ? NEEDS_NAMESPACE "--against has nothing in this one" : NULL;
+}
+
 static void visit_in(struct pairing *pairing, const struct member *proposed,
-                     const struct object *world)
+                     const struct world *world)
 {
     struct object placed = *proposed->object;
     placed.cluster = world->cluster;
-    placed.scope = world->scope;
     const struct space *space = object_set_space(&pairing->running, &placed);
     const struct member *running = counterpart_find(&pairing->counterparts, space, &placed);
     struct transition transition = {
@@ -146,8 +172,7 @@ static void visit_in(struct pairing *pairing, const struct member *proposed,
         .applied =
             apply_manifest(&pairing->scratch, running ? running->object : NULL, proposed->object),
         .cluster = world->cluster,
-        .is_unplaced = !space && pairing->has_namespaces &&
-                       !node_is_set(node_at(placed.root, "metadata.namespace")),
+        .needs = running ? NULL : find_needs(pairing, &placed, world, space),
         .space = space,
         .around = space ? neighbours_of(pairing, space) : NULL,
     };
@@ -155,25 +180,38 @@ static void visit_in(struct pairing *pairing, const struct member *proposed,
     arena_reset(&pairing->scratch);
 }
 
-static bool may_be_same(symbol a, symbol b)
-{
-    return !a || !b || a == b;
-}
-
 static void visit_member(struct pairing *pairing, const struct member *proposed)
 {
     const struct object *object = proposed->object;
+    const world_list *worlds = table_get(&pairing->worlds, TABLE_KEY(object->scope));
     bool is_visited = false;
-    for (size_t i = 0; i < pairing->worlds.count; i++) {
-        const struct object *world = pairing->worlds.items[i];
-        if (may_be_same(world->cluster, object->cluster) &&
-            may_be_same(world->scope, object->scope)) {
+    for (size_t i = 0; worlds && i < worlds->count; i++) {
+        const struct world *world = &worlds->items[i];
+        if (!world->cluster || !object->cluster || world->cluster == object->cluster) {
             visit_in(pairing, proposed, world);
             is_visited = true;
         }
     }
     if (!is_visited)
-        visit_in(pairing, proposed, object);
+        visit_in(pairing, proposed, &(struct world){.cluster = object->cluster});
+}
+
+/* The members of one cluster and scope are adjacent. */
+static void index_running(struct pairing *pairing, const struct object *object)
+{
+    void **slot = table_slot(&pairing->arena, &pairing->worlds, TABLE_KEY(object->scope));
+    if (!*slot)
+        *slot = ARENA_NEW(&pairing->arena, world_list);
+    world_list *worlds = *slot;
+    if (!worlds->count || LIST_LAST(*worlds).cluster != object->cluster)
+        LIST_PUSH(&pairing->arena, *worlds, (struct world){.cluster = object->cluster});
+    if (text_is_empty(object->namespace) || object_is_copy(object) || object->is_context)
+        return;
+    LIST_LAST(*worlds).has_namespaces |= object_names_namespace(object);
+    const symbol key[] = {object->cluster, object->scope, object->kind_name, object->name};
+    slot = table_slot(&pairing->arena, &pairing->namesakes, TABLE_KEY(key));
+    if (!*slot)
+        *slot = (void *)object;
 }
 
 static bool is_applied(const struct member *member)
@@ -194,11 +232,8 @@ void transitions_visit(const object_list *running, const object_list *proposed,
     struct pairing pairing = {.visit = visit, .context = context};
     pairing.running = object_set_build(&pairing.arena, running, 1);
     struct member_range members = pairing.running.members;
-    for (size_t i = 0; i < members.count; i++) {
-        pairing.has_namespaces |= !text_is_empty(members.items[i].object->namespace);
-        if (i == 0 || members.items[i].space->cluster != members.items[i - 1].space->cluster)
-            LIST_PUSH(&pairing.arena, pairing.worlds, members.items[i].object);
-    }
+    for (size_t i = 0; i < members.count; i++)
+        index_running(&pairing, members.items[i].object);
 
     struct object_set next = object_set_build(&pairing.arena, proposed, 1);
     for (size_t i = 0; i < next.members.count; i++) {

@@ -11,14 +11,15 @@ static const char *member_text(const struct node *map, const char *key)
     return text_is_empty(text) ? NULL : text;
 }
 
-static const char *resolve(struct release *release, const struct node *source, const char *path)
+static const char *resolve(struct release_reading *release, const struct node *source,
+                           const char *path)
 {
     return release_resolve(release, text_or(member_text(source, "repoURL"), ""), path);
 }
 
 /* A values file lies beside the chart, or from the top of its source, or as "$REF/PATH" in another.
  */
-static bool add_values_file(struct release *release, struct recipe *recipe,
+static bool add_values_file(struct release_reading *release, struct recipe *recipe,
                             const struct node *source, const char *file, bool is_optional)
 {
     struct arena *arena = release->catalog->arena;
@@ -26,7 +27,8 @@ static bool add_values_file(struct release *release, struct recipe *recipe,
     if (*file == '$') {
         size_t length = strcspn(file, "/");
         const struct node *sources = node_at(release->object->root, "spec.sources");
-        const struct node *other = node_find(sources, "ref", arena_text(arena, file + 1, length - 1));
+        const struct node *other =
+            node_find(sources, "ref", arena_text(arena, file + 1, length - 1));
         path = resolve(release, other, file + length);
     } else if (!recipe->folder || text_contains(file, "://")) {
         return release_withhold(release, "its values file %s is remote", file);
@@ -47,7 +49,8 @@ static const char *parameter_flag(struct arena *arena, const struct node *parame
     const char *value = text_or(member_text(parameter, "value"), "");
     bool is_list = *value == '{' && text_ends_with(value, "}");
     struct buffer flag = {0};
-    buffer_format(&flag, "--set%s=%s=", node_is_true(node_get(parameter, "forceString")) ? "-string" : "",
+    buffer_format(&flag,
+                  "--set%s=%s=", node_is_true(node_get(parameter, "forceString")) ? "-string" : "",
                   text_or(member_text(parameter, "name"), ""));
     for (const char *at = value; *at; at++) {
         if (*at == ',' && !is_list && (at == value || at[-1] != '\\'))
@@ -57,7 +60,8 @@ static const char *parameter_flag(struct arena *arena, const struct node *parame
     return buffer_finish(&flag, arena);
 }
 
-static bool read_helm(struct release *release, struct recipe *recipe, const struct node *source)
+static bool read_helm(struct release_reading *release, struct recipe *recipe,
+                      const struct node *source)
 {
     struct arena *arena = release->catalog->arena;
     const struct node *helm = node_get(source, "helm");
@@ -119,7 +123,8 @@ static struct node replicas_entry(struct arena *arena, const struct node *entry)
     return *node_with(arena, entry, "count", &count);
 }
 
-static void read_kustomize(struct release *release, struct recipe *recipe, const struct node *options)
+static void read_kustomize(struct release_reading *release, struct recipe *recipe,
+                           const struct node *options)
 {
     static const char *const same[] = {"namePrefix", "nameSuffix", "namespace", "components",
                                        "commonAnnotations"};
@@ -146,7 +151,8 @@ static void read_kustomize(struct release *release, struct recipe *recipe, const
         recipe->edits = node_with(arena, recipe->edits, "replicas", &list);
 }
 
-static bool read_folder(struct release *release, struct recipe *recipe, const struct node *source)
+static bool read_folder(struct release_reading *release, struct recipe *recipe,
+                        const struct node *source)
 {
     struct arena *arena = release->catalog->arena;
     const struct node *directory = node_get(source, "directory");
@@ -167,7 +173,7 @@ static bool read_folder(struct release *release, struct recipe *recipe, const st
     return true;
 }
 
-static void read_source(struct release *release, const struct node *source)
+static void read_source(struct release_reading *release, const struct node *source)
 {
     struct arena *arena = release->catalog->arena;
     struct recipe recipe = {.namespace = release_namespace(release->object)};
@@ -185,7 +191,7 @@ static void read_source(struct release *release, const struct node *source)
         LIST_PUSH(arena, release->recipes, recipe);
 }
 
-void read_argo_application(struct release *release)
+void read_argo_application(struct release_reading *release)
 {
     const struct node *spec = node_get(release->object->root, "spec");
     const struct node *sources = node_get(spec, "sources");

@@ -47,7 +47,7 @@ static size_t nearness(const char *a, const char *b)
     return *a == *b ? SIZE_MAX : folders;
 }
 
-object_references release_find(const struct release *release, const char *kind,
+object_references release_find(const struct release_reading *release, const char *kind,
                                const char *namespace, const char *name)
 {
     struct catalog *catalog = release->catalog;
@@ -98,7 +98,7 @@ static const struct node *whole_tree(struct catalog *catalog, const struct objec
     return found;
 }
 
-const struct node *release_find_data(const struct release *release, const char *kind,
+const struct node *release_find_data(const struct release_reading *release, const char *kind,
                                      const char *name)
 {
     struct arena *arena = release->catalog->arena;

@@ -73,9 +73,9 @@ dependency_list chart_missing_dependencies(struct arena *arena, const char *fold
 /* The drafts of JSON Schema are built into helm. */
 static bool is_known_draft(const char *url)
 {
-    static const char *const drafts[] = {"schema",          "draft-04/schema",
-                                         "draft-06/schema", "draft-07/schema",
-                                         "draft/2019-09/schema", "draft/2020-12/schema"};
+    static const char *const drafts[] = {
+        "schema",          "draft-04/schema",      "draft-06/schema",
+        "draft-07/schema", "draft/2019-09/schema", "draft/2020-12/schema"};
     struct span rest = span_of(url);
     if (!span_starts_with(rest, "http://json-schema.org/") &&
         !span_starts_with(rest, "https://json-schema.org/"))

@@ -16,7 +16,8 @@ static const char *text_at(const struct node *node, const char *path)
     return text_is_empty(text) ? NULL : text;
 }
 
-static const struct node *find_source(const struct release *release, const struct node *reference)
+static const struct node *find_source(const struct release_reading *release,
+                                      const struct node *reference)
 {
     const char *name = text_at(reference, "name");
     const char *namespace = text_or(text_at(reference, "namespace"), release->object->namespace);
@@ -24,7 +25,7 @@ static const struct node *find_source(const struct release *release, const struc
     return name && found.count ? node_get(found.items[0]->root, "spec") : NULL;
 }
 
-static const char *resolve_in_source(struct release *release, const struct node *reference,
+static const char *resolve_in_source(struct release_reading *release, const struct node *reference,
                                      const char *path)
 {
     const char *kind = text_or(text_at(reference, "kind"), "GitRepository");
@@ -45,8 +46,9 @@ static const char *copied_path(struct arena *arena, const char *text)
 }
 
 /* Follows a path in a generated artifact back to the folder that is copied there. */
-static const char *resolve_in_artifact(struct release *release, const struct node *generator,
-                                       const struct node *artifact, const char *path)
+static const char *resolve_in_artifact(struct release_reading *release,
+                                       const struct node *generator, const struct node *artifact,
+                                       const char *path)
 {
     struct arena *arena = release->catalog->arena;
     const struct node *copies = node_get(artifact, "copy");
@@ -64,7 +66,8 @@ static const char *resolve_in_artifact(struct release *release, const struct nod
     return NULL;
 }
 
-static const char *resolve(struct release *release, const struct node *reference, const char *path)
+static const char *resolve(struct release_reading *release, const struct node *reference,
+                           const char *path)
 {
     object_references generators = {0};
     if (text_equal(text_at(reference, "kind"), "ExternalArtifact"))
@@ -89,7 +92,7 @@ static void add_variables(struct arena *arena, struct recipe *recipe, const stru
     recipe->variables = arena_copy(arena, &joined, sizeof joined);
 }
 
-static void read_post_build(struct release *release, struct recipe *recipe,
+static void read_post_build(struct release_reading *release, struct recipe *recipe,
                             const struct node *post_build)
 {
     struct arena *arena = release->catalog->arena;
@@ -104,7 +107,7 @@ static void read_post_build(struct release *release, struct recipe *recipe,
     add_variables(arena, recipe, node_get(post_build, "substitute"));
 }
 
-void read_flux_kustomization(struct release *release)
+void read_flux_kustomization(struct release_reading *release)
 {
     const struct node *spec = node_get(release->object->root, "spec");
     struct recipe recipe = {
@@ -124,24 +127,27 @@ void read_flux_kustomization(struct release *release)
     LIST_PUSH(release->catalog->arena, release->recipes, recipe);
 }
 
-static bool find_remote_chart(struct release *release, struct recipe *recipe,
+static bool find_remote_chart(struct release_reading *release, struct recipe *recipe,
                               const struct node *reference, const struct node *chart)
 {
     const struct node *source = find_source(release, reference);
     const char *url = text_at(source, "url");
     if (!url)
         return release_withhold(release, "its chart is remote, and the %s %s is not in the input",
-                                text_at(reference, "kind"), text_or(text_at(reference, "name"), ""));
+                                text_at(reference, "kind"),
+                                text_or(text_at(reference, "name"), ""));
     const char *version = text_or(text_at(source, "ref.semver"), text_at(source, "ref.tag"));
     recipe_set_remote_chart(release->catalog->arena, recipe, url, text_at(chart, "chart"),
                             text_or(text_at(chart, "version"), version));
     return true;
 }
 
-static bool find_chart(struct release *release, struct recipe *recipe, const struct node *spec)
+static bool find_chart(struct release_reading *release, struct recipe *recipe,
+                       const struct node *spec)
 {
     const struct node *chart = node_at(spec, "chart.spec");
-    const struct node *reference = chart ? node_get(chart, "sourceRef") : node_get(spec, "chartRef");
+    const struct node *reference =
+        chart ? node_get(chart, "sourceRef") : node_get(spec, "chartRef");
     const char *kind = text_at(reference, "kind");
     if (!kind)
         return release_withhold(release, "it does not say where its chart is");
@@ -169,7 +175,8 @@ static bool find_chart(struct release *release, struct recipe *recipe, const str
 }
 
 /* What lands on a `targetPath` overrides all else, as --set does. */
-static bool read_values(struct release *release, struct recipe *recipe, const struct node *spec)
+static bool read_values(struct release_reading *release, struct recipe *recipe,
+                        const struct node *spec)
 {
     struct arena *arena = release->catalog->arena;
     const struct node *sources = node_get(spec, "valuesFrom");
@@ -195,7 +202,7 @@ static bool read_values(struct release *release, struct recipe *recipe, const st
     return true;
 }
 
-void read_flux_helm_release(struct release *release)
+void read_flux_helm_release(struct release_reading *release)
 {
     struct arena *arena = release->catalog->arena;
     const struct node *spec = node_get(release->object->root, "spec");

@@ -63,7 +63,8 @@ text_list git_ignored(struct arena *arena, const char *folder, unsigned seconds)
         struct span path = take_until(&rest, '\0');
         if (span_is(path, "./") || span_starts_with(path, "../"))
             return (text_list){0};
-        LIST_PUSH(arena, paths, arena_text(arena, path.data, path.length - span_ends_in(path, '/')));
+        LIST_PUSH(arena, paths,
+                  arena_text(arena, path.data, path.length - span_ends_in(path, '/')));
     }
     return is_everything(arena, folder, &paths) ? (text_list){0} : paths;
 }

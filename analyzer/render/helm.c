@@ -45,9 +45,9 @@ static const char *find_in_working_tree(struct job *job, const char *chart,
     const char *relative = path_within(job->request->top, chart);
     if (!relative)
         return NULL;
-    const char *path = arena_format(&job->arena, "%s/%s/charts/%s-%s.tgz",
-                                    job->request->working_tree, relative, dependency->name,
-                                    dependency->version);
+    const char *path =
+        arena_format(&job->arena, "%s/%s/charts/%s-%s.tgz", job->request->working_tree, relative,
+                     dependency->name, dependency->version);
     return is_file(path) ? path : NULL;
 }
 
@@ -109,7 +109,8 @@ static bool assemble(struct job *job, const char *chart, const char *copy, unsig
     return is_sound;
 }
 
-static void add_flag(struct job *job, struct program_call *call, const char *name, const char *value)
+static void add_flag(struct job *job, struct program_call *call, const char *name,
+                     const char *value)
 {
     if (!text_is_empty(value))
         LIST_PUSH(&job->arena, call->words, arena_format(&job->arena, "--%s=%s", name, value));
@@ -178,7 +179,8 @@ static void run(struct job *job)
     add_flag(job, &call, "repo", recipe->repository);
     add_flag(job, &call, "version", recipe->version);
     if (job->request->kube_minor)
-        add_flag(job, &call, "kube-version", arena_format(arena, "1.%d.0", job->request->kube_minor));
+        add_flag(job, &call, "kube-version",
+                 arena_format(arena, "1.%d.0", job->request->kube_minor));
     if (!job->request->options.allows_remote && chart_schema_may_fetch(arena, chart))
         WORDS_ADD(arena, call.words, "--skip-schema-validation");
     WORDS_ADD(arena, call.words, "--", recipe->release, chart);

@@ -111,7 +111,8 @@ object_list objects_of_evidence(struct run *run, const struct evidence *evidence
 }
 
 /* A map in a list begins where its first key does, and a finding on a container would pass for one
- * on that key. Nobody sees the columns of rendered text, so this moves each such map back by one. */
+ * on that key. Nobody sees the columns of rendered text, so this moves each such map back by one.
+ */
 static void set_items_apart(struct node *node)
 {
     for (size_t i = 0; i < node_count(node); i++) {

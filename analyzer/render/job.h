@@ -29,7 +29,7 @@ struct recipe {
     const struct node *edits; /* the fields of a kustomization that is laid over the result */
 
     const char *release, *namespace;
-    const char *chart, *repository, *version; /* of a remote chart */
+    const char *chart, *repository, *version;  /* of a remote chart */
     text_list value_files, value_texts, flags; /* helm applies them in this order */
 
     bool recurses;
@@ -53,7 +53,7 @@ struct job_text {
     const char *file; /* NULL for a program's */
     struct span text;
     line_list random_lines; /* that differ from run to run, in order */
-    object_list objects; /* in the order of their lines, with no namespace but their own */
+    object_list objects;    /* in the order of their lines, with no namespace but their own */
 };
 
 struct subchart {
@@ -109,7 +109,7 @@ void steady_random_values(struct arena *arena, struct job_text *text, struct spa
 void mark_random_templates(struct job_text *text);
 
 /* Flux's substitution of variables. What is not known stays a placeholder. */
-struct span substitute_variables(struct arena *arena, struct span text, const struct node *variables,
-                                 bool has_all);
+struct span substitute_variables(struct arena *arena, struct span text,
+                                 const struct node *variables, bool has_all);
 
 #endif

@@ -46,9 +46,14 @@ static const struct reference_field kustomization_fields[] = {
 
 /* Of the built-in plugins. */
 static const struct reference_field plugin_fields[] = {
-    {"path", ROLE_FILE},           {"paths", ROLE_PATCH}, {"replacements.path", ROLE_FILE},
-    {"targetFilePath", ROLE_FILE}, {"files", ROLE_KEYED}, {"envs", ROLE_FILE},
-    {"env", ROLE_FILE},            {0},
+    {"path", ROLE_FILE},
+    {"paths", ROLE_PATCH},
+    {"replacements.path", ROLE_FILE},
+    {"targetFilePath", ROLE_FILE},
+    {"files", ROLE_KEYED},
+    {"envs", ROLE_FILE},
+    {"env", ROLE_FILE},
+    {0},
 };
 
 struct reader {
@@ -91,7 +96,8 @@ static const char *find_text(const struct reader *reader, const struct node *nod
     return found.count ? node_scalar(LIST_LAST(found)) : NULL;
 }
 
-static void note(const struct reader *reader, const char **cause, const char *verb, const char *what)
+static void note(const struct reader *reader, const char **cause, const char *verb,
+                 const char *what)
 {
     if (!*cause)
         *cause = arena_format(reader->all->arena, "%s %s %s", reader->own->file, verb, what);
@@ -112,8 +118,8 @@ static struct kustomization *read_folder(struct kustomizations *all, const char 
 static void read_plugins(struct reader *user, const struct yaml_documents *documents)
 {
     if (documents->fault.cause)
-        note(user, &user->own->fault, "has a plugin whose settings are not valid YAML:",
-             documents->fault.cause);
+        note(user, &user->own->fault,
+             "has a plugin whose settings are not valid YAML:", documents->fault.cause);
     for (size_t i = 0; i < documents->roots.count; i++) {
         const struct node *root = documents->roots.items[i];
         const char *kind = text_or(node_string(node_get(root, "kind")), "with no kind");

@@ -40,7 +40,7 @@ static const struct object *find_object(const object_list *objects, uint32_t lin
 }
 
 /* An object begins where its first key does, and is then the one that is meant. */
-static bool follow(const struct node *node, struct source place, struct trail *trail)
+static bool follow(const struct node *node, struct source place, struct node_path *trail)
 {
     trail->nodes[trail->count++] = node;
     bool is_here = node->line == place.line && node->column == place.column;
@@ -55,13 +55,13 @@ static bool follow(const struct node *node, struct source place, struct trail *t
 
 struct source rendering_locate(struct rendering *rendering, struct source source)
 {
-    const struct target *target =
+    const struct render_target *target =
         rendering ? table_get(&rendering->targets_by_name, TABLE_KEY(source.file)) : NULL;
     const struct object *object = target ? find_object(&target->objects, source.line) : NULL;
     if (!object)
         return source;
 
-    struct trail trail = {.count = 0};
+    struct node_path trail = {.count = 0};
     if (!follow(object->root, source, &trail))
         trail.nodes[trail.count++] = object->root;
     const struct job *job = target->job;

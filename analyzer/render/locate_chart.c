@@ -84,7 +84,8 @@ static void find_document(struct cursor *cursor, const struct object *object)
         struct template_line line = read_line(&next);
         if (line.ends_document)
             start = next;
-        if (line.column == 1 && span_is(line.key, "kind") && may_give(line.value, object->kind_name)) {
+        if (line.column == 1 && span_is(line.key, "kind") &&
+            may_give(line.value, object->kind_name)) {
             *cursor = start;
             return;
         }
@@ -98,7 +99,7 @@ static const struct node *mark_of_item(const struct node *item)
 }
 
 struct source locate_in_chart(struct rendering *all, const struct job *job,
-                              const struct object *object, const struct trail *trail)
+                              const struct object *object, const struct node_path *trail)
 {
     const char *file = template_file(all->arena, job, object->template_file);
     if (!file)

@@ -14,7 +14,7 @@ struct fit {
 struct search {
     struct rendering *all;
     const struct object *object;
-    const struct trail *trail;
+    const struct node_path *trail;
     const struct node *field;
     const char *base_name; /* before any prefix and suffix */
     struct fit best;
@@ -31,7 +31,8 @@ static bool is_kind_of(const struct search *search, const struct node *root)
 }
 
 /* The member or item of `within` that stands for the `index`th node of the trail. */
-static const struct node *step(const struct trail *trail, size_t index, const struct node *within)
+static const struct node *step(const struct node_path *trail, size_t index,
+                               const struct node *within)
 {
     static const char *const keys[] = {"name", "containerPort", "port", "mountPath"};
     const struct node *node = trail->nodes[index], *parent = trail->nodes[index - 1];
@@ -40,7 +41,8 @@ static const struct node *step(const struct trail *trail, size_t index, const st
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (node_scalar(node_get(node, keys[i])))
             return node_find(within, keys[i], node_scalar(node_get(node, keys[i])));
-    return node_is(within, NODE_LIST) ? node_child(within, (size_t)(node - parent->children)) : NULL;
+    return node_is(within, NODE_LIST) ? node_child(within, (size_t)(node - parent->children))
+                                      : NULL;
 }
 
 static bool has_only_scalars(const struct node *node)
@@ -64,8 +66,9 @@ static void offer(struct search *search, struct fit fit)
 static struct fit fit_from(const struct search *search, size_t depth, const struct node *node,
                            const char *file)
 {
-    const struct trail *trail = search->trail;
-    for (const struct node *next; depth < trail->count && (next = step(trail, depth, node)); depth++)
+    const struct node_path *trail = search->trail;
+    for (const struct node *next; depth < trail->count && (next = step(trail, depth, node));
+         depth++)
         node = next;
     return (struct fit){{.file = file, .line = node->line, .column = node->column},
                         depth,
@@ -76,7 +79,7 @@ static struct fit fit_from(const struct search *search, size_t depth, const stru
 /* The deepest node of the trail that a JSON pointer leads to; 0 if it leads elsewhere. */
 static size_t follow_pointer(const struct search *search, const char *pointer)
 {
-    const struct trail *trail = search->trail;
+    const struct node_path *trail = search->trail;
     struct span rest = span_of(pointer);
     size_t depth = 1;
     for (take_until(&rest, '/'); rest.length; depth++) {
@@ -116,8 +119,10 @@ static void search_patch(struct search *search, const struct yaml_documents *doc
             (target || (is_kind_of(search, root) && names_object(search, name_of(root)))))
             offer(search, fit_from(search, 1, root, file));
         for (size_t k = 0; node_is(root, NODE_LIST) && target && k < root->length; k++) {
-            const struct node *operation = node_child(root, k), *value = node_get(operation, "value");
-            size_t depth = follow_pointer(search, text_or(node_string(node_get(operation, "path")), ""));
+            const struct node *operation = node_child(root, k),
+                              *value = node_get(operation, "value");
+            size_t depth =
+                follow_pointer(search, text_or(node_string(node_get(operation, "path")), ""));
             if (depth > 1 && value)
                 offer(search, fit_from(search, depth, value, file));
         }
@@ -144,7 +149,8 @@ static void search_patch_entry(struct search *search, const struct kustomization
         struct source before = search->best.source;
         nodes_from_yaml(&scratch, span_of(text->text), &start, &documents);
         search_patch(search, &documents, layer->file, target);
-        if (search->best.source.file == layer->file && source_compare(&before, &search->best.source))
+        if (search->best.source.file == layer->file &&
+            source_compare(&before, &search->best.source))
             search->best.source.column = 0;
         arena_free(&scratch);
     }
@@ -154,9 +160,10 @@ static void offer_setting(struct search *search, const struct kustomization *lay
                           const struct node *node)
 {
     if (node)
-        offer(search, (struct fit){{.file = layer->file, .line = node->line, .column = node->column},
-                                   search->trail->count,
-                                   true});
+        offer(search,
+              (struct fit){{.file = layer->file, .line = node->line, .column = node->column},
+                           search->trail->count,
+                           true});
 }
 
 static bool gives_image(const struct node *entry, const char *image)
@@ -173,10 +180,12 @@ static void search_settings(struct search *search, const struct kustomization *l
 {
     const char *key = search->field->key, *value = node_scalar(search->field);
     const struct node *images = text_equal(key, "image") ? node_get(layer->root, "images") : NULL;
-    const struct node *sizes = text_equal(key, "replicas") ? node_get(layer->root, "replicas") : NULL;
+    const struct node *sizes =
+        text_equal(key, "replicas") ? node_get(layer->root, "replicas") : NULL;
     NODE_EACH (entry, images)
         if (gives_image(entry, value))
-            offer_setting(search, layer, node_get(entry, node_get(entry, "newTag") ? "newTag" : "name"));
+            offer_setting(search, layer,
+                          node_get(entry, node_get(entry, "newTag") ? "newTag" : "name"));
     NODE_EACH (entry, sizes)
         if (names_object(search, node_scalar(node_get(entry, "name"))))
             offer_setting(search, layer, node_get(entry, "count"));
@@ -208,9 +217,10 @@ static void search_bases(struct search *search, const kustomization_list *layers
 }
 
 struct source locate_in_layers(struct rendering *all, const struct job *job,
-                               const struct object *object, const struct trail *trail)
+                               const struct object *object, const struct node_path *trail)
 {
-    static const char *const patch_lists[] = {"patchesStrategicMerge", "patches", "patchesJson6902"};
+    static const char *const patch_lists[] = {"patchesStrategicMerge", "patches",
+                                              "patchesJson6902"};
     struct arena scratch = {0};
     struct search search = {all, object, trail, .field = trail->nodes[trail->count - 1]};
     kustomization_list layers = kustomization_layers(&scratch, job->kustomization);

@@ -73,7 +73,7 @@ static void add_object(struct outcome *outcome, struct object object)
     LIST_PUSH(outcome->all->arena, outcome->objects, object);
 }
 
-static void conclude_target(struct outcome *outcome, const struct target *target)
+static void conclude_target(struct outcome *outcome, const struct render_target *target)
 {
     struct rendering *all = outcome->all;
     const struct job *job = target->job;
@@ -89,8 +89,8 @@ static void conclude_target(struct outcome *outcome, const struct target *target
                                              rendering_show(all, target->file));
     reason_take(all, job, &item);
     item.may_hold_workloads = true;
-    item.has_failed &= !target->may_fail &&
-                      !path_set_has(&all->claimed_folders, job->recipe.folder);
+    item.has_failed &=
+        !target->may_fail && !path_set_has(&all->claimed_folders, job->recipe.folder);
     add_unexamined(outcome, item);
     mark_partial(all, target->scope);
 }
@@ -100,7 +100,7 @@ static void add_stray(struct outcome *outcome, symbol file, bool may_hold_worklo
     unexamined_list *list = &outcome->unexamined;
     if (!list->count || LIST_LAST(*list).source.file != file)
         add_unexamined(outcome, (struct unexamined){
-                                     .kind = "File", .source.file = file, .reason = STRAY_REASON});
+                                    .kind = "File", .source.file = file, .reason = STRAY_REASON});
     LIST_LAST(*list).may_hold_workloads |= may_hold_workloads;
 }
 
@@ -203,7 +203,8 @@ static void recount(struct rendering *all, struct evidence *evidence, const obje
     for (size_t i = 0; i < after->count; i++)
         has_stored |= after->items[i].origin != ORIGIN_MANIFEST;
     for (size_t i = 0; has_stored && i < evidence->objects.count; i++)
-        *total_of(&arena, &totals, evidence->objects.items[i].kind_name) = evidence->objects.items[i];
+        *total_of(&arena, &totals, evidence->objects.items[i].kind_name) =
+            evidence->objects.items[i];
     count_manifests(&arena, &totals, before, false);
     count_manifests(&arena, &totals, after, true);
     evidence->objects.count = 0;

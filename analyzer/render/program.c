@@ -165,13 +165,14 @@ static void stop(struct child *child, unsigned seconds, struct error *error)
 }
 
 /* Warnings come first, and Go's programs begin the last message with this word. */
-static enum program_end explain_failure(const struct child *child, int status, struct span complaints,
-                            struct error *error)
+static enum program_end explain_failure(const struct child *child, int status,
+                                        struct span complaints, struct error *error)
 {
     struct span last = span_from(complaints, "\nError: ");
     complaints = trim_start(last.data ? last : complaints);
     complaints.length -= span_from(complaints, "\nUse --debug").length;
-    complaints = trim_end(span_after(complaints, span_starts_with(complaints, "Error: ") ? strlen("Error: ") : 0));
+    complaints = trim_end(
+        span_after(complaints, span_starts_with(complaints, "Error: ") ? strlen("Error: ") : 0));
     if (complaints.length)
         error_set(error, "%s failed: %.*s", child->name, (int)complaints.length, complaints.data);
     else if (WIFSIGNALED(status))
@@ -202,7 +203,8 @@ enum program_end program_run(const struct program_call *call, struct buffer *out
     if (!follow(&child, (struct buffer *[]){output, &complaints}, &status))
         stop(&child, call->seconds, error);
     else
-        end = status ? explain_failure(&child, status, buffer_span(&complaints), error) : PROGRAM_SUCCEEDED;
+        end = status ? explain_failure(&child, status, buffer_span(&complaints), error)
+                     : PROGRAM_SUCCEEDED;
     buffer_free(&complaints);
     return end;
 }

@@ -26,7 +26,8 @@ void steady_random_values(struct arena *arena, struct job_text *text, struct spa
     for (uint32_t number = 1; rest.length; number++) {
         struct span line = take_line(&rest), other = take_line(&again);
         size_t lead = lead_length(line);
-        bool is_same = line.length == other.length && memcmp(line.data, other.data, line.length) == 0;
+        bool is_same =
+            line.length == other.length && memcmp(line.data, other.data, line.length) == 0;
         bool is_value = lead <= other.length && memcmp(line.data, other.data, lead) == 0 &&
                         !span_starts_with(trim_start(line), "#");
         bool is_random = !is_same && is_value;

@@ -65,7 +65,8 @@ void reason_take(struct rendering *all, const struct job *job, struct unexamined
     item->reason = job->reason ? reason_tidy(all, job->reason) : NULL;
     item->has_failed = job->state == JOB_FAILED;
     item->quotes_input = job->quotes_input;
-    for (const char *at = item->reason; job->quotes_input && at && *at; at += strspn(at, BETWEEN_WORDS)) {
+    for (const char *at = item->reason; job->quotes_input && at && *at;
+         at += strspn(at, BETWEEN_WORDS)) {
         struct span word = {at, strcspn(at, BETWEEN_WORDS)};
         at += word.length;
         word.length -= span_ends_in(word, ':') || span_ends_in(word, '.');

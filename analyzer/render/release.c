@@ -6,7 +6,7 @@
 
 #include <strings.h>
 
-bool release_withhold(struct release *release, const char *format, ...)
+bool release_withhold(struct release_reading *release, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -48,7 +48,7 @@ static bool is_this_repository(struct catalog *catalog, const char *url, bool is
     return !catalog->remotes.count && (!is_top || have_one_name(url, request->working_tree));
 }
 
-const char *release_resolve(struct release *release, const char *url, const char *path)
+const char *release_resolve(struct release_reading *release, const char *url, const char *path)
 {
     struct catalog *catalog = release->catalog;
     const char *relative = path_resolve(catalog->arena, "/", text_or(path, ".")) + 1;
@@ -68,7 +68,7 @@ const char *release_resolve(struct release *release, const char *url, const char
     return NULL;
 }
 
-bool release_add_values(struct release *release, struct recipe *recipe, const char *path,
+bool release_add_values(struct release_reading *release, struct recipe *recipe, const char *path,
                         bool is_optional)
 {
     struct catalog *catalog = release->catalog;
@@ -81,8 +81,8 @@ bool release_add_values(struct release *release, struct recipe *recipe, const ch
            release_withhold(release, "its values file %s is not in this repository", path);
 }
 
-void release_add_edit(struct release *release, struct recipe *recipe, const struct node *from,
-                      const char *key, const char *as)
+void release_add_edit(struct release_reading *release, struct recipe *recipe,
+                      const struct node *from, const char *key, const char *as)
 {
     const struct node *value = node_get(from, key);
     if (node_count(value) || !text_is_empty(node_scalar(value)))
@@ -110,7 +110,8 @@ static const struct node *with_text(struct arena *arena, const struct node *map,
 }
 
 /* Only known fields are passed on, so that a patch cannot name a URL. */
-void release_add_patches(struct release *release, struct recipe *recipe, const struct node *patches)
+void release_add_patches(struct release_reading *release, struct recipe *recipe,
+                         const struct node *patches)
 {
     static const char *const fields[] = {"patch", "target", "options"};
     struct arena *arena = release->catalog->arena;
@@ -129,7 +130,8 @@ void release_add_patches(struct release *release, struct recipe *recipe, const s
 
 /* The controllers replace the kustomization's own entry for an image. Ours comes after that one, so
  * it must ask for the name which that one gives, and give the first name back. */
-void release_add_images(struct release *release, struct recipe *recipe, const struct node *images)
+void release_add_images(struct release_reading *release, struct recipe *recipe,
+                        const struct node *images)
 {
     struct arena *arena = release->catalog->arena;
     const char *file = recipe->tool == &tool_kustomize && node_count(images)

@@ -16,7 +16,7 @@ struct catalog {
     struct table documents; /* parsed again, by the same name */
 };
 
-struct release {
+struct release_reading {
     struct catalog *catalog;
     const struct object *object;
 
@@ -25,28 +25,30 @@ struct release {
     const char *claim;  /* a folder that it renders in a way that we cannot */
 };
 
-void read_flux_kustomization(struct release *release);
-void read_flux_helm_release(struct release *release);
-void read_argo_application(struct release *release);
+void read_flux_kustomization(struct release_reading *release);
+void read_flux_helm_release(struct release_reading *release);
+void read_argo_application(struct release_reading *release);
 
 /* Keeps the first reason. Always returns false. */
-bool release_withhold(struct release *release, const char *format, ...) PRINTF_LIKE(2, 3);
+bool release_withhold(struct release_reading *release, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The real path of what lies at `path` in the git repository at `url`, if that is this one. A NULL
  * `url` is this one. Else it withholds the release, and returns NULL. */
-const char *release_resolve(struct release *release, const char *url, const char *path);
+const char *release_resolve(struct release_reading *release, const char *url, const char *path);
 
 /* Adds the values file at the absolute `path`, which must lie in the repository. */
-bool release_add_values(struct release *release, struct recipe *recipe, const char *path,
+bool release_add_values(struct release_reading *release, struct recipe *recipe, const char *path,
                         bool is_optional);
 
 /* Adds `from`'s member `key`, if it has one, to the recipe's edits as `as`. */
-void release_add_edit(struct release *release, struct recipe *recipe, const struct node *from,
-                      const char *key, const char *as);
+void release_add_edit(struct release_reading *release, struct recipe *recipe,
+                      const struct node *from, const char *key, const char *as);
 
 /* Both take a recipe whose folder is set. The first appends to the patches that it has. */
-void release_add_patches(struct release *release, struct recipe *recipe, const struct node *patches);
-void release_add_images(struct release *release, struct recipe *recipe, const struct node *images);
+void release_add_patches(struct release_reading *release, struct recipe *recipe,
+                         const struct node *patches);
+void release_add_images(struct release_reading *release, struct recipe *recipe,
+                        const struct node *images);
 
 /* A chart from a Helm repository or an OCI registry. */
 void recipe_set_remote_chart(struct arena *arena, struct recipe *recipe, const char *url,
@@ -60,12 +62,12 @@ typedef LIST(const struct object *) object_references;
 
 /* A NULL name gives all of the kind, and a NULL namespace any. Of several definitions, those that
  * lie nearest to the release. */
-object_references release_find(const struct release *release, const char *kind,
+object_references release_find(const struct release_reading *release, const char *kind,
                                const char *namespace, const char *name);
 
 /* The data of a ConfigMap or a Secret beside the release, as a map of plain texts. NULL if it is
  * not in the input, or is encrypted. */
-const struct node *release_find_data(const struct release *release, const char *kind,
+const struct node *release_find_data(const struct release_reading *release, const char *kind,
                                      const char *name);
 
 #endif

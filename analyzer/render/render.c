@@ -42,11 +42,11 @@ static struct job *job_for(struct rendering *all, const struct recipe *recipe)
     return job;
 }
 
-struct target *rendering_add_target(struct rendering *all, const struct recipe *recipe,
-                                    symbol scope, const char *name)
+struct render_target *rendering_add_target(struct rendering *all, const struct recipe *recipe,
+                                           symbol scope, const char *name)
 {
-    struct target *target = ARENA_NEW(all->arena, struct target);
-    *target = (struct target){
+    struct render_target *target = ARENA_NEW(all->arena, struct render_target);
+    *target = (struct render_target){
         .job = job_for(all, recipe), .scope = scope, .name = intern(all->run->symbols, name)};
     if (table_get(&all->targets_by_name, TABLE_KEY(target->name)))
         target->name =
@@ -56,7 +56,8 @@ struct target *rendering_add_target(struct rendering *all, const struct recipe *
     return target;
 }
 
-static void place_object(struct rendering *all, const struct target *target, struct object *object)
+static void place_object(struct rendering *all, const struct render_target *target,
+                         struct object *object)
 {
     const struct recipe *recipe = &target->job->recipe;
     const char *namespace = text_or(recipe->namespace, all->request.default_namespace);
@@ -67,12 +68,13 @@ static void place_object(struct rendering *all, const struct target *target, str
     if (text_is_empty(object->namespace)) {
         object->namespace = intern(all->run->symbols, text_or(namespace, "default"));
         object->placing = is_given ? PLACING_GIVEN : PLACING_AS_WRITTEN;
-    } else if (!is_given && recipe->tool == &tool_helm && text_equal(object->namespace, "default")) {
+    } else if (!is_given && recipe->tool == &tool_helm &&
+               text_equal(object->namespace, "default")) {
         object->placing = PLACING_ASSUMED;
     }
 }
 
-static void take_objects(struct rendering *all, struct target *target)
+static void take_objects(struct rendering *all, struct render_target *target)
 {
     const struct job *job = target->job;
     for (size_t i = 0; job && job->state == JOB_DONE && i < job->texts.count; i++) {
@@ -90,7 +92,7 @@ static void take_objects(struct rendering *all, struct target *target)
 }
 
 /* "clusters/prod:apps": the folder that holds the release, and its name. */
-static symbol scope_of_release(struct rendering *all, const struct target *holder,
+static symbol scope_of_release(struct rendering *all, const struct render_target *holder,
                                const struct object *release)
 {
     const char *folder = holder->job ? holder->job->recipe.folder : NULL;
@@ -103,7 +105,7 @@ static symbol scope_of_release(struct rendering *all, const struct target *holde
 }
 
 /* Flux's and Argo CD's first release most often points at the folder that holds it. */
-static bool leads_back(const struct target *holder, const struct job *job,
+static bool leads_back(const struct render_target *holder, const struct job *job,
                        const struct object *release)
 {
     for (; holder && holder->release; holder = holder->parent)
@@ -127,7 +129,7 @@ static void follow_recipe(struct rendering *all, struct declaration *declaration
     if (leads_back(declaration->holder, job, release))
         return;
     const void *key[] = {job, declaration->scope, joins ? release : NULL};
-    struct target *target = table_get(&all->targets_by_key, TABLE_KEY(key));
+    struct render_target *target = table_get(&all->targets_by_key, TABLE_KEY(key));
     if (!target) {
         target = rendering_add_target(
             all, recipe, declaration->scope,
@@ -141,17 +143,17 @@ static void follow_recipe(struct rendering *all, struct declaration *declaration
     LIST_PUSH(all->arena, declaration->targets, target);
 }
 
-static void follow_release(struct rendering *all, struct target *holder, struct object *object,
-                           bool is_last_wave)
+static void follow_release(struct rendering *all, struct render_target *holder,
+                           struct object *object, bool is_last_wave)
 {
-    static void (*const readers[])(struct release *) = {
+    static void (*const readers[])(struct release_reading *) = {
         [RELEASE_FLUX_KUSTOMIZATION] = read_flux_kustomization,
         [RELEASE_FLUX_HELM] = read_flux_helm_release,
         [RELEASE_ARGO_APPLICATION] = read_argo_application,
         [RELEASE_OTHER] = NULL,
     };
     enum release_type type = release_type_of(object);
-    struct release release = {.catalog = &all->catalog, .object = object};
+    struct release_reading release = {.catalog = &all->catalog, .object = object};
     if (is_last_wave)
         release_withhold(&release, "it lies within more than %d other releases", MOST_WAVES - 1);
     else if (readers[type])
@@ -199,7 +201,7 @@ static void render_in_waves(struct rendering *all)
         for (size_t i = first; i < end; i++)
             take_objects(all, all->targets.items[i]);
         for (; first < end; first++) {
-            struct target *target = all->targets.items[first];
+            struct render_target *target = all->targets.items[first];
             for (size_t i = 0; i < target->objects.count; i++)
                 if (release_type_of(&target->objects.items[i]) != RELEASE_NONE)
                     follow_release(all, target, &target->objects.items[i], wave == MOST_WAVES);

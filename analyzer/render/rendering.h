@@ -8,10 +8,10 @@
 
 #include "release.h"
 
-typedef LIST(struct target *) target_list;
+typedef LIST(struct render_target *) target_list;
 
 /* A kustomization or a chart, a source of a release, or a plain file that holds releases. */
-struct target {
+struct render_target {
     struct job *job; /* NULL for a plain file. Targets with equal recipes share it */
     symbol scope;
     symbol name; /* the file of its objects' sources: "prod/kustomization.yaml#rendered" */
@@ -24,8 +24,8 @@ struct target {
 
     /* Of one that a release points at. */
     const struct object *release;
-    struct target *parent; /* the first that held the release */
-    bool joins_parent;     /* in its scope, as a HelmRelease's chart does */
+    struct render_target *parent; /* the first that held the release */
+    bool joins_parent;            /* in its scope, as a HelmRelease's chart does */
 
     bool is_reached, is_shown;
 };
@@ -33,7 +33,7 @@ struct target {
 /* What became of one release in one target. */
 struct declaration {
     struct object *object;
-    struct target *holder;
+    struct render_target *holder;
     symbol scope; /* of what it renders */
     const char *reason;
     target_list targets;
@@ -81,8 +81,8 @@ symbol rendering_show(struct rendering *all, const char *path);
 const char *rendering_real_path(struct rendering *all, symbol file);
 
 /* Adds a target with the job for its recipe. `name` is numbered if another has it. */
-struct target *rendering_add_target(struct rendering *all, const struct recipe *recipe,
-                                    symbol scope, const char *name);
+struct render_target *rendering_add_target(struct rendering *all, const struct recipe *recipe,
+                                           symbol scope, const char *name);
 
 /* The path from the top; NULL for the top itself. */
 symbol rendering_scope_of(struct rendering *all, const char *folder);
@@ -107,16 +107,16 @@ void targets_select(struct rendering *all);
 void outcome_deliver(struct rendering *all, struct evidence *evidence, object_list *objects);
 
 /* For a node of a rendered object, given with the nodes above it from the root on. */
-struct trail {
+struct node_path {
     const struct node *nodes[NODE_DEPTH_LIMIT + 1];
     size_t count;
 };
 
 /* Their files are real paths. Where nothing is found there is none. */
 struct source locate_in_layers(struct rendering *all, const struct job *job,
-                               const struct object *object, const struct trail *trail);
+                               const struct object *object, const struct node_path *trail);
 struct source locate_in_chart(struct rendering *all, const struct job *job,
-                              const struct object *object, const struct trail *trail);
+                              const struct object *object, const struct node_path *trail);
 
 /* Parsed once. */
 const struct yaml_documents *rendering_parse(struct rendering *all, const char *file);

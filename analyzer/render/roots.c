@@ -50,10 +50,11 @@ enum file_use rendering_use_of(struct rendering *all, symbol file)
     return FILE_PLAIN;
 }
 
-static struct target *add_root(struct rendering *all, const struct recipe *recipe, const char *file)
+static struct render_target *add_root(struct rendering *all, const struct recipe *recipe,
+                                      const char *file)
 {
     const char *name = arena_format(all->arena, "%s#rendered", rendering_show(all, file));
-    struct target *target =
+    struct render_target *target =
         rendering_add_target(all, recipe, rendering_scope_of(all, recipe->folder), name);
     target->file = file;
     for (size_t i = 0; i < target->job->inputs.count; i++)
@@ -141,7 +142,7 @@ static void add_chart(struct rendering *all, const char *folder)
 
 static void add_plain_files(struct rendering *all, const object_list *objects)
 {
-    struct target *target = NULL;
+    struct render_target *target = NULL;
     for (size_t i = 0; i < objects->count; i++) {
         const struct object *object = &objects->items[i];
         symbol file = object->source.file;
@@ -149,8 +150,8 @@ static void add_plain_files(struct rendering *all, const object_list *objects)
             rendering_use_of(all, file) != FILE_PLAIN)
             continue;
         if (!target || target->name != file) {
-            target = ARENA_NEW(all->arena, struct target);
-            *target = (struct target){.name = file, .file = rendering_real_path(all, file)};
+            target = ARENA_NEW(all->arena, struct render_target);
+            *target = (struct render_target){.name = file, .file = rendering_real_path(all, file)};
             LIST_PUSH(all->arena, all->targets, target);
         }
         LIST_PUSH(all->arena, target->objects, *object);
@@ -176,7 +177,8 @@ void roots_find(struct rendering *all, const unexamined_list *found, const objec
         if (folder && item->form == FORM_CHART)
             LIST_PUSH(all->arena, charts, folder);
         if (folder)
-            path_set_add(all, item->form == FORM_CHART ? &all->chart_folders : &all->kustomized_folders,
+            path_set_add(all,
+                         item->form == FORM_CHART ? &all->chart_folders : &all->kustomized_folders,
                          folder);
     }
     add_kustomizations(all);

@@ -8,7 +8,7 @@ struct choice {
     struct table taken;  /* files that one uses which is reached */
 };
 
-static bool supersedes(const struct target *target)
+static bool supersedes(const struct render_target *target)
 {
     return target->release && target->job->state != JOB_WITHHELD;
 }
@@ -19,7 +19,7 @@ static void add_inputs(struct rendering *all, const struct job *job, struct tabl
         path_set_add(all, set, job->inputs.items[i]);
 }
 
-static void reach(struct choice *choice, struct target *target)
+static void reach(struct choice *choice, struct render_target *target)
 {
     if (target->is_reached)
         return;
@@ -32,7 +32,7 @@ static void reach(struct choice *choice, struct target *target)
         reach(choice, target->children.items[i]);
 }
 
-static bool renders_itself(const struct target *target)
+static bool renders_itself(const struct render_target *target)
 {
     for (size_t i = 0; i < target->children.count; i++) {
         const text_list *inputs = &target->children.items[i]->job->inputs;
@@ -44,7 +44,7 @@ static bool renders_itself(const struct target *target)
 }
 
 /* The user's --values and --set ask for the chart itself. */
-static bool is_asked_for(const struct target *target)
+static bool is_asked_for(const struct render_target *target)
 {
     const struct recipe *recipe = target->job ? &target->job->recipe : NULL;
     return recipe && (recipe->value_files.count || recipe->flags.count);
@@ -52,7 +52,8 @@ static bool is_asked_for(const struct target *target)
 
 enum pass { PASS_UNWANTED, PASS_SELF_RENDERING, PASS_REST, PASS_COUNT };
 
-static bool is_start(const struct choice *choice, const struct target *target, enum pass pass)
+static bool is_start(const struct choice *choice, const struct render_target *target,
+                     enum pass pass)
 {
     if (target->release || target->is_reached)
         return false;
@@ -76,7 +77,7 @@ void targets_select(struct rendering *all)
 
     /* A parent comes before its children. */
     for (size_t i = 0; i < targets->count; i++) {
-        struct target *target = targets->items[i];
+        struct render_target *target = targets->items[i];
         if (target->release)
             target->is_shown = target->joins_parent ? target->parent->is_shown : target->is_reached;
         else

@@ -48,8 +48,8 @@ static void substitute_in(struct arena *arena, const struct variables *variables
     buffer_add(out, text.data, text.length);
 }
 
-struct span substitute_variables(struct arena *arena, struct span text, const struct node *variables,
-                                 bool has_all)
+struct span substitute_variables(struct arena *arena, struct span text,
+                                 const struct node *variables, bool has_all)
 {
     struct variables known = {node_index_of(arena, variables), has_all};
     struct buffer out = {0};

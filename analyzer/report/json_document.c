@@ -3,8 +3,8 @@
 #include "analysis/config.h"
 #include "analysis/privacy.h"
 #include "base/utf8.h"
-#include "report/phrase.h"
 #include "report/origin_words.h"
+#include "report/phrase.h"
 
 json_t *json_from_count(uint64_t count)
 {

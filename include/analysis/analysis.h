@@ -12,8 +12,8 @@ struct config;
 
 struct analysis_request {
     struct input_request input;
-    const char *against; /* what runs now, for the change rules; may be NULL */
-    const char *against_ref; /* or else the git revision whose files run now */
+    const char *against;          /* what runs now, for the change rules; may be NULL */
+    const char *against_ref;      /* or else the git revision whose files run now */
     struct render_options render; /* where `input.will_render` */
     const char *default_namespace;
     const char *scope_pattern;
@@ -21,8 +21,8 @@ struct analysis_request {
     struct rule_settings settings;
     unsigned jobs;
     bool is_of_repository; /* so scopes are named from its top, and not from the first path */
-    bool with_history; /* run the history rules too */
-    bool only_new;     /* mark the manifest findings that `against` has too */
+    bool with_history;     /* run the history rules too */
+    bool only_new;         /* mark the manifest findings that `against` has too */
 };
 
 static inline bool analysis_compares(const struct analysis_request *request)
@@ -34,8 +34,8 @@ struct analysis {
     struct run run;
     struct evidence evidence;
     const struct timeline *timeline;
-    object_list objects; /* the manifests, and the newest state of all else */
-    object_list running; /* of `against` */
+    object_list objects;         /* the manifests, and the newest state of all else */
+    object_list running;         /* of `against` */
     struct rendering *rendering; /* of `objects`; NULL if there was nothing to render */
 
     size_t checked;

@@ -1,4 +1,4 @@
-/* What applying a Deployment's manifest will do. A plan lives in the arena that it was made in, and
+/* What applying manifests will do. A plan lives in the arena that it was made in, and
  * borrows its object. Its changes are not masked. */
 #ifndef ROLLAUDIT_ANALYSIS_PLAN_H
 #define ROLLAUDIT_ANALYSIS_PLAN_H
@@ -10,9 +10,10 @@
 enum plan_action {
     PLAN_UNKNOWN, /* it may roll or not; the course is the one that it takes if it does */
     PLAN_ROLL,
+    PLAN_REMOVE, /* the previous render has it, and the new one does not */
     PLAN_CREATE,
     PLAN_SCALE,
-    PLAN_HOLD,    /* the template changes, but the Deployment is paused */
+    PLAN_HOLD,    /* the template changes, but no pod that runs gets it yet */
     PLAN_REFUSED, /* by the API server */
     PLAN_NOTHING, /* no pod starts or stops */
 };
@@ -24,7 +25,8 @@ struct planned_change {
 };
 
 struct plan {
-    const struct object *object;
+    const struct object *object; /* the old one, if it is removed */
+    struct source source;
     symbol cluster;
     enum plan_action action;
     enum truth restarts;
@@ -43,10 +45,40 @@ struct plan {
 
 typedef LIST(struct plan) plan_list;
 
-/* A plan for each Deployment of a judged analysis, in the order of transitions_visit(). */
-plan_list plans_make(struct arena *arena, const struct analysis *analysis);
+/* How a changed ConfigMap or Secret reaches pods that applying leaves alone; the worst first. */
+enum uptake_of_data {
+    DATA_AT_START,    /* in variables, or in files that are never updated */
+    DATA_IN_PLACE,    /* in files that the kubelet updates */
+    DATA_BY_RELOADER, /* the workload asks that controller to restart it */
+};
+
+struct stale_reader {
+    const struct object *workload;
+    enum uptake_of_data uptake;
+};
+
+enum other_action { OTHER_REMOVE, OTHER_CHANGE, OTHER_CREATE, OTHER_ACTION_COUNT };
+
+/* Of an object that is no workload. It changes if its spec or its data does. */
+struct other_change {
+    const struct object *object;
+    struct source source;
+    symbol cluster;
+    enum other_action action;
+    LIST(struct stale_reader) readers;
+    bool has_restarting_reader; /* or one that may restart */
+};
+
+struct plans {
+    plan_list workloads; /* in the order of transitions_visit(); then those that are removed */
+    LIST(struct other_change) others;
+};
+
+/* Of a judged analysis. */
+struct plans plans_make(struct arena *arena, const struct analysis *analysis);
 
 /* As the JSON output spells it; NULL for unknown. */
 const char *plan_action_name(enum plan_action action);
+const char *other_action_name(enum other_action action);
 
 #endif

@@ -19,7 +19,7 @@ struct invocation {
 
     const struct command *command;
     text_list operands;
-    const char *values[OPTION_COUNT]; /* NULL if not given; "true" for a switch */
+    const char *values[OPTION_COUNT];   /* NULL if not given; "true" for a switch */
     text_list all_values[OPTION_COUNT]; /* of a flag that may be repeated */
     const struct format *format;
     bool is_output_asked; /* by -o or --output-file; the latter is unset if it is "-" */

@@ -1,30 +1,33 @@
-/* The course that the controller takes from a settled Deployment to its new spec, if every new pod
+/* The course that the controller takes from a settled workload to its new spec, if every new pod
  * is as quick as the others and none fails. */
 #ifndef ROLLAUDIT_KUBE_COURSE_H
 #define ROLLAUDIT_KUBE_COURSE_H
 
 #include "base/list.h"
 #include "kube/bounds.h"
+#include "kube/kind.h"
 
 /* A course lists no more steps than about this. Its other figures are exact at any size. */
 #define COURSE_STEP_LIMIT 1000
 
 struct course_request {
     struct strategy strategy;
-    amount running; /* replicas beforehand; unknown if the Deployment is being created */
+    amount running; /* replicas beforehand; unknown if the workload is being created */
     amount desired;
     bool has_new_template;
+    enum kind kind;
 };
 
-/* What the old and the new ReplicaSet ask for after one write. */
+/* What the old and the new ReplicaSet ask for after one write; where there are none, the pods of
+ * each template once a wave has begun. */
 struct course_step {
     amount old_replicas, new_replicas;
     amount waves; /* that became available before it */
 };
 
 struct course {
-    LIST(struct course_step) steps;
-    bool is_cut; /* there are more steps than are listed */
+    LIST(struct course_step) steps; /* none for an Argo Rollout, whose own steps decide */
+    bool is_cut;                    /* there are more steps than are listed */
 
     /* How often it must wait for new pods to become available. No order in which they do so needs
      * fewer waits. Unknown, with no steps, where the request's bounds are. */

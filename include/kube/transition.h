@@ -7,19 +7,14 @@
 #include "kube/object_set.h"
 #include "kube/template.h"
 
-#define NEEDS_NAMESPACE                                                                            \
-    "the namespace that it is applied to (--default-namespace), since --against has nothing in "   \
-    "this one"
-
 struct transition {
     struct arena *scratch; /* holds `applied`, and what the functions below return */
     const struct member *proposed;
     const struct member *running; /* NULL if applying creates it */
     struct applied applied;
 
-    /* It names no namespace, and what runs is all in others than the default. So `running` is NULL
-     * although it may well exist. */
-    bool is_unplaced;
+    /* Where `running` is NULL although the object may well exist: what would settle that. */
+    const char *needs;
 
     symbol cluster;            /* that it is applied to */
     const struct space *space; /* what runs in its namespace; NULL if nothing does */

@@ -14,8 +14,8 @@ struct render_options {
     unsigned seconds; /* for each program */
 };
 
-/* Scopes are named by their paths from `top`. What lies in `from`, which may be NULL, is named as if
- * it lay in `to`, so that two versions of a folder have one name. */
+/* Scopes are named by their paths from `top`. What lies in `from`, which may be NULL, is named as
+ * if it lay in `to`, so that two versions of a folder have one name. */
 struct naming {
     const char *top, *from, *to;
 };

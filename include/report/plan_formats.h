@@ -11,15 +11,23 @@ void plan_write_json(const struct view *view);
 void plan_write_markdown(const struct view *view);
 
 /* The plans that the filter keeps, with their changes masked. */
-plan_list plans_to_show(const struct view *view);
+struct plans plans_to_show(const struct view *view);
 
 /* "1 Deployment restarts its pods; 2 keep their pods" */
-const char *plans_summary(const struct view *view, const plan_list *plans);
+const char *plans_summary(const struct view *view, const struct plans *plans);
 
 /* "Deployment shop/web restarts its pods" */
 const char *plan_headline(const struct view *view, const struct plan *plan);
 
 /* What follows the headline: each change, then "replicas", "bounds", "peak" and their kin. */
 labelled_list plan_particulars(const struct view *view, const struct plan *plan);
+
+/* For one that has stale readers: "ConfigMap shop/settings changes, and restarts nothing", and a
+ * row for each reader. */
+const char *other_headline(const struct view *view, const struct other_change *change);
+labelled_list other_particulars(const struct view *view, const struct other_change *change);
+
+/* The rest, one row for each action: "removed", "Service shop/api, Secret shop/api". */
+labelled_list others_in_brief(const struct view *view, const struct plans *plans);
 
 #endif

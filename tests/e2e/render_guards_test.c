@@ -74,10 +74,11 @@ Test(render_guards, a_url_that_is_only_data_stops_nothing)
 {
     stand_in_for_both();
     scratch_file("repo/app/logo@2x.txt", "");
-    scratch_file("repo/app/kustomization.yaml",
-                 "commonAnnotations: {docs: 'https://docs.invalid'}\n"
-                 "configMapGenerator: [{name: c, literals: ['a=https://a.invalid'], files: [logo@2x.txt]}]\n"
-                 "patchesStrategicMerge: [\"kind: X\\nurl: https://a.invalid\"]\n");
+    scratch_file(
+        "repo/app/kustomization.yaml",
+        "commonAnnotations: {docs: 'https://docs.invalid'}\n"
+        "configMapGenerator: [{name: c, literals: ['a=https://a.invalid'], files: [logo@2x.txt]}]\n"
+        "patchesStrategicMerge: [\"kind: X\\nurl: https://a.invalid\"]\n");
     cr_expect_eq(run("lint .").status, 0);
     assert_contains(calls(), "/repo/app --load-restrictor=LoadRestrictionsNone [none /dev/null]\n");
 }
@@ -96,12 +97,14 @@ Test(render_guards, no_plugin_runs_and_no_file_outside_the_repository_is_read)
 {
     stand_in_for_both();
     scratch_file("repo/app/kustomization.yaml", "generators: [sops.yaml]");
-    scratch_file("repo/app/sops.yaml", "{apiVersion: viaduct.ai/v1, kind: ksops, metadata: {name: s}}");
+    scratch_file("repo/app/sops.yaml",
+                 "{apiVersion: viaduct.ai/v1, kind: ksops, metadata: {name: s}}");
     assert_contains(run("lint --allow-remote .").out, "needs the plugin ksops");
     cr_expect_str_empty(calls());
 
     scratch_file("private", "");
-    scratch_file("repo/app/kustomization.yaml", "secretGenerator: [{name: s, files: [../../private]}]");
+    scratch_file("repo/app/kustomization.yaml",
+                 "secretGenerator: [{name: s, files: [../../private]}]");
     struct result result = run("lint .");
     cr_expect_eq(result.status, 2);
     assert_contains(result.err, "reads a file outside the repository");
@@ -112,20 +115,24 @@ Test(render_guards, helm_fetches_no_dependency_schema_or_chart_unless_allowed)
 {
     stand_in_for_both();
     write_chart("repo/chart");
-    scratch_file("repo/chart/values.schema.json", "{\"$schema\": \"http://json-schema.org/schema#\"}");
+    scratch_file("repo/chart/values.schema.json",
+                 "{\"$schema\": \"http://json-schema.org/schema#\"}");
     run("lint --kube-version 1.29 .");
     assert_contains(calls(), "--kube-version=1.29.0 -- web ");
-    scratch_file("repo/chart/values.schema.json", "{\"items\": {\"$ref\": \"https://s.invalid/a\"}}");
+    scratch_file("repo/chart/values.schema.json",
+                 "{\"items\": {\"$ref\": \"https://s.invalid/a\"}}");
     run("lint .");
     assert_contains(calls(), "--skip-schema-validation");
 
-    scratch_file("repo/chart/Chart.yaml",
-                 "name: web\ndependencies: [{name: db, version: 1.x, repository: 'oci://r.invalid'}]");
-    scratch_file("repo/release.yaml",
-                 "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: cache}\n"
-                 "spec: {source: {repoURL: 'https://charts.invalid', chart: redis, targetRevision: 2.0.0}}\n"
-                 "---\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: web}\n"
-                 "spec: {source: {path: chart, helm: {valueFiles: ['https://files.invalid/v']}}}\n");
+    scratch_file(
+        "repo/chart/Chart.yaml",
+        "name: web\ndependencies: [{name: db, version: 1.x, repository: 'oci://r.invalid'}]");
+    scratch_file(
+        "repo/release.yaml",
+        "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: cache}\n"
+        "spec: {source: {repoURL: 'https://charts.invalid', chart: redis, targetRevision: 2.0.0}}\n"
+        "---\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: web}\n"
+        "spec: {source: {path: chart, helm: {valueFiles: ['https://files.invalid/v']}}}\n");
     assert_contains(run("lint .").out, "2 Applications and 1 Chart not examined");
     cr_expect_str_empty(calls());
     run("lint --allow-remote .");

@@ -29,8 +29,9 @@ TestSuite(render_releases, .init = require_renderers, .timeout = 120);
 Test(render_releases, a_flux_kustomization_edits_and_replaces_the_folder_that_it_points_at)
 {
     write_base("apps");
-    scratch_file("clusters/prod/apps.yaml",
-                 FLUX("apps", "path: ./apps, targetNamespace: shop, images: [{name: web, newTag: latest}]"));
+    scratch_file(
+        "clusters/prod/apps.yaml",
+        FLUX("apps", "path: ./apps, targetNamespace: shop, images: [{name: web, newTag: latest}]"));
     scratch_file("clusters/test/apps.yaml",
                  FLUX("apps", "path: ./apps, patches: [{target: {kind: Deployment}, patch: "
                               "'- {op: replace, path: /spec/replicas, value: 7}'}]"));
@@ -41,7 +42,8 @@ Test(render_releases, a_flux_kustomization_edits_and_replaces_the_folder_that_it
     assert_text(subjects_of(report, MUTABLE), "clusters/prod:apps shop/web");
     assert_text(place_of(report, MUTABLE), "clusters/prod/apps.yaml:2");
     assert_text(unexamined_in(report), "");
-    assert_text(subjects_of(report_of("lint", "clusters/prod"), MUTABLE), "clusters/prod:apps shop/web");
+    assert_text(subjects_of(report_of("lint", "clusters/prod"), MUTABLE),
+                "clusters/prod:apps shop/web");
 }
 
 Test(render_releases, a_cluster_that_manages_itself_is_judged_once)
@@ -62,11 +64,13 @@ Test(render_releases, flux_puts_in_the_variables_that_are_known)
 {
     scratch_file("apps/a.yaml", deployment_yaml("a", "a:${TAG}"));
     scratch_file("apps/b.yaml", deployment_yaml("b", "b:${OTHER:=latest}"));
-    scratch_file("cluster/apps.yaml",
-                 FLUX("apps", "path: ./apps, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}"));
+    scratch_file(
+        "cluster/apps.yaml",
+        FLUX("apps", "path: ./apps, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}"));
     assert_text(subjects_of(report_of("lint", "."), MUTABLE), "");
-    scratch_file("cluster/vars.yaml", "apiVersion: v1\nkind: ConfigMap\n"
-                                      "metadata: {name: vars, namespace: flux-system}\ndata: {TAG: latest}\n");
+    scratch_file("cluster/vars.yaml",
+                 "apiVersion: v1\nkind: ConfigMap\n"
+                 "metadata: {name: vars, namespace: flux-system}\ndata: {TAG: latest}\n");
     assert_text(subjects_of(report_of("lint", "."), MUTABLE),
                 "cluster:apps default/a, cluster:apps default/b");
 }
@@ -74,12 +78,13 @@ Test(render_releases, flux_puts_in_the_variables_that_are_known)
 Test(render_releases, a_generated_artifact_leads_back_to_its_folder)
 {
     write_base("apps/prod");
-    scratch_file("cluster/apps.yaml",
-                 "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}\n"
-                 "spec: {sourceRef: {kind: ExternalArtifact, name: made}, path: ./env}\n---\n"
-                 "apiVersion: source.extensions.fluxcd.io/v1beta1\nkind: ArtifactGenerator\n"
-                 "metadata: {name: all}\nspec:\n  sources: [{alias: r, kind: GitRepository, name: own}]\n"
-                 "  artifacts: [{name: made, copy: [{from: '@r/apps/prod/**', to: '@artifact/env/'}]}]\n");
+    scratch_file(
+        "cluster/apps.yaml",
+        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}\n"
+        "spec: {sourceRef: {kind: ExternalArtifact, name: made}, path: ./env}\n---\n"
+        "apiVersion: source.extensions.fluxcd.io/v1beta1\nkind: ArtifactGenerator\n"
+        "metadata: {name: all}\nspec:\n  sources: [{alias: r, kind: GitRepository, name: own}]\n"
+        "  artifacts: [{name: made, copy: [{from: '@r/apps/prod/**', to: '@artifact/env/'}]}]\n");
     assert_text(plans_in(report_of("plan", ".")), "cluster:apps unknown Deployment web");
 }
 
@@ -87,12 +92,14 @@ Test(render_releases, a_helm_release_s_chart_is_judged_with_what_stands_beside_i
 {
     write_chart("chart");
     scratch_file("app/kustomization.yaml",
-                 "namespace: shop\nresources: [release.yaml]\ngeneratorOptions: {disableNameSuffixHash: true}\n"
+                 "namespace: shop\nresources: [release.yaml]\ngeneratorOptions: "
+                 "{disableNameSuffixHash: true}\n"
                  "secretGenerator: [{name: more, files: [values.yaml]}]\n");
     scratch_file("app/values.yaml", "replicas: 4\nimage: {tag: latest}\n");
-    scratch_file("app/release.yaml",
-                 joined(HELM_RELEASE("values: {replicas: 5}, valuesFrom: [{kind: Secret, name: more}]"),
-                        joined(service_yaml("web"), service_yaml("typo"))));
+    scratch_file(
+        "app/release.yaml",
+        joined(HELM_RELEASE("values: {replicas: 5}, valuesFrom: [{kind: Secret, name: more}]"),
+               joined(service_yaml("web"), service_yaml("typo"))));
     json_t *report = report_of("plan", ".");
     assert_text(plans_in(report), "app unknown Deployment web");
     cr_expect_eq(json_integer_value(at(report, "plans.0.desired")), 5);
@@ -105,10 +112,11 @@ Test(render_releases, a_helm_release_is_rendered_with_all_its_values_or_not_at_a
     write_chart("chart");
     scratch_file("release.yaml", HELM_RELEASE("valuesFrom: [{kind: Secret, name: sealed}]"));
     assert_text(unexamined_in(report_of("lint", ".")), "HelmRelease shop/web");
-    scratch_file("release.yaml",
-                 HELM_RELEASE("valuesFrom: [{kind: Secret, name: sealed, optional: true}], "
-                              "targetNamespace: prod, "
-                              "postRenderers: [{kustomize: {images: [{name: web, newTag: latest}]}}]"));
+    scratch_file(
+        "release.yaml",
+        HELM_RELEASE("valuesFrom: [{kind: Secret, name: sealed, optional: true}], "
+                     "targetNamespace: prod, "
+                     "postRenderers: [{kustomize: {images: [{name: web, newTag: latest}]}}]"));
     assert_text(subjects_of(report_of("lint", "."), MUTABLE), "- prod/prod-web");
 }
 
@@ -121,9 +129,10 @@ Test(render_releases, an_application_renders_a_chart_a_kustomization_or_a_folder
                  "resources: [web.yaml]\nimages: [{name: web, newName: 'r.example:5000/web'}]\n");
     scratch_file("plain/a.yaml", deployment_yaml("a", "a:latest"));
     scratch_file("plain/deep/b.yaml", deployment_yaml("b", "b:1"));
-    scratch_file("argo/helm.yaml",
-                 APPLICATION("h", "source: {" OURS ", path: chart, helm: {valueFiles: [values-prod.yaml], "
-                                  "parameters: [{name: replicas, value: '6'}, {name: x, value: 'a,b'}]}}"));
+    scratch_file(
+        "argo/helm.yaml",
+        APPLICATION("h", "source: {" OURS ", path: chart, helm: {valueFiles: [values-prod.yaml], "
+                         "parameters: [{name: replicas, value: '6'}, {name: x, value: 'a,b'}]}}"));
     scratch_file("argo/kustomize.yaml",
                  APPLICATION("k", "source: {" OURS ", path: base, kustomize: {namePrefix: k-, "
                                   "images: ['web=r.example:5000/web:latest']}}"));
@@ -139,9 +148,9 @@ Test(render_releases, an_application_of_another_repository_is_not_taken_for_ours
 {
     write_base("base");
     scratch_file("argo.yaml",
-                 APPLICATION("own", "source: {" OURS ", path: base}")
-                     APPLICATION("other", "source: {repoURL: 'https://git.example/x/other', path: base}")
-                         APPLICATION("out", "source: {" OURS ", path: ../../etc}"));
+                 APPLICATION("own", "source: {" OURS ", path: base}") APPLICATION(
+                     "other", "source: {repoURL: 'https://git.example/x/other', path: base}")
+                     APPLICATION("out", "source: {" OURS ", path: ../../etc}"));
     commit_all();
     cr_assert_eq(shell("git -C $T remote add origin git@git.example:fork/deploy").status, 0);
     json_t *report = report_of("plan", ".");
@@ -151,9 +160,11 @@ Test(render_releases, an_application_of_another_repository_is_not_taken_for_ours
 
 Test(render_releases, a_remote_source_leaves_the_local_one_s_services_undecided)
 {
-    scratch_file("extra/service.yaml", joined(deployment_yaml("job", "job:1"), service_yaml("cache")));
-    scratch_file("argo.yaml", APPLICATION("both", "sources: [{" OURS ", path: extra}, "
-                                                  "{repoURL: 'https://charts.invalid', chart: cache}]"));
+    scratch_file("extra/service.yaml",
+                 joined(deployment_yaml("job", "job:1"), service_yaml("cache")));
+    scratch_file("argo.yaml",
+                 APPLICATION("both", "sources: [{" OURS ", path: extra}, "
+                                     "{repoURL: 'https://charts.invalid', chart: cache}]"));
     json_t *report = report_of("lint", ".");
     assert_text(unexamined_in(report), "Application argocd/both");
     cr_expect_not(finding_of(report, "service-selects-nothing"));

@@ -16,7 +16,8 @@ Test(render, each_overlay_is_a_scope_and_its_base_is_not_judged)
     scratch_file("base/web.yaml", deployment_yaml("web", "web"));
     scratch_file("prod/kustomization.yaml",
                  "resources: [../base]\nimages: [{name: web, newTag: '2'}]\n");
-    scratch_file("test/kustomization.yaml", "resources: [../base]\nnamespace: qa\nnamePrefix: t-\n");
+    scratch_file("test/kustomization.yaml",
+                 "resources: [../base]\nnamespace: qa\nnamePrefix: t-\n");
     json_t *report = report_of("lint", ".");
     assert_text(subjects_of(report, MUTABLE), "test qa/t-web");
     assert_text(place_of(report, MUTABLE), "base/web.yaml:15");
@@ -69,8 +70,9 @@ Test(render, what_no_kustomization_includes_is_named_and_not_judged)
     scratch_file("part/p.yaml", PATCH_HEAD);
     scratch_file("plain/api.yaml", deployment_yaml("api", "api:1"));
     scratch_file("plain/app.jsonnet", "{}");
-    assert_text(unexamined_in(report_of("lint", ".")),
-                "File app/spare.yaml, Jsonnet plain/app.jsonnet, Kustomization part/kustomization.yaml");
+    assert_text(
+        unexamined_in(report_of("lint", ".")),
+        "File app/spare.yaml, Jsonnet plain/app.jsonnet, Kustomization part/kustomization.yaml");
     struct result result = shell("cd $T && rollaudit lint .");
     cr_expect_eq(result.status, 0);
     assert_contains(result.out, "in 2 objects; 1 File, 1 Jsonnet and 1 Kustomization not examined");
@@ -118,9 +120,10 @@ Test(render, values_and_settings_reach_a_chart_in_order)
     assert_text(subjects_of(report, MUTABLE), "chart shop/web");
     assert_text(place_of(report, MUTABLE), "chart/templates/web.yaml:16");
     assert_text(place_of(report, "requests-missing"), "chart/templates/web.yaml:15");
-    cr_expect_not(finding_of(report_of("lint", "--values a,b.yaml --values later.yaml chart"), MUTABLE));
-    cr_expect(finding_of(report_of("lint", "--set image.tag=latest --set a=b --values later.yaml chart"),
-                         MUTABLE));
+    cr_expect_not(
+        finding_of(report_of("lint", "--values a,b.yaml --values later.yaml chart"), MUTABLE));
+    cr_expect(finding_of(
+        report_of("lint", "--set image.tag=latest --set a=b --values later.yaml chart"), MUTABLE));
 
     write_base("base");
     assert_contains(shell("cd $T && rollaudit lint --set a=b base").err, "--set is for a chart");
@@ -130,7 +133,8 @@ Test(render, values_and_settings_reach_a_chart_in_order)
 Test(render, a_chart_gets_its_dependencies_from_the_repository_and_stays_as_it_is)
 {
     write_chart("web");
-    scratch_file("library/Chart.yaml", "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library\n");
+    scratch_file("library/Chart.yaml",
+                 "apiVersion: v2\nname: lib\nversion: 1.0.0\ntype: library\n");
     scratch_file("shop/Chart.yaml", "apiVersion: v2\nname: shop\nversion: 1.0.0\ndependencies:\n"
                                     "- {name: web, version: 1.0.0, repository: 'file://../web'}\n");
     scratch_file("shop/values.yaml", "web: {image: {tag: latest}}\n");
@@ -149,8 +153,9 @@ Test(render, a_chart_gets_its_dependencies_from_the_repository_and_stays_as_it_i
 Test(render, a_kustomization_may_inflate_a_chart_that_is_at_hand)
 {
     write_chart("app/charts/web");
-    scratch_file("app/kustomization.yaml",
-                 "helmCharts: [{name: web, releaseName: one, valuesInline: {image: {tag: latest}}}]\n");
+    scratch_file(
+        "app/kustomization.yaml",
+        "helmCharts: [{name: web, releaseName: one, valuesInline: {image: {tag: latest}}}]\n");
     json_t *report = report_of("lint", ".");
     assert_text(subjects_of(report, MUTABLE), "app default/one");
     cr_expect_eq(json_integer_value(at(report, "checked")), 1);

@@ -101,7 +101,7 @@ Test(controller, a_course_s_figures_match_its_steps_for_all_small_bounds)
         for (amount surge = 0; surge <= 13; surge++)
             for (amount unavailable = !surge; unavailable <= desired; unavailable++) {
                 struct course_request request = {rolling(surge, unavailable), desired, desired,
-                                                 true};
+                                                 true, KIND_DEPLOYMENT};
                 struct course course = course_plot(test_arena(), &request);
                 struct course_step last = LIST_LAST(course.steps);
                 cr_assert(last.old_replicas == 0 && last.new_replicas == desired);

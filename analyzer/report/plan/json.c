@@ -39,9 +39,7 @@ static json_t *json_from_peak(const struct plan *plan)
 
 static void put_figures(json_t *map, const struct plan *plan)
 {
-    static const char *const strategies[] = {
-        [STRATEGY_ROLLING] = "RollingUpdate", [STRATEGY_RECREATE] = "Recreate"};
-    json_put(map, "strategy", json_from_text(strategies[plan->strategy.type]));
+    json_put(map, "strategy", json_from_text(strategy_type_name(plan->strategy.type)));
     json_put(map, "running", json_from_amount(plan->running));
     json_put(map, "desired", json_from_amount(plan->desired));
     json_put(map, "surge", json_from_amount(plan->bounds.surge));
@@ -55,33 +53,63 @@ static void put_figures(json_t *map, const struct plan *plan)
     json_put(map, "stepsTruncated", json_boolean(plan->course.is_cut));
 }
 
+static json_t *json_from_identity(const struct object *object, symbol cluster,
+                                  const struct source *source)
+{
+    json_t *map = json_object();
+    json_put(map, "cluster", json_from_text(cluster));
+    json_put(map, "scope", json_from_text(object->scope));
+    json_put(map, "kind", json_from_text(object->kind_name));
+    json_put(map, "namespace", json_from_text(object->namespace));
+    json_put(map, "name", json_from_text(object->name));
+    json_put(map, "source", json_from_source(source));
+    return map;
+}
+
 static json_t *json_from_plan(const struct plan *plan)
 {
-    json_t *map = json_object(), *notes = json_array();
-    json_put(map, "cluster", json_from_text(plan->cluster));
-    json_put(map, "scope", json_from_text(plan->object->scope));
-    json_put(map, "namespace", json_from_text(plan->object->namespace));
-    json_put(map, "name", json_from_text(plan->object->name));
-    json_put(map, "source", json_from_source(&plan->object->source));
+    json_t *map = json_from_identity(plan->object, plan->cluster, &plan->source);
     json_put(map, "action", json_from_text(plan_action_name(plan->action)));
     json_put(map, "restarts", json_from_truth(plan->restarts));
     json_put(map, "basis", json_from_text(apply_basis_name(plan->basis)));
     json_put(map, "changes", json_from_planned_changes(plan));
     put_figures(map, plan);
-    for (size_t i = 0; i < plan->notes.count; i++)
-        json_push(notes, json_from_text(plan->notes.items[i]));
-    json_put(map, "notes", notes);
+    json_put(map, "notes", json_from_texts(&plan->notes));
+    return map;
+}
+
+static json_t *json_from_other(const struct other_change *change)
+{
+    static const char *const uptakes[] = {[DATA_AT_START] = "at-start",
+                                          [DATA_IN_PLACE] = "in-place",
+                                          [DATA_BY_RELOADER] = "reloader"};
+    json_t *map = json_from_identity(change->object, change->cluster, &change->source);
+    json_t *readers = json_array();
+    for (size_t i = 0; i < change->readers.count; i++) {
+        const struct stale_reader *reader = &change->readers.items[i];
+        json_t *item = json_object();
+        json_put(item, "kind", json_from_text(reader->workload->kind_name));
+        json_put(item, "name", json_from_text(reader->workload->name));
+        json_put(item, "uptake", json_from_text(uptakes[reader->uptake]));
+        json_push(readers, item);
+    }
+    json_put(map, "action", json_from_text(other_action_name(change->action)));
+    json_put(map, "notRestarted", readers);
     return map;
 }
 
 void plan_write_json(const struct view *view)
 {
-    plan_list plans = plans_to_show(view);
+    struct plans plans = plans_to_show(view);
     struct json_writer writer = json_document_open(view, &view->analysis->evidence);
     json_document_put_ruling(&writer, view);
     json_writer_open_list(&writer, "plans");
-    for (size_t i = 0; i < plans.count; i++)
-        json_writer_put(&writer, NULL, json_from_plan(&plans.items[i]));
+    for (size_t i = 0; i < plans.workloads.count; i++)
+        json_writer_put(&writer, NULL, json_from_plan(&plans.workloads.items[i]));
+    json_writer_close(&writer);
+    json_writer_open_list(&writer, "otherChanges");
+    for (size_t i = 0; i < plans.others.count; i++)
+        json_writer_put(&writer, NULL, json_from_other(&plans.others.items[i]));
     json_writer_close(&writer);
     json_writer_close(&writer);
 }

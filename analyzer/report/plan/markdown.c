@@ -60,25 +60,55 @@ static void add_plan(struct buffer *out, const struct view *view, const struct p
         add_steps(out, &plan->course);
 }
 
+static void add_entry(struct buffer *out, const struct view *view, const char *headline,
+                      labelled_list rows)
+{
+    buffer_format(out, "\n### %s\n\n", escaped(view->arena, MARKUP_MARKDOWN, headline));
+    add_changes(out, rows.items, rows.count);
+}
+
+/* The entries that are due, and those that have fitted. */
+struct comment {
+    struct buffer text;
+    size_t count, shown;
+};
+
+static bool takes_entry(struct comment *comment)
+{
+    bool fits = comment->shown < MOST_PLANS && comment->text.length < PLANS_ROOM;
+    comment->count++;
+    comment->shown += fits;
+    return fits;
+}
+
 void plan_write_markdown(const struct view *view)
 {
-    plan_list plans = plans_to_show(view);
+    struct plans plans = plans_to_show(view);
     prose_write_markdown(view, "## Plan: ", plans_summary(view, &plans), "\n");
-    struct buffer text = {0};
-    size_t count = 0, shown = 0;
-    for (size_t i = 0; i < plans.count; i++) {
-        if (plans.items[i].action == PLAN_NOTHING)
-            continue;
-        count++;
-        if (shown < MOST_PLANS && text.length < PLANS_ROOM) {
-            add_plan(&text, view, &plans.items[i]);
-            shown++;
+    struct comment comment = {0};
+
+    /* What is removed must not be crowded out. */
+    for (int is_late = 0; is_late <= 1; is_late++) {
+        for (size_t i = 0; i < plans.workloads.count; i++) {
+            const struct plan *plan = &plans.workloads.items[i];
+            if (plan->action != PLAN_NOTHING && (plan->action != PLAN_REMOVE) == is_late &&
+                takes_entry(&comment))
+                add_plan(&comment.text, view, plan);
         }
     }
-    if (shown < count)
-        buffer_format(&text, "\nAnd %zu more, which the text and JSON formats show.\n",
-                      count - shown);
-    fprintf(view->out, "%s\n", buffer_text(&text));
-    findings_write_markdown_after(view, text.length);
-    buffer_free(&text);
+    for (size_t i = 0; i < plans.others.count; i++) {
+        const struct other_change *change = &plans.others.items[i];
+        if (change->readers.count && takes_entry(&comment))
+            add_entry(&comment.text, view, other_headline(view, change),
+                      other_particulars(view, change));
+    }
+    labelled_list rest = others_in_brief(view, &plans);
+    if (rest.count && takes_entry(&comment))
+        add_entry(&comment.text, view, "Other objects", rest);
+    if (comment.shown < comment.count)
+        buffer_format(&comment.text, "\nAnd %zu more, which the text and JSON formats show.\n",
+                      comment.count - comment.shown);
+    fprintf(view->out, "%s\n", buffer_text(&comment.text));
+    findings_write_markdown_after(view, comment.text.length);
+    buffer_free(&comment.text);
 }

@@ -10,7 +10,7 @@ static enum style style_of_action(enum plan_action action)
 {
     if (action == PLAN_REFUSED)
         return STYLE_ERROR;
-    return action == PLAN_HOLD ? STYLE_WARNING : STYLE_STRONG;
+    return action == PLAN_HOLD || action == PLAN_REMOVE ? STYLE_WARNING : STYLE_STRONG;
 }
 
 static void write_label(const struct view *view, const char *label)
@@ -40,29 +40,44 @@ static void write_steps(const struct view *view, const struct plan *plan)
     }
 }
 
-static void write_plan(const struct view *view, const struct plan *plan)
+static void write_entry(const struct view *view, enum style style, const char *headline,
+                        labelled_list rows)
 {
     fputc('\n', view->out);
-    style_print(view, style_of_action(plan->action), "%s", plan_headline(view, plan));
+    style_print(view, style, "%s", headline);
     fputc('\n', view->out);
-    labelled_list rows = plan_particulars(view, plan);
     for (size_t i = 0; i < rows.count; i++) {
         write_label(view, rows.items[i].label);
         escape_write(view->out, MARKUP_TERMINAL, rows.items[i].text);
         fputc('\n', view->out);
     }
+}
+
+static void write_plan(const struct view *view, const struct plan *plan)
+{
+    write_entry(view, style_of_action(plan->action), plan_headline(view, plan),
+                plan_particulars(view, plan));
     if (view->verbose && plan->course.steps.count > 0)
         write_steps(view, plan);
 }
 
 void plan_write_text(const struct view *view)
 {
-    plan_list plans = plans_to_show(view);
+    struct plans plans = plans_to_show(view);
     style_print(view, STYLE_STRONG, "Plan: %s.", plans_summary(view, &plans));
     fputc('\n', view->out);
-    for (size_t i = 0; i < plans.count; i++)
-        if (view->verbose || plans.items[i].action != PLAN_NOTHING)
-            write_plan(view, &plans.items[i]);
+    for (size_t i = 0; i < plans.workloads.count; i++)
+        if (view->verbose || plans.workloads.items[i].action != PLAN_NOTHING)
+            write_plan(view, &plans.workloads.items[i]);
+    for (size_t i = 0; i < plans.others.count; i++) {
+        const struct other_change *change = &plans.others.items[i];
+        if (change->readers.count)
+            write_entry(view, STYLE_WARNING, other_headline(view, change),
+                        other_particulars(view, change));
+    }
+    labelled_list rest = others_in_brief(view, &plans);
+    if (rest.count)
+        write_entry(view, STYLE_STRONG, "Other objects", rest);
     fputc('\n', view->out);
     findings_write_text(view);
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/privacy.h"
 #include "kube/quantity.h"
+#include "kube/workload_kind.h"
 #include "report/prose.h"
 #include "report/revision.h"
 
@@ -12,9 +13,10 @@ static const struct {
 } outcomes[] = {
     [PLAN_UNKNOWN] = {"may restart its pods", "may restart their pods"},
     [PLAN_ROLL] = {"restarts its pods", "restart their pods"},
+    [PLAN_REMOVE] = {"is removed", "are removed"},
     [PLAN_CREATE] = {"is created", "are created"},
     [PLAN_SCALE] = {"is scaled, with no restart", "are scaled, with no restart"},
-    [PLAN_HOLD] = {"is paused, so its change waits", "are paused, so their changes wait"},
+    [PLAN_HOLD] = {"holds its change back", "hold their changes back"},
     [PLAN_REFUSED] = {"will be refused", "will be refused"},
     [PLAN_NOTHING] = {"keeps its pods", "keep their pods"},
 };
@@ -26,11 +28,24 @@ static struct subject subject_of_plan(const struct plan *plan)
     return subject;
 }
 
-plan_list plans_to_show(const struct view *view)
+/* A ConfigMap goes with the workloads that read it. */
+static bool keeps_other(const struct filter *filter, const struct other_change *change)
 {
-    plan_list all = plans_make(view->arena, view->analysis), kept = {0};
-    for (size_t i = 0; i < all.count; i++) {
-        struct plan plan = all.items[i];
+    for (size_t i = 0; i <= change->readers.count; i++) {
+        struct subject subject =
+            subject_of_object(i ? change->readers.items[i - 1].workload : change->object);
+        subject.cluster = change->cluster;
+        if (filter_keeps_subject(filter, &subject))
+            return true;
+    }
+    return false;
+}
+
+struct plans plans_to_show(const struct view *view)
+{
+    struct plans all = plans_make(view->arena, view->analysis), kept = {0};
+    for (size_t i = 0; i < all.workloads.count; i++) {
+        struct plan plan = all.workloads.items[i];
         struct subject subject = subject_of_plan(&plan);
         if (!filter_keeps_subject(view->filter, &subject))
             continue;
@@ -38,33 +53,65 @@ plan_list plans_to_show(const struct view *view)
             struct change *change = &plan.changes.items[c].change;
             *change = privacy_change(view->privacy, change);
         }
-        LIST_PUSH(view->arena, kept, plan);
+        LIST_PUSH(view->arena, kept.workloads, plan);
     }
+    for (size_t i = 0; i < all.others.count; i++)
+        if (keeps_other(view->filter, &all.others.items[i]))
+            LIST_PUSH(view->arena, kept.others, all.others.items[i]);
     return kept;
 }
 
-const char *plans_summary(const struct view *view, const plan_list *plans)
-{
-    if (plans->count == 0)
-        return "no Deployment to plan";
-    if (!analysis_ran(view->analysis, GROUP_CHANGE))
-        return arena_format(view->arena,
-                            "%s. Give --against to learn whether applying restarts pods",
-                            prose_count(view->arena, plans->count, "Deployment"));
+/* How many of some plans there are, and their kind if they have only one. */
+struct plan_tally {
+    size_t count;
+    const char *noun;
+};
 
-    size_t counts[COUNT_OF(outcomes)] = {0};
+static void tally_add(struct plan_tally *tally, const struct plan *plan)
+{
+    const char *kind = plan->object->kind_name;
+    tally->noun = !tally->count++ || text_equal(tally->noun, kind) ? kind : "workload";
+}
+
+static void add_outcomes(const struct view *view, const plan_list *plans, struct buffer *text)
+{
+    struct plan_tally tallies[COUNT_OF(outcomes)] = {0};
     for (size_t i = 0; i < plans->count; i++)
-        counts[plans->items[i].action]++;
-    struct buffer text = {0};
+        tally_add(&tallies[plans->items[i].action], &plans->items[i]);
+    const char *last_noun = NULL;
     for (size_t i = 0; i < COUNT_OF(outcomes); i++) {
-        if (counts[i] == 0)
+        struct plan_tally tally = tallies[i];
+        if (!tally.count)
             continue;
-        if (text.length == 0)
-            buffer_add_text(&text, prose_count(view->arena, counts[i], "Deployment"));
-        else
-            buffer_format(&text, "; %zu", counts[i]);
-        buffer_format(&text, " %s", counts[i] == 1 ? outcomes[i].one : outcomes[i].several);
+        buffer_join(text, "; ",
+                    text_equal(tally.noun, last_noun)
+                        ? arena_format(view->arena, "%zu", tally.count)
+                        : prose_count(view->arena, tally.count, tally.noun));
+        buffer_format(text, " %s", tally.count == 1 ? outcomes[i].one : outcomes[i].several);
+        last_noun = tally.noun;
     }
+}
+
+const char *plans_summary(const struct view *view, const struct plans *plans)
+{
+    struct plan_tally all = {0};
+    for (size_t i = 0; i < plans->workloads.count; i++)
+        tally_add(&all, &plans->workloads.items[i]);
+    if (all.count && !analysis_ran(view->analysis, GROUP_CHANGE))
+        return arena_format(
+            view->arena,
+            "%s. Give --against or --against-ref to learn whether applying restarts pods",
+            prose_count(view->arena, all.count, all.noun));
+
+    struct buffer text = {0};
+    add_outcomes(view, &plans->workloads, &text);
+    buffer_add_text(&text, all.count ? "" : "no workload to plan");
+    if (plans->others.count)
+        buffer_format(&text, "; %s differ%s",
+                      prose_count(view->arena, plans->others.count, "other object"),
+                      plans->others.count == 1 ? "s" : "");
+    if (view->analysis->evidence.inputs.unexamined.count)
+        buffer_format(&text, "; %s not examined", phrase_unexamined_totals(view));
     return buffer_finish(&text, view->arena);
 }
 
@@ -74,6 +121,8 @@ const char *plan_headline(const struct view *view, const struct plan *plan)
     const char *title = phrase_subject(view, &subject);
     if (plan->action == PLAN_UNKNOWN && !analysis_ran(view->analysis, GROUP_CHANGE))
         return arena_format(view->arena, "%s, when its template next changes", title);
+    if (plan->action == PLAN_HOLD && plan->strategy.paused)
+        return arena_format(view->arena, "%s is paused, so its change waits", title);
     return arena_format(view->arena, "%s %s", title, outcomes[plan->action].one);
 }
 
@@ -103,6 +152,8 @@ static const char *describe_replicas(struct arena *arena, const struct plan *pla
 /* "3 (from 25%)", or "1". */
 static const char *describe_portion(struct arena *arena, struct portion portion, amount pods)
 {
+    if (!amount_known(pods) && amount_known(portion.value))
+        return arena_format(arena, "%" PRId64 "%s", portion.value, portion.percent ? "%" : "");
     if (!amount_known(portion.value) || (!portion.percent && portion.value == pods))
         return number(arena, pods);
     return arena_format(arena, "%s (from %" PRId64 "%s)", number(arena, pods), portion.value,
@@ -112,17 +163,25 @@ static const char *describe_portion(struct arena *arena, struct portion portion,
 static const char *describe_strategy(struct arena *arena, const struct plan *plan)
 {
     const struct strategy *strategy = &plan->strategy;
-    if (strategy->type != STRATEGY_ROLLING)
-        return strategy->type == STRATEGY_RECREATE ? "Recreate" : "unknown";
-    return arena_format(
-        arena, "RollingUpdate, surge %s, unavailable %s",
-        describe_portion(arena, strategy->max_surge, plan->bounds.surge),
-        describe_portion(arena, strategy->max_unavailable, plan->bounds.unavailable));
+    const char *name = text_or(strategy_type_name(strategy->type), "unknown");
+    if (strategy->type == STRATEGY_UNKNOWN || strategy->type == STRATEGY_RECREATE ||
+        strategy->type == STRATEGY_ON_DELETE)
+        return name;
+    const char *unavailable =
+        describe_portion(arena, strategy->max_unavailable, plan->bounds.unavailable);
+    if (strategy->has_no_ceiling || plan->object->kind == KIND_STATEFUL_SET)
+        return arena_format(arena, "%s, unavailable %s", name, unavailable);
+    return arena_format(arena, "%s, surge %s, unavailable %s", name,
+                        describe_portion(arena, strategy->max_surge, plan->bounds.surge),
+                        unavailable);
 }
 
 static const char *describe_bounds(struct arena *arena, const struct plan *plan)
 {
     const char *ceiling = number(arena, plan->bounds.ceiling);
+    if (plan->strategy.has_no_ceiling)
+        return arena_format(arena, "the new pods start beside the old; at least %s ready",
+                            number(arena, plan->bounds.floor));
     if (plan->strategy.type == STRATEGY_RECREATE)
         return arena_format(
             arena, "at most %s requested; none ready between the old pods and the new", ceiling);
@@ -133,6 +192,8 @@ static const char *describe_bounds(struct arena *arena, const struct plan *plan)
 static const char *describe_peak(struct arena *arena, const struct plan *plan)
 {
     const char *pods = prose_count(arena, (size_t)plan->peak_pods, "pod");
+    if (!amount_known(plan->peak_cpu) && !amount_known(plan->peak_memory))
+        return pods;
     if (plan->peak_cpu == 0 && plan->peak_memory == 0)
         return arena_format(arena, "%s, with no requests", pods);
     return arena_format(arena, "%s, requesting cpu %s and memory %s", pods,
@@ -163,10 +224,16 @@ static void add(const struct view *view, labelled_list *rows, const char *label,
 
 static void add_figures(const struct view *view, labelled_list *rows, const struct plan *plan)
 {
-    add(view, rows, "replicas", describe_replicas(view->arena, plan));
-    if (plan->restarts != TRUTH_NO) {
+    enum kind kind = plan->object->kind;
+    bool is_per_node = kind == KIND_DAEMON_SET;
+    bool has_size =
+        !is_per_node || amount_known(plan->action == PLAN_REMOVE ? plan->running : plan->desired);
+    if (has_size && kind != KIND_JOB && kind != KIND_CRON_JOB)
+        add(view, rows, is_per_node ? "nodes" : "replicas", describe_replicas(view->arena, plan));
+    if (plan->restarts != TRUTH_NO && kind_is_workload(kind)) {
         add(view, rows, "strategy", describe_strategy(view->arena, plan));
-        add(view, rows, "bounds", describe_bounds(view->arena, plan));
+        if (has_size)
+            add(view, rows, "bounds", describe_bounds(view->arena, plan));
     }
     if (plan->course.waves > 0) {
         add(view, rows, "peak", describe_peak(view->arena, plan));
