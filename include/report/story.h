@@ -48,6 +48,7 @@ struct entry {
     const char *text;  /* "3 pods of revision 2 crash (exit 1)" */
     text_list details; /* lines to show below it */
     amount ready, desired;
+    moment counted_at; /* the moment of those counts: after what it tells of, and before the next */
     bool is_inferred;  /* the counts are */
     int32_t revision;  /* 0 if it concerns none */
     enum cause cause;  /* of a loss, trouble or a stall */
@@ -66,6 +67,8 @@ struct told_impact {
     const struct finding *finding; /* of its gravest shortfall; masked */
     const char *correction;        /* in words; NULL with none */
 };
+
+typedef LIST(struct told_impact) told_impact_list;
 
 /* Rising. */
 enum gravity {
@@ -93,13 +96,13 @@ struct chapter {
     revision_list revisions;
     story_findings findings; /* of the history rules, worst first */
 
-    const struct capacity *capacity;  /* never NULL */
-    dip_list dips;                    /* all of them */
-    LIST(struct told_impact) impacts; /* those in the window, by time */
-    const struct told_impact *worst;  /* of them, or NULL */
-    const struct impact *impact;      /* of `worst`, or NULL */
-    bool is_doubtful;                 /* harm may have gone unseen */
-    int64_t unknown_time;             /* for how long its ready pods cannot be counted */
+    const struct capacity *capacity; /* never NULL */
+    dip_list dips;                   /* all of them */
+    told_impact_list impacts;        /* those in the window, by time */
+    const struct told_impact *worst; /* of them, or NULL */
+    const struct impact *impact;     /* of `worst`, or NULL */
+    bool is_doubtful;                /* harm may have gone unseen */
+    int64_t unknown_time;            /* for how long its ready pods cannot be counted */
 };
 
 typedef LIST(const struct chapter *) chapter_list;
@@ -124,6 +127,10 @@ struct story {
     story_findings other_findings;   /* of the history rules, on no workload: a Service, say */
     size_t hit_count;                /* the first chapters, which are not quiet */
     size_t told_count;               /* the first chapters, which are worth telling in full */
+
+    /* The same story with one chapter for all the lives of a name, for formats that draw no chart.
+     */
+    const struct story *joined;
 };
 
 /* The analysis must have been judged with the history rules. Routine entries are many, and are left

@@ -244,7 +244,7 @@ Test(review, says_who_and_from_which_release)
 {
     write_release();
     TELLS("rollaudit history $T/release.log", "ci:deployer acting as release-admin",
-          "env MODE added: ***", "Argo CD application shop, commit 3f2a1bc; may predate",
+          "env MODE added: ***", "Argo CD application shop, commit 3f2a1bc (from an earlier deploy",
           "kubectl/v1.34", "field manager kubectl-set");
 }
 
@@ -281,7 +281,9 @@ Test(review, a_verdict_that_cannot_see_the_pods_opens_by_saying_so)
 Test(review, lives_under_one_name_are_told_in_order)
 {
     TELLS("rollaudit timeline $ROOT/fixtures/recordings/same-name-again/audit.jsonl.gz",
-          "06:19:42 created", "06:19:52 created", "06:20:02 created");
+          "same-name-again/web 2 replicas", "06:19:42 created", "06:19:52 created",
+          "06:19:56 deleted by oncall@example.com ready 0/0 06:20:02 created",
+          "warning[taken-down]");
 }
 
 Test(review, a_heading_says_of_when_it_speaks_if_the_size_changed)
@@ -341,7 +343,8 @@ Test(review, planned_gaps_are_no_outage_however_many)
     }
     const char *command =
         arena_format(test_arena(), "rollaudit timeline %s", scene_log_file(scene));
-    TELLS(command, "Recreate rollouts left it with no ready pod for 30 s in 6 gaps",
+    TELLS(command,
+          "Rollouts that stop their pods first left it with no ready pod for 30 s in 6 gaps",
           "2 more gaps; 30 s at zero in all ready 0/1 planned gap");
     assert_lacks(output_of(command), "OUTAGE");
 

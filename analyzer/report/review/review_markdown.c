@@ -80,8 +80,12 @@ static void write_impact(const struct view *view, const struct story *story)
         for (size_t n = 0; n < chapter->impacts.count; n++)
             write_impact_row(view, chapter, &chapter->impacts.items[n], rows++ == 0);
     }
+    if (rows > 0)
+        fputs("\nThe floor is the fewest ready pods that a workload's strategy allows.\n",
+              view->out);
     if (rows == 0 && (chapters->count == 0 || chapters->items[0]->gravity < GRAVITY_UNDER_FLOOR))
-        fputs("\nNo workload was seen under its floor of ready pods.\n", view->out);
+        fputs("\nNo workload was seen with fewer ready pods than its strategy allows.\n",
+              view->out);
 
     for (size_t i = 0, listed = 0; i < story->hit_count; i++) {
         if (chapters->items[i]->impact && !chapters->items[i]->impact->is_planned)
@@ -243,7 +247,7 @@ static void write_evidence(const struct view *view)
 
 void review_write_markdown(const struct view *view)
 {
-    const struct story *story = story_tell(view, false);
+    const struct story *story = story_tell(view, false)->joined;
     write_summary(view, story);
     write_impact(view, story);
     write_timelines(view, story);

@@ -14,7 +14,7 @@
 
 #define WIDEST_TITLE 52
 #define WIDEST_HEADLINE 60
-#define LABEL_WIDTH 9
+#define LABEL_WIDTH 11
 
 /* Without -v. */
 #define MOST_ROWS 15
@@ -226,7 +226,7 @@ static void write_verdict(const struct view *view, enum verdict_state state)
 
 void timeline_write_text(const struct view *view)
 {
-    const struct story *story = story_tell(view, view->verbose);
+    const struct story *story = story_tell(view, view->verbose)->joined;
     size_t told = view->verbose ? story->chapters.count : story->told_count;
     if (coverage_is_stated(view)) {
         coverage_write_text(view);

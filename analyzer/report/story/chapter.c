@@ -101,7 +101,7 @@ static const char *harm_headline(struct arena *arena, const struct chapter *chap
 {
     const struct impact *impact = chapter->impact;
     bool is_outage = chapter->gravity == GRAVITY_OUTAGE;
-    const char *what = is_outage ? "no ready pod" : "under the floor";
+    const char *what = is_outage ? "no ready pod" : "too few ready pods";
     if (!impact || impact->is_planned)
         return with_cause(arena, what,
                           chapter_finding(chapter, is_outage ? RULE_OUTAGE : RULE_UNDER_FLOOR));
@@ -223,7 +223,9 @@ void chapter_tell(struct telling *telling)
     if (telling->with_routine)
         tell_routine(telling);
     tell_harm(telling);
+    tell_findings(telling);
     entries_sort(telling->arena, &chapter->entries);
+    settle_counts(telling);
     tell_corrections(telling);
 
     size_t kept = 0;

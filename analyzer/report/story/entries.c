@@ -17,6 +17,7 @@ struct sample sample_shown_at(const struct workload *workload, moment at)
 void entry_count_at(const struct telling *telling, struct entry *entry, moment at)
 {
     struct sample sample = sample_shown_at(telling->workload, at);
+    entry->counted_at = at;
     entry->ready = sample.counts.ready;
     entry->desired = sample.counts.desired;
     entry->is_inferred = sample.is_inferred;

@@ -129,6 +129,8 @@ const char *release_text(struct arena *arena, const struct release *release)
         prose_prefixed(arena, "commit ", release->commit),
     };
     const char *text = prose_join(arena, parts, COUNT_OF(parts));
-    return text && release->may_be_stale ? arena_format(arena, "%s; may predate this change", text)
-                                         : text;
+    return text && release->may_be_stale
+               ? arena_format(
+                     arena, "%s (from an earlier deploy: this change was made with kubectl)", text)
+               : text;
 }

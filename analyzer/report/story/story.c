@@ -1,4 +1,4 @@
-/* Hands each finding to its Deployment, has each chapter told, and ranks them. */
+/* Hands each finding to its workload, has each chapter told, and ranks them. */
 #include "telling.h"
 
 #include "base/bisect.h"
@@ -8,7 +8,7 @@
 #define FEW_CHAPTERS ((size_t)3)
 #define MOST_CHAPTERS_TOLD ((size_t)10)
 
-/* The Deployments that had one name in one namespace, oldest first. */
+/* The workloads that had one name in one namespace, oldest first. */
 struct namesakes {
     struct telling *first;
     size_t count;
@@ -131,6 +131,21 @@ static size_t count_told(const struct story *story)
     return count;
 }
 
+/* The chapters are worst first. */
+static void choose_told(struct story *story)
+{
+    story->hit_count = 0;
+    while (story->hit_count < story->chapters.count &&
+           story->chapters.items[story->hit_count]->gravity > GRAVITY_QUIET)
+        story->hit_count++;
+    story->told_count = count_told(story);
+
+    /* The latest quiet ones are told, but the oldest first. */
+    if (story->told_count > story->hit_count)
+        list_sort(story->chapters.items + story->hit_count, story->told_count - story->hit_count,
+                  sizeof *story->chapters.items, compare_quiet);
+}
+
 /* A window has been clamped already, and may lie in the past of a dump. */
 static struct interval span_told(const struct view *view)
 {
@@ -166,18 +181,19 @@ const struct story *story_tell(const struct view *view, bool with_routine)
         if (!filter_keeps_workload(view->filter, chapters[i].workload))
             continue;
         chapter_tell(&tellings[i]);
-        story->hit_count += chapters[i].gravity > GRAVITY_QUIET;
         LIST_PUSH(arena, story->chapters, &chapters[i]);
         LIST_PUSH(arena, story->by_name, &chapters[i]);
     }
     LIST_SORT(story->chapters, compare_chapters);
-    story->told_count = count_told(story);
-
-    /* The latest quiet ones are told, but the oldest first. */
-    if (story->told_count > story->hit_count)
-        list_sort(story->chapters.items + story->hit_count, story->told_count - story->hit_count,
-                  sizeof *story->chapters.items, compare_quiet);
+    chapter_list joined_chapters = join_lives(arena, story);
+    choose_told(story);
     find_incidents(view, story);
-    sum_up(view, story);
+
+    struct story *joined = arena_copy(arena, story, sizeof *story);
+    joined->chapters = joined_chapters;
+    choose_told(joined);
+    sum_up(view, joined);
+    story->summary = joined->summary;
+    story->joined = joined->joined = joined;
     return story;
 }

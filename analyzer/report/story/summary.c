@@ -74,7 +74,7 @@ static void say_culprit(struct speech *speech, const struct revision *culprit)
 
 static void say_actor(struct speech *speech, const struct finding *finding)
 {
-    say(speech, "It followed from a request by %s", actor_short_name(finding->actor));
+    say(speech, "The request behind it came from %s", actor_short_name(finding->actor));
 }
 
 static void say_cause(struct speech *speech, const struct chapter *chapter,
@@ -101,14 +101,19 @@ static void say_extent(struct speech *speech, const struct chapter *chapter, con
     const char *under = length_text(arena, impact->under_floor, impact->is_inferred);
     const char *dips =
         impact->dip_count > 1 ? arena_format(arena, " in %zu dips", impact->dip_count) : "";
+    const char *floor =
+        impact->floor > 0
+            ? arena_format(arena, " of %lld (the fewest ready pods that its strategy allows)",
+                           (long long)impact->floor)
+            : " (the fewest ready pods that its strategy allows)";
     if (!moment_known(impact->zero_at)) {
         const char *depth =
             !amount_known(impact->least_ready) || !amount_known(impact->desired)
                 ? ""
                 : arena_format(arena, ", down to %lld ready of %lld",
                                (long long)impact->least_ready, (long long)impact->desired);
-        say(speech, "%s was under its floor for %s%s from %s%s", subject, under, dips, start,
-            depth);
+        say(speech, "%s was under its floor%s for %s%s from %s%s", subject, floor, under, dips,
+            start, depth);
         return;
     }
 
@@ -123,7 +128,7 @@ static void say_extent(struct speech *speech, const struct chapter *chapter, con
             prose_time(speech->view, impact->zero_at));
     if (impact->under_floor.least - impact->at_zero.least >= BURST ||
         impact->zero_at - impact->started_at >= BURST)
-        say(speech, "In all it was under its floor for %s%s from %s", under, dips, start);
+        say(speech, "In all it was under its floor%s for %s%s from %s", floor, under, dips, start);
 }
 
 static void say_action(struct speech *speech, const struct told_impact *told)
@@ -171,7 +176,7 @@ static void say_stall(struct speech *speech, const struct chapter *chapter, cons
         say_cause(speech, chapter, finding);
         return;
     }
-    say(speech, "%s stalled in revision %d at %s; it was not seen under its floor", subject,
+    say(speech, "%s stalled in revision %d at %s; it was not seen short of ready pods", subject,
         stall->rollout->revision, prose_time(speech->view, stall->rollout->stalled_at));
     say_cause(speech, chapter, finding);
 
@@ -202,8 +207,7 @@ static void say_findings(struct speech *speech, const story_findings *findings, 
         say(speech, "%s", phrase_headline(speech->view, finding));
         if (i == 0 && finding->detail)
             say(speech, "Cause: %s", prose_shorten(speech->arena, finding->detail, LONGEST_CAUSE));
-        if (i == 0 && finding->actor &&
-            !text_contains(finding->message, actor_short_name(finding->actor)))
+        if (i == 0 && finding->actor && !(finding->harm->is_removal && finding->detail))
             say_actor(speech, finding);
     }
 }
@@ -264,7 +268,8 @@ static void say_quiet(struct speech *speech)
     const struct impact *gaps = first->impact;
     if (gaps)
         say(speech, "%s left %s with no ready pod for %s%s from %s, as planned",
-            gaps->dip_count > 1 ? "Recreate rollouts" : "A Recreate rollout",
+            gaps->dip_count > 1 ? "Rollouts that stop their pods first"
+                                : "A rollout that stops its pods first",
             chapters->count == 1 ? "it" : first->title,
             length_text(speech->arena, gaps->at_zero, gaps->is_inferred),
             gaps->dip_count > 1 ? arena_format(speech->arena, " in %zu gaps", gaps->dip_count) : "",

@@ -83,7 +83,8 @@ static void tell_recovery(struct telling *telling, const struct impact *impact,
     if (!before || counts_are_short(&before->counts) == TRUTH_UNKNOWN)
         tell(telling, ENTRY_RECOVERY, dip->until, "recovered by now; when is not known");
     else if (sums_up)
-        tell(telling, ENTRY_RECOVERY, dip->until, "recovered; under the floor for %s in %zu dips",
+        tell(telling, ENTRY_RECOVERY, dip->until,
+             "recovered; too few were ready for %s in %zu dips",
              length_text(telling->arena, impact->under_floor, impact->is_inferred),
              impact->dip_count);
     else

@@ -149,28 +149,6 @@ static void survey_group(struct telling *telling, struct group *group)
     group->pod_count = pods.entries.count;
 }
 
-/* The counts at its worst: for a trouble that goes on, at the worst of its beginning. */
-static void count_group(const struct telling *telling, const struct group *group,
-                        struct entry *entry)
-{
-    moment worst_at = entry->at;
-    for (const struct mishap *mishap = group->first; mishap < group->end; mishap++) {
-        if (entry->kind == ENTRY_TROUBLE && mishap->why.at > entry->at + BURST)
-            break;
-        const struct sample *sample = workload_sample_at(telling->workload, mishap->why.at);
-        if (!sample || !amount_known(sample->counts.ready) ||
-            (amount_known(entry->ready) && sample->counts.ready >= entry->ready))
-            continue;
-        entry_count_at(telling, entry, mishap->why.at);
-        worst_at = mishap->why.at;
-    }
-    const struct dip *dip = capacity_dip_at(telling->chapter->capacity, worst_at);
-    if (dip && dip->is_planned)
-        entry->mark = MARK_PLANNED_GAP;
-    else if (dip)
-        entry->mark = entry->ready == 0 ? MARK_OUTAGE : MARK_UNDER_FLOOR;
-}
-
 static const char *group_text(struct telling *telling, const struct group *group, const char *aside)
 {
     const struct mishap *first = group->first;
@@ -210,7 +188,9 @@ static void tell_group(struct telling *telling, struct group *group)
     entry->pod_count = group->pod_count;
     entry->source = why->proof ? &why->proof->source : NULL;
     tell_source(telling, entry, group->first->user ? why->write : NULL);
-    count_group(telling, group, entry);
+    /* A trouble that goes on has the counts of its beginning. */
+    entry_count_least(telling, entry,
+                      is_trouble(why->cause) ? LESSER(last, why->at + BURST) : last);
 
     bool needs_details = !has_aside && !group->first->user && why->cause != CAUSE_ROLLOUT &&
                          why->cause != CAUSE_NODE_LOST;

@@ -122,6 +122,17 @@ static void tell_spec(struct telling *telling, const struct state *before,
     tell_settings(telling, before, state);
 }
 
+/* Nothing is wanted of it any more, and its pods go within moments. */
+static void count_after_deletion(const struct telling *telling, struct entry *entry)
+{
+    const life_list *pods = &telling->workload->pods;
+    entry->desired = 0;
+    entry->ready = pods->count && moment_known(entry->at) ? 0 : AMOUNT_UNKNOWN;
+    for (size_t i = 0; amount_known(entry->ready) && i < pods->count; i++)
+        if (pod_deleted_at(pods->items[i]) > entry->at + CACHE_LAG_LIMIT)
+            entry->ready = AMOUNT_UNKNOWN;
+}
+
 static void tell_deletion(struct telling *telling, const struct state *leaving)
 {
     const struct history *history = telling->workload->history;
@@ -134,13 +145,16 @@ static void tell_deletion(struct telling *telling, const struct state *leaving)
             tell(telling, ENTRY_CHANGE, deleting_since, "its namespace is deleted%s",
                  telling_by(telling, teardown->write));
         tell_source(telling, entry, teardown->write);
+        count_after_deletion(telling, entry);
         return;
     }
     if (leaving) {
         bool orphans = leaving->write && leaving->write->details->propagation == PROPAGATION_ORPHAN;
         struct entry *entry = tell_change(telling, leaving, "deleted");
-        if (moment_known(leaving->at))
+        if (orphans && moment_known(leaving->at))
             entry_count_at(telling, entry, leaving->at - 1);
+        else
+            count_after_deletion(telling, entry);
         if (orphans)
             tell_detail(telling, entry,
                         telling->workload->replica_sets.count

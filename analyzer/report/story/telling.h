@@ -29,6 +29,9 @@ struct entry *tell(struct telling *telling, enum entry_kind kind, moment at, con
 /* Gives the entry the counts of another moment. */
 void entry_count_at(const struct telling *telling, struct entry *entry, moment at);
 
+/* Those of the moment up to `until` with the fewest ready pods, and the mark for that moment. */
+void entry_count_least(const struct telling *telling, struct entry *entry, moment until);
+
 /* Adds a line below an entry, masked and shortened. Does nothing with no text. */
 void tell_detail(struct telling *telling, struct entry *entry, const char *text);
 
@@ -61,6 +64,8 @@ void tell_refusals(struct telling *telling);
 void tell_mishaps(struct telling *telling);
 void tell_routine(struct telling *telling);
 void tell_harm(struct telling *telling);
+void tell_findings(struct telling *telling);
+void settle_counts(struct telling *telling);
 void tell_corrections(struct telling *telling);
 
 /* The size and the bounds as they stood when harm began, or else last in the window. */
@@ -84,6 +89,9 @@ const struct finding *chapter_stall_finding(const struct chapter *chapter);
 /* "1 had an outage and 2 stalled"; NULL if all are 0. */
 const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, size_t stalled,
                        size_t troubled);
+
+/* The story's chapters in their order, with the lives of one name as one. */
+chapter_list join_lives(struct arena *arena, const struct story *story);
 
 /* These need the story's chapters, worst first. */
 void find_incidents(const struct view *view, struct story *story);

@@ -77,14 +77,14 @@ const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, 
     if (outages)
         LIST_PUSH(arena, parts, arena_format(arena, "%zu had an outage", outages));
     if (under_floor)
-        LIST_PUSH(
-            arena, parts,
-            arena_format(arena, "%zu%s fell under the floor", under_floor, outages ? " more" : ""));
+        LIST_PUSH(arena, parts,
+                  arena_format(arena, "%zu%s had too few ready pods", under_floor,
+                               outages ? " more" : ""));
     if (stalled)
         LIST_PUSH(arena, parts, arena_format(arena, "%zu stalled", stalled));
     if (troubled)
         LIST_PUSH(arena, parts,
-                  arena_format(arena, "%zu had %sfindings", troubled, parts.count ? "other " : ""));
+                  arena_format(arena, "%zu had %strouble", troubled, parts.count ? "other " : ""));
     return parts.count ? prose_list(arena, &parts, parts.count) : NULL;
 }
 
@@ -110,18 +110,22 @@ const char *story_legend(struct arena *arena, const struct story *story, size_t 
     bool has_inferred = false;
     bool has_unknown = false;
     bool has_bound = false;
+    bool has_floor = false;
     for (size_t c = 0; c < count; c++) {
         const entry_list *entries = &story->chapters.items[c]->entries;
         for (size_t i = 0; i < entries->count; i++) {
             const struct entry *entry = entries->items[i];
             has_inferred |= entry->is_inferred && amount_known(entry->ready);
+            has_floor |= entry->mark == MARK_UNDER_FLOOR;
             has_bound |= has_only_bound(entry);
             has_unknown |= !amount_known(entry->ready) || !amount_known(entry->desired);
         }
     }
     const char *parts[] = {has_inferred ? "~ marks an inferred count" : NULL,
                            has_unknown ? "? marks an unknown count" : NULL,
-                           has_bound ? "≤ marks the latest possible time" : NULL};
+                           has_bound ? "≤ marks the latest possible time" : NULL,
+                           has_floor ? "the floor is the fewest ready pods that a strategy allows"
+                                     : NULL};
     const char *legend = prose_join(arena, parts, COUNT_OF(parts));
     return legend ? arena_format(arena, "Below, %s.", legend) : NULL;
 }

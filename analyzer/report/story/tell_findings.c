@@ -1,0 +1,41 @@
+/* Entries for harm that the workload's own counts do not show, or not as a loss. */
+#include "telling.h"
+
+static void tell_service(struct telling *telling, const struct finding *finding)
+{
+    struct entry *entry =
+        tell(telling, ENTRY_HARM, finding->at, "Service %s %s%s", finding->subject.name,
+             finding->harm->is_removal ? "deleted" : "has no pod to send to",
+             finding->harm->is_removal ? telling_by(telling, finding->harm->write) : "");
+    entry->until = finding->until;
+    entry->mark = finding->severity > SEVERITY_NOTE ? MARK_OUTAGE : MARK_NONE;
+    entry->source = finding->citations.count ? &finding->citations.items[0].source : NULL;
+    entry->actor = finding->actor;
+    if (moment_known(finding->until) && finding->until < telling->workload->deleting_since)
+        tell(telling, ENTRY_RECOVERY, finding->until, "Service %s is back after %s",
+             finding->subject.name, prose_between(telling->arena, finding->at, finding->until));
+}
+
+static void tell_return(struct telling *telling, const struct finding *finding)
+{
+    if (moment_known(finding->until) && finding->until < telling->workload->deleting_since)
+        tell(telling, ENTRY_RECOVERY, finding->until, "%s after %s",
+             finding->harm->is_removal ? "it has a ready pod again" : "enough pods are ready",
+             prose_between(telling->arena, finding->at, finding->until));
+}
+
+void tell_findings(struct telling *telling)
+{
+    const story_findings *findings = &telling->chapter->findings;
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = findings->items[i];
+        const struct harm *harm = finding->harm;
+        if (!moment_known(finding->at))
+            continue;
+        if (harm->kind == HARM_WRITE && harm->life->kind == KIND_SERVICE)
+            tell_service(telling, finding);
+        else if (harm->kind == HARM_SCALE_UP ||
+                 (harm->is_removal && harm->life == telling->workload->life))
+            tell_return(telling, finding);
+    }
+}
