@@ -250,6 +250,16 @@ static int compare_selected(const void *left, const void *right)
     return a->member != b->member ? COMPARE(a->member, b->member) : COMPARE(b->match, a->match);
 }
 
+static bool has_foreign_key(const struct label_index *index, const struct selector *selector)
+{
+    for (size_t i = 0; i < selector->requirements.count; i++) {
+        const char *key = selector->requirements.items[i].key;
+        if (!table_get(&index->by_key, key, strlen(key)))
+            return true;
+    }
+    return false;
+}
+
 struct selection label_index_select(struct arena *arena, struct label_index *index,
                                     const struct selector *selector, size_t workload_limit)
 {
@@ -263,5 +273,6 @@ struct selection label_index_select(struct arena *arena, struct label_index *ind
         if (i == 0 || index->found.items[i].member != index->found.items[i - 1].member)
             LIST_PUSH(arena, matches, index->found.items[i]);
     }
-    return (struct selection){.matches = matches};
+    return (struct selection){.matches = matches,
+ .has_foreign_key = !matches.count && has_foreign_key(index, selector)};
 }

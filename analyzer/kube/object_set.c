@@ -143,7 +143,7 @@ static const struct cluster_view *view_cluster(struct arena *arena, struct membe
         cluster->kinds |= KIND_BIT(object->kind);
         if (object->origin != ORIGIN_LOG)
             cluster->listed_kinds |= KIND_BIT(object->kind);
-        note_release(arena, cluster, object);
+        note_unseen(arena, cluster, object);
         if (object->kind == KIND_OTHER && object->name &&
             text_equal(object->kind_name, "RuntimeClass"))
             *table_slot(arena, &cluster->overheads, object->name, strlen(object->name)) =

@@ -11,8 +11,8 @@ void member_read(struct arena *arena, struct member *member);
 /* Joins autoscalers to their targets and Rollouts to their Deployments, which settles replicas. */
 void relate_scaling(const struct space *space);
 
-/* Adds the object to the cluster's `releases`, if it is one that was not rendered. */
-void note_release(struct arena *arena, struct cluster_view *cluster, const struct object *object);
+/* Notes what the object shows that the cluster may do by itself. */
+void note_unseen(struct arena *arena, struct cluster_view *cluster, const struct object *object);
 
 const struct object *find_pod_source(const struct space *space);
 

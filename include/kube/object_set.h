@@ -46,6 +46,7 @@ struct selection {
     /* Where only workloads have the selector, it stops after SELECTION_WORKLOAD_LIMIT different
      * workloads. */
     selected_list matches;
+    bool has_foreign_key;            /* it needs a label that no pod here has, with any value */
     selected_list services, budgets; /* that have this selector */
 };
 
@@ -141,6 +142,9 @@ struct cluster_view {
     member_list nodes;
     struct table releases;        /* one that is unrendered, by its namespace; "" for any */
     struct table overheads;       /* by the name of a RuntimeClass */
+    struct table injected_namespaces;
+    bool may_label_pods; /* a Role lets some program do so */
+    bool may_add_nodes;
     struct table argo_exemptions; /* see kube/argo_sync.h */
 };
 
@@ -154,6 +158,9 @@ struct object_set {
 
 /* Whether Helm or Argo CD makes it anew for each release, or for a test. */
 bool object_is_hook(const struct object *object);
+
+/* Whether a pod maker or its namespace asks a webhook for containers that its template lacks. */
+bool may_get_containers(const struct member *member);
 
 /* On up to `jobs` threads. */
 struct object_set object_set_build(struct arena *arena, const object_list *objects, unsigned jobs);

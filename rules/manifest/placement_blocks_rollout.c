@@ -58,7 +58,7 @@ static bool report_if_blocked(struct verdicts *out, const struct object_set *set
     const char *cause = describe(out->arena, exclusion);
     const char *replicas = replicas_phrase(out->arena, member);
     struct finding *finding;
-    if (domains > 0) {
+    if (domains > 0 && !member->space->cluster->may_add_nodes) {
         finding = object_finding(out, member->object, exclusion.field,
                                  "cannot roll: it has %s and none may stop, %s, and only %" PRId64
                                  " can take its pods",

@@ -23,8 +23,15 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         const struct service_port *port = &member->service->ports[i];
         bool is_named =
             node_is(port->target, NODE_STRING) && text_equal(port->target->key, "targetPort");
-        if (is_named && !port->is_declared && !node_is_placeholder(port->target) &&
-            first_selected(member->selection))
+        if (!is_named || port->is_declared || node_is_placeholder(port->target))
+            continue;
+        const struct member *pods = first_selected(member->selection);
+        if (pods && may_get_containers(pods)) {
+            verdict_unknown(out, subject_of_object(member->object),
+                            "a dump of the pods, since a webhook adds containers to them");
+            return;
+        }
+        if (pods)
             faults_add(&faults, port->target, "\"%s\"%s", port->target->text, OVER[port->protocol]);
     }
     struct finding *finding =

@@ -11,8 +11,7 @@ const struct rule rule_service_selects_nothing = {
     .severity = SEVERITY_WARNING,
     .summary = "A Service matches no pod",
     .why = "A Service whose selector matches no pod has no endpoints, and every connection to it "
-           "fails. Nothing refuses it or warns of it. If a program labels its pods as it runs, "
-           "suppress this rule for the Service.",
+           "fails. Nothing refuses it or warns of it. The pod of a hook or a test does not count.",
     .fix =
         "Make the selector match the labels of the pod template, not those of the workload itself.",
     // clang-format off

@@ -227,6 +227,8 @@ Test(manifest_relations, a_selector_that_matches_nothing_is_shown_its_namesakes_
 
 #define HOOK(name) name ", annotations: {helm.sh/hook: test}"
 #define RELEASE(target) OBJECT("helm.toolkit.fluxcd.io/v2", "HelmRelease", "r, namespace: flux", "", "targetNamespace: " target)
+#define ROLE(verb) OBJECT("rbac.authorization.k8s.io/v1", "Role", "r", "rules: [{apiGroups: [''], resources: [pods], verbs: [" verb "]}],", "")
+#define MESHED(value) OBJECT("v1", "Namespace", "default, labels: {istio-injection: " value "}", "", "")
 #define IN_SYSTEM(kind, api, spec) OBJECT(api, kind, "a-" kind ", namespace: kube-system", "", spec)
 
 Test(manifest_relations, pods_that_no_template_shows_leave_the_answer_open)
@@ -239,17 +241,22 @@ Test(manifest_relations, pods_that_no_template_shows_leave_the_answer_open)
         {UNKNOWN, DATABASE WEB_SERVICE CUSTOM("instances: 3")},
         {UNKNOWN, DATABASE WEB_SERVICE RELEASE("default")},
         {UNKNOWN, IN_SYSTEM("DaemonSet", "apps/v1", PODS("app: d")) IN_SYSTEM("Service", "v1", "selector: {component: etcd}")},
+        {UNKNOWN, WEB("") SERVICE("app: web, role: leader", "") ROLE("patch")},
+        {"role=leader", WEB("") SERVICE("app: web, role: leader", "") ROLE("get")},
+        {"app=wbe", WEB("") SERVICE("app: wbe", "") ROLE("patch")},
         {QUIET, POD(HOOK("test")) OBJECT("v1", "Service", HOOK("web"), "", "selector: {app: web}")});
     CASES("hpa-target-missing",
         {UNKNOWN, DATABASE AUTOSCALER("") RELEASE("default")},
         {"Deployment web", DATABASE AUTOSCALER("") RELEASE("other")});
 }
 
-Test(manifest_relations, a_named_port_has_a_protocol)
+Test(manifest_relations, a_named_port_has_a_protocol_and_may_be_injected)
 {
     CASES("service-port-unknown",
         {"\"http\" over UDP", CONTAINER(HTTP) SERVICE("app: web", "{port: 80, protocol: UDP, targetPort: http}")},
         {"\"http\", which", CONTAINER("ports: [{name: http, protocol: UDP}]") TO_HTTP},
+        {UNKNOWN, WEB("") TO_HTTP MESHED("enabled")},
+        {"\"http\", which", WEB("") TO_HTTP MESHED("disabled")},
         {QUIET, CONTAINER("ports: [{name: http, protocol: '${P}'}]") TO_HTTP},
         {QUIET, CONTAINER("ports: [{name: http, protocol: TCP}]") TO_HTTP});
 }

@@ -218,6 +218,13 @@ Test(manifest_strategy, other_kinds_have_strategies_too)
 #define RATED(name, value) OBJECT("v1", "Node", name, "", "taints: [{key: sla, value: '" value "', effect: NoSchedule}]")
 #define TOLERATES(test) PAIR("tolerations: [{key: sla, operator: " test ", value: '900'}]," HOST_PORT) RATED("a", "950") RATED("b", "950") RATED("c", "950") RATED("d", "800")
 
+Test(manifest_strategy, a_cluster_that_adds_nodes_may_find_room)
+{
+    CASES("placement-blocks-rollout",
+        {"note: ", PAIR(HOST_PORT) OBJECT("v1", "Node", "a, labels: {karpenter.sh/nodepool: p}", "", "")},
+        {"warning: ", PAIR(HOST_PORT) OBJECT("v1", "Node", "a", "", "")});
+}
+
 Test(manifest_strategy, a_toleration_may_compare_numbers)
 {
     CASES("placement-blocks-rollout", {QUIET, TOLERATES("Gt")}, {"only 1 can take", TOLERATES("Lt")});

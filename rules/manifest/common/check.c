@@ -92,7 +92,11 @@ static const char *needs_to_find_pods(struct arena *arena, const struct object_s
     const struct space *space = member->space;
     bool has_all_pods = set->is_whole || (member->object->origin != ORIGIN_MANIFEST &&
                                           (space->listed_kinds & KIND_BIT(KIND_POD)));
-    if (has_all_pods || namesake(member))
+    if (has_all_pods)
+        return NULL;
+    if (member->selection->has_foreign_key && space->cluster->may_label_pods)
+        return "a dump of the pods, since a Role here lets a program label them";
+    if (namesake(member))
         return NULL;
     if (text_equal(member->object->namespace, "kube-system"))
         return "a dump of the pods, since those of a control plane have no manifest";
