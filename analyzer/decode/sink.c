@@ -31,12 +31,25 @@ static struct decoder *decoder_of(struct evidence_sink *sink, unsigned worker)
     return sink->decoders[worker];
 }
 
+/* A manifest's spec is read from its tree alone, and is most of its size. */
+static const struct node *without_manifest_spec(struct decoder *decoder, const struct node *tree)
+{
+    static const char *const signs_of_storage[] = {"uid", "resourceVersion", "creationTimestamp"};
+    const struct node *metadata = node_get(tree, "metadata");
+    if (decoder->will_extract || !metadata || !node_is(node_get(tree, "spec"), NODE_MAP))
+        return tree;
+    for (size_t i = 0; i < COUNT_OF(signs_of_storage); i++)
+        if (node_is_set(node_get(metadata, signs_of_storage[i])))
+            return tree;
+    return node_with(&decoder->scratch, tree, "spec", &(struct node){.type = NODE_MAP});
+}
+
 static struct span json_of(struct decoder *decoder, const struct record *record)
 {
     if (!record->tree)
         return record->json;
     buffer_truncate(&decoder->yaml_as_json, 0);
-    node_to_json(&decoder->yaml_as_json, record->tree);
+    node_to_json(&decoder->yaml_as_json, without_manifest_spec(decoder, record->tree));
     return buffer_span(&decoder->yaml_as_json);
 }
 

@@ -273,6 +273,6 @@ struct selection label_index_select(struct arena *arena, struct label_index *ind
         if (i == 0 || index->found.items[i].member != index->found.items[i - 1].member)
             LIST_PUSH(arena, matches, index->found.items[i]);
     }
-    return (struct selection){.matches = matches,
- .has_foreign_key = !matches.count && has_foreign_key(index, selector)};
+    return (struct selection){
+        .matches = matches, .has_foreign_key = !matches.count && has_foreign_key(index, selector)};
 }

@@ -74,7 +74,8 @@ static bool asks_for_injection(const struct node *metadata)
     for (size_t i = 0; i < COUNT_OF(maps); i++) {
         NODE_EACH (entry, maps[i]) {
             if ((text_contains(entry->key, "inject") || text_equal(entry->key, "istio.io/rev")) &&
-                !text_equal(node_scalar(entry), "false") && !text_equal(node_scalar(entry), "disabled"))
+                !text_equal(node_scalar(entry), "false") &&
+                !text_equal(node_scalar(entry), "disabled"))
                 return true;
         }
     }
@@ -85,12 +86,14 @@ bool may_get_containers(const struct member *member)
 {
     const char *namespace = text_or(member->object->namespace, "");
     const struct table *injected = &member->space->cluster->injected_namespaces;
-    bool is_running_pod = member->object->kind == KIND_POD && member->object->origin != ORIGIN_MANIFEST;
+    bool is_running_pod =
+        member->object->kind == KIND_POD && member->object->origin != ORIGIN_MANIFEST;
     return !is_running_pod && (asks_for_injection(node_get(member->maker->pod.node, "metadata")) ||
                                table_get(injected, namespace, strlen(namespace)));
 }
 
-static void note_release(struct arena *arena, struct cluster_view *cluster, const struct object *object)
+static void note_release(struct arena *arena, struct cluster_view *cluster,
+                         const struct object *object)
 {
     if (!object_is_unrendered_release(object))
         return;
@@ -105,8 +108,10 @@ void note_unseen(struct arena *arena, struct cluster_view *cluster, const struct
     cluster->may_add_nodes |= adds_nodes(object);
     if (object->kind == KIND_OTHER && text_ends_with(object->kind_name, "Role"))
         cluster->may_label_pods |= lets_label_pods(object);
-    if (object->kind == KIND_NAMESPACE && object->name && asks_for_injection(node_get(object->root, "metadata")))
-        *table_slot(arena, &cluster->injected_namespaces, object->name, strlen(object->name)) = cluster;
+    if (object->kind == KIND_NAMESPACE && object->name &&
+        asks_for_injection(node_get(object->root, "metadata")))
+        *table_slot(arena, &cluster->injected_namespaces, object->name, strlen(object->name)) =
+            cluster;
 }
 
 const struct object *find_pod_source(const struct space *space)

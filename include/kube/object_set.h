@@ -140,8 +140,8 @@ struct space {
 struct cluster_view {
     kind_set kinds, listed_kinds;
     member_list nodes;
-    struct table releases;        /* one that is unrendered, by its namespace; "" for any */
-    struct table overheads;       /* by the name of a RuntimeClass */
+    struct table releases;  /* one that is unrendered, by its namespace; "" for any */
+    struct table overheads; /* by the name of a RuntimeClass */
     struct table injected_namespaces;
     bool may_label_pods; /* a Role lets some program do so */
     bool may_add_nodes;
