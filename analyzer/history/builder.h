@@ -58,9 +58,10 @@ struct working_state {
     life_entry_list sightings;   /* in dumps, by version, until they are dated and join `entries` */
     observation_list mentions;   /* its ReplicaSet's Events that name this pod */
     LIST(struct resize) resizes; /* of a ReplicaSet, in order */
-    life_list controller_revisions;  /* that a workload owned at any time */
-    moment resizes_hidden_from;      /* of a Deployment; 0 until it is worked out */
-    struct tracked_object *namesake; /* the life before it under the same name */
+    life_list controller_revisions;   /* that a workload owned at any time */
+    moment resizes_hidden_from;       /* of a Deployment; 0 until it is worked out */
+    struct tracked_object *namesake;  /* the life before it under the same name */
+    struct tracked_object *successor; /* and the one after */
     moment name_seen; /* the earliest `first_seen` of this life and its later namesakes */
     struct tracked_object
         *presumed_owner; /* by Events or by name, where no record shows the owner */

@@ -2,22 +2,12 @@
 #include "base/bisect.h"
 #include "history/logged.h"
 
+/* CHANNEL_COUNT for a kind that is written too seldom for silence to say that it is not logged. */
 static enum channel channel_of(enum kind kind, enum subresource subresource)
 {
-    switch (kind) {
-    case KIND_DEPLOYMENT:
-        return CHANNEL_DEPLOYMENTS;
-    case KIND_REPLICA_SET:
-        return CHANNEL_REPLICA_SETS;
-    case KIND_POD:
-        return subresource == SUBRESOURCE_STATUS ? CHANNEL_POD_STATUS : CHANNEL_PODS;
-    case KIND_SERVICE:
-        return CHANNEL_SERVICES;
-    case KIND_EVENT:
-        return CHANNEL_EVENTS;
-    default:
-        return CHANNEL_COUNT;
-    }
+    if (kind == KIND_POD && subresource == SUBRESOURCE_STATUS)
+        return CHANNEL_POD_STATUS;
+    return kind_is_counted(kind) || kind == KIND_EVENT ? channel_of_kind(kind) : CHANNEL_COUNT;
 }
 
 /* Deletes, bindings and evictions are answered with no object at any level, so they tell nothing.
@@ -128,6 +118,14 @@ struct interval logged_around(const struct builder *builder, enum kind kind, mom
     return kind == KIND_REPLICA_SET && !builder->history->coverage->has_set_updates
                ? INTERVAL_UNKNOWN
                : births_logged_around(builder, kind, at);
+}
+
+enum counted counted_by(const struct life *owner)
+{
+    const struct workload_kind *kind = workload_kind_of(owner->kind);
+    return !kind || kind->revision_kind == KIND_REPLICA_SET ? COUNTED_ACTIVE_PODS
+           : kind->pins_pods                                ? COUNTED_NODES
+                                                            : COUNTED_ALL_PODS;
 }
 
 const struct workload_status *lasting_status(const struct life *life, const struct state *state)

@@ -12,6 +12,15 @@ struct interval logged_around(const struct builder *builder, enum kind kind, mom
 /* The same, where only the creations and deletions matter. */
 struct interval births_logged_around(const struct builder *builder, enum kind kind, moment at);
 
+/* What the counters in the status of a workload or a ReplicaSet count. */
+enum counted {
+    COUNTED_ACTIVE_PODS,
+    COUNTED_ALL_PODS, /* also those that have finished or are being deleted */
+    COUNTED_NODES,    /* that should have a pod and have one, whatever its state */
+};
+
+enum counted counted_by(const struct life *owner);
+
 /* The counters, if they hold for as long as the state does: a policy may leave out /status. */
 const struct workload_status *lasting_status(const struct life *life, const struct state *state);
 

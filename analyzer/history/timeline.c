@@ -68,8 +68,9 @@ static void infer_pods(struct builder *builder)
     kind_set owners = 0;
     for (enum kind kind = 0; kind < KIND_COUNT; kind++)
         owners |= kind_owned_by(kind) == KIND_POD ? KIND_BIT(kind) : 0;
-    for_kinds(builder, KIND_BIT(KIND_POD), mend_lost_writes);
     for_kinds(builder, KIND_BIT(KIND_POD), infer_pod);
+    for_kinds(builder, KIND_BIT(KIND_POD), mend_lost_writes);
+    for_kinds(builder, KIND_BIT(KIND_POD), end_before_successor);
     for_kinds(builder, owners, infer_census);
     for_kinds(builder, owners, detect_lost_counts);
     for_kinds(builder, owners, doubt_miscounted_pods);
@@ -80,6 +81,7 @@ static void infer_workload(struct builder *builder, struct tracked_object *workl
 {
     if (kind_owned_by(workload->life.kind) != KIND_POD)
         infer_census(builder, workload);
+    infer_unchanged(builder, workload);
     if (builder->shared->find_model(workload->life.kind)->is_sized_like_its_sets)
         infer_desired(builder, workload);
 }

@@ -15,7 +15,9 @@ struct open_question {
 /* Of one cluster. Its text is not yet escaped for any format. */
 struct statement {
     const struct cluster_coverage *coverage;
-    bool lacks_writes;   /* versions or generations skip in the log */
+    kind_set kinds;              /* of its workloads */
+    LIST(enum channel) channels; /* that those rest on */
+    bool lacks_writes;           /* the log has lost some that concern a workload */
     const char *summary; /* "audit log with bodies, 2026-12-25 06:17:52 to 06:19:01 UTC, no gaps" */
     text_list details;   /* each gap; the audit levels, where they differ */
     LIST(struct open_question) blind_spots;

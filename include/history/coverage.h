@@ -33,16 +33,22 @@ struct file_cut {
     moment after;         /* its last audit record; unknown if it has none */
 };
 
-/* The classes of write that audit policies treat differently. */
+/* The classes of write that audit policies treat differently: one for each kind, and the status of
+ * pods apart. */
 enum channel {
-    CHANNEL_DEPLOYMENTS,
-    CHANNEL_REPLICA_SETS,
-    CHANNEL_PODS,
-    CHANNEL_POD_STATUS,
-    CHANNEL_SERVICES,
-    CHANNEL_EVENTS,
+    CHANNEL_DEPLOYMENTS = KIND_DEPLOYMENT,
+    CHANNEL_REPLICA_SETS = KIND_REPLICA_SET,
+    CHANNEL_PODS = KIND_POD,
+    CHANNEL_SERVICES = KIND_SERVICE,
+    CHANNEL_EVENTS = KIND_EVENT,
+    CHANNEL_POD_STATUS = KIND_COUNT,
     CHANNEL_COUNT
 };
+
+static inline enum channel channel_of_kind(enum kind kind)
+{
+    return (enum channel)kind;
+}
 
 struct cluster_coverage {
     symbol cluster;

@@ -41,11 +41,23 @@ static amount measure_status(const struct life *set, const struct state *state)
     return status ? status->replicas : AMOUNT_UNKNOWN;
 }
 
+static amount measure_present(const struct life *pod, const struct state *state)
+{
+    (void)pod;
+    const struct standing *standing = &state->standing;
+    return standing->active == TRUTH_YES || standing->terminating == TRUTH_YES ||
+                   pod_is_finished(state->facts->pod)
+               ? 1
+               : AMOUNT_UNKNOWN;
+}
+
 /* The known pods of a ReplicaSet; or those that a Deployment's known ReplicaSets count. */
 static level_list pods_below(struct builder *builder, const struct life *owner)
 {
     return levels_of(builder, owner,
-                     owned_kind(owner) == KIND_REPLICA_SET ? measure_status : measure_active);
+                     owned_kind(owner) == KIND_REPLICA_SET   ? measure_status
+                     : counted_by(owner) == COUNTED_ALL_PODS ? measure_present
+                                                             : measure_active);
 }
 
 /* The part of the state's time in which its counter agrees with what is known to be there.

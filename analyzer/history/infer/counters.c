@@ -5,6 +5,7 @@
 #include "base/bisect.h"
 #include "history/infer/infer.h"
 #include "history/infer/track.h"
+#include "history/logged.h"
 
 /* A time in which a counter is above or below what the pods make. */
 struct dispute {
@@ -13,12 +14,6 @@ struct dispute {
 };
 
 typedef LIST(struct dispute) dispute_list;
-
-enum counted counted_by(const struct life *owner)
-{
-    const struct workload_kind *kind = workload_kind_of(owner->kind);
-    return !kind ? COUNTED_ACTIVE_PODS : kind->pins_pods ? COUNTED_NODES : COUNTED_ALL_PODS;
-}
 
 /* Where a counter takes in the pods that are leaving, each of those may or may not be in it. */
 static amount term_of(const struct state *state, enum track_field field)

@@ -1,44 +1,6 @@
-/* A Deployment's replicas where no body shows them, from its generation and its ReplicaSets. */
+/* A workload's replicas where no body shows them, from its ReplicaSets. */
 #include "history/infer/infer.h"
 #include "history/infer/track.h"
-
-/* When the revision began, if it has a ReplicaSet of its own; else MOMENT_NEVER. */
-static moment revision_began(const struct life *workload, int32_t revision)
-{
-    const char *history = workload_kind_of(workload->kind)->history_annotation;
-    for (size_t i = 0; i < workload->owned.count; i++) {
-        const struct life *set = workload->owned.items[i];
-        const struct state *last = life_last_state(set);
-        if (last->revision == revision && moment_known(set->created) &&
-            !(history && state_annotation(last, history)))
-            return set->states.items[0].at;
-    }
-    return MOMENT_NEVER;
-}
-
-/* Each revision takes one generation. With none to spare, the spec last changed when the revision
- * began. That write may have changed anything else too, so nothing follows for the time before. */
-static void infer_unchanged(struct builder *builder, struct life *workload)
-{
-    for (size_t i = workload->states.count; i-- > 1;) {
-        struct state shown = workload->states.items[i];
-        if (!shown.spec || !state_knows(&shown, FACT_GENERATION) || !shown.facts->generation ||
-            shown.facts->generation > GREATER(shown.revision, 1))
-            continue;
-        moment since = shown.facts->generation == 1 ? MOMENT_UNKNOWN
-                                                    : revision_began(workload, shown.revision);
-        if (since >= shown.at)
-            return;
-        for (size_t j = track_split(builder, workload, since, shown.proof);
-             workload->states.items[j].at < shown.at; j++) {
-            if (!workload->states.items[j].spec)
-                workload->states.items[j].spec = shown.spec;
-        }
-        track_fill(builder, workload, (struct interval){since, shown.at}, FIELD_REPLICAS,
-                   shown.replicas, shown.proof);
-        return;
-    }
-}
 
 static amount measure_replicas(const struct life *set, const struct state *state)
 {
@@ -152,8 +114,6 @@ static moment known_to_exist_until(const struct tracked_object *workload)
 void infer_desired(struct builder *builder, struct tracked_object *tracked)
 {
     struct life *workload = &tracked->life;
-    if (!tracked->working->is_exact)
-        infer_unchanged(builder, workload);
     if (!lacks_replicas(workload))
         return;
     const struct state *specified = life_last_with_spec(workload);

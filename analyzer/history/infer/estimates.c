@@ -7,9 +7,12 @@
  */
 static moment constant_until(struct builder *builder, const struct life *life, size_t first)
 {
+    if (life->states.items[first].marks_loss)
+        return MOMENT_UNKNOWN;
     moment logged = logged_around(builder, life->kind, life->states.items[first].at).until;
     for (size_t i = first + 1; i < life->states.count && life->states.items[i].at <= logged; i++) {
-        if (write_reach(builder, life->states.items[i].write) & FACT_REPLICAS)
+        if (life->states.items[i].marks_loss ||
+            (write_reach(builder, life->states.items[i].write) & FACT_REPLICAS))
             return life->states.items[i].at;
     }
     return logged >= builder->history->end ? MOMENT_NEVER : logged;

@@ -16,6 +16,7 @@ bool rises_from_nothing(const struct builder *builder, const struct tracked_obje
 void infer_life_start(struct builder *builder, struct tracked_object *tracked);
 void infer_pod_presence(struct builder *builder, struct tracked_object *pod);
 void infer_pod_readiness(struct builder *builder, struct tracked_object *pod);
+void end_before_successor(struct builder *builder, struct tracked_object *pod);
 void infer_census(struct builder *builder, struct tracked_object *owner);
 
 /* Records that the log has lost. The last two act only once some loss is known. */
@@ -25,6 +26,7 @@ void doubt_miscounted_pods(struct builder *builder, struct tracked_object *owner
 void doubt_lingering_pod(struct builder *builder, struct tracked_object *pod);
 
 void infer_requested(struct builder *builder, struct tracked_object *replica_set);
+void infer_unchanged(struct builder *builder, struct tracked_object *workload);
 void infer_desired(struct builder *builder, struct tracked_object *workload);
 
 #endif

@@ -33,6 +33,36 @@ static size_t backdate(struct builder *builder, struct life *pod, size_t first, 
     return shown;
 }
 
+/* The first time from `at` on that its owner's count of ready pods changes; else MOMENT_NEVER. */
+static moment recounted_at(const struct life *owner, moment at)
+{
+    for (size_t i = owner ? GREATER(life_states_until(owner, at - 1), 1) : 0;
+         owner && i < owner->states.count && owner->states.items[i].at < at + THROTTLING_LIMIT;
+         i++) {
+        const struct state *state = &owner->states.items[i];
+        const struct workload_status *old = state_workload_status(owner, state - 1),
+                                     *new = state_workload_status(owner, state);
+        if (new && (!old || old->ready != new->ready))
+            return state->at;
+    }
+    return MOMENT_NEVER;
+}
+
+/* A kubelet may store a condition well after the time that it writes into it, but before the owner
+ * counts it. */
+static size_t backdate_flip(struct builder *builder, struct life *pod, size_t first, size_t shown,
+                            moment at)
+{
+    shown = backdate(builder, pod, first, shown, at, FACTS_OF_STATUS);
+    struct state later = pod->states.items[shown];
+    moment counted = recounted_at(later.owner, at);
+    size_t count = pod->states.count;
+    if (counted < later.at)
+        track_forget(builder, pod, (struct interval){at, counted}, FIELD_READY,
+                     readiness_in(&later)->status == TRUTH_YES);
+    return shown + pod->states.count - count;
+}
+
 /* When the deletion that a body shows was asked for, if no logged write did that. */
 static moment unlogged_deletion(const struct state *before, const struct state *state)
 {
@@ -88,7 +118,7 @@ void mend_lost_writes(struct builder *builder, struct tracked_object *tracked)
                                         readiness_in(&pod->states.items[last_flip - 1]))
             last_flip--;
         if (is_logged_from(builder, state - 1, flipped))
-            i = backdate(builder, pod, last_flip, i, flipped, FACTS_OF_STATUS);
+            i = backdate_flip(builder, pod, last_flip, i, flipped);
         if (was_deleted)
             i = backdate(builder, pod, whole, i, asked, FACT_DELETING);
         whole = i;
@@ -101,8 +131,10 @@ void doubt_lingering_pod(struct builder *builder, struct tracked_object *tracked
     struct life *pod = &tracked->life;
     struct state last = *life_last_state(pod);
     if (!builder->loses_records || !last.is_deleting || last.is_gone || !last.write ||
-        !moment_known(last.facts->deleting) ||
-        last.facts->deleting + GRACE_EXTENSION > builder->history->end)
+        !moment_known(last.facts->deleting))
+        return;
+    if (last.facts->deleting + GRACE_EXTENSION > builder->history->end &&
+        !tracked->working->is_missed_after_log)
         return;
     track_forget(builder, pod, (struct interval){last.at + 1, MOMENT_NEVER}, FIELD_TERMINATING, 1);
     if (tracked->working->is_missed_after_log)

@@ -55,6 +55,26 @@ static bool has_event(const struct life *pod, const char *reason)
     return false;
 }
 
+/* The pod that took its name, if the name is a real one and not just the prefix of one. */
+static const struct life *successor_of(const struct tracked_object *pod)
+{
+    const struct tracked_object *next = pod->working->successor;
+    return next && !text_ends_with(pod->life.name, "-") &&
+                   next->life.states.items[0].at > pod->life.states.items[0].at
+               ? &next->life
+               : NULL;
+}
+
+void end_before_successor(struct builder *builder, struct tracked_object *pod)
+{
+    const struct life *next = successor_of(pod);
+    const life_entry_list *entries = &pod->working->entries;
+    moment last = entries->count ? LIST_LAST(*entries).at : MOMENT_UNKNOWN;
+    if (next && life_gone_at(&pod->life) > next->states.items[0].at)
+        track_end(builder, &pod->life, GREATER(next->states.items[0].at, last + 1),
+                  next->states.items[0].proof);
+}
+
 /* When a pod that no record shows deleted was last known to be active. */
 static moment last_known_active(const struct builder *builder, const struct tracked_object *pod)
 {
@@ -66,7 +86,7 @@ static moment last_known_active(const struct builder *builder, const struct trac
         if (life->states.items[i].standing.active == TRUTH_YES)
             until = GREATER(until, life->states.items[i].at);
     }
-    if (pod->working->missing_from || pod->working->may_be_deleted)
+    if (pod->working->missing_from || pod->working->may_be_deleted || successor_of(pod))
         return until;
     /* Its deletion would have been logged, and the stopping of a running container recorded. */
     moment logged = logged_around(builder, KIND_POD, until).until;

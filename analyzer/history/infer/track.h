@@ -84,15 +84,6 @@ void track_set_whole(struct builder *builder, struct life *owner, struct interva
 /* Some write to this life, or to what it owns, is not in the log. */
 void note_loss(struct builder *builder, const struct life *life);
 
-/* What the counters in the status of an owner of pods count. */
-enum counted {
-    COUNTED_ACTIVE_PODS,
-    COUNTED_ALL_PODS, /* also those that have finished or are being deleted */
-    COUNTED_NODES,    /* that should have a pod and have one, whatever its state */
-};
-
-enum counted counted_by(const struct life *owner);
-
 /* Whether all that `owner` owns is known throughout. */
 bool track_is_whole(const struct life *owner, struct interval during);
 

@@ -2,7 +2,7 @@
  * shows its end only where the dump evidently would have held it. */
 #include "history/order/order.h"
 
-/* The Deployment that a life belongs to, or else the highest of its owners. */
+/* The workload that a life belongs to, or else the highest of its owners. */
 static const struct tracked_object *family_of(const struct tracked_object *tracked)
 {
     while (tracked->working->presumed_owner)
@@ -24,9 +24,6 @@ struct search {
 };
 
 static const char never_dumped;
-
-static const kind_set ROLLOUT_KINDS =
-    KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD);
 
 static moment last_seen(const struct tracked_object *tracked)
 {
@@ -96,18 +93,30 @@ static void mark_missing(const struct search *search, const struct dump_view *sn
     }
 }
 
+/* The kinds of each workload that the dump holds with all that they own and count. */
+static kind_set whole_families_in(kind_set dumped)
+{
+    kind_set whole = 0;
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        kind_set family =
+            KIND_BIT(kind->kind) | KIND_BIT(kind_owned_by(kind->kind)) | KIND_BIT(KIND_POD);
+        whole |= (dumped & family) == family ? family : 0;
+    }
+    return whole;
+}
+
 static void search_snapshot(const struct search *search, const struct dump_view *snapshot)
 {
     const struct table *earlier = table_get(&search->forerunners, TABLE_KEY(snapshot));
     for (size_t i = 0; earlier && i < earlier->entries.count; i++)
         mark_missing(search, snapshot, earlier->entries.items[i].value, snapshot->kinds);
 
-    bool is_broad = (snapshot->kinds & ROLLOUT_KINDS) == ROLLOUT_KINDS;
-    if (is_broad)
-        mark_missing(search, snapshot, &never_dumped, ROLLOUT_KINDS);
+    kind_set broad = whole_families_in(snapshot->kinds);
+    mark_missing(search, snapshot, &never_dumped, broad);
     for (size_t i = 0; i < snapshot->members.count; i++)
         mark_missing(search, snapshot, family_of(snapshot->members.items[i])->life.name,
-                     is_broad ? ROLLOUT_KINDS : KIND_BIT(KIND_DEPLOYMENT));
+                     broad | workload_kinds());
 }
 
 void find_absences(struct builder *builder)

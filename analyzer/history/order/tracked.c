@@ -46,6 +46,9 @@ static void join_lineage(struct builder *builder, struct tracked_object *tracked
     memmove(own + 1, own, younger * sizeof *own);
     *own = tracked;
     tracked->working->namesake = place ? own[-1] : NULL;
+    tracked->working->successor = younger ? own[1] : NULL;
+    if (place)
+        own[-1]->working->successor = tracked;
     if (younger)
         own[1]->working->namesake = tracked;
 }

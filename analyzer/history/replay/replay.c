@@ -73,6 +73,16 @@ static bool follows_in_stream(const struct life_entry *previous, const struct li
            (snapshot->is_stream || snapshot->has_repeats);
 }
 
+/* A dump with a newer version may just be later than the log, unless that is known to lose some. */
+static bool has_lost_write(const struct replay *replay, const struct life_entry *next)
+{
+    if (next->snapshot)
+        return replay->builder->loses_records && kind_keeps_pods(replay->tracked->life.kind) &&
+               replay->version && next->observation->version > replay->version;
+    return replay->tracked->working->skips_writes &&
+           skips_a_write(replay->builder, replay->previous->observation, next->observation);
+}
+
 static void bridge(struct replay *replay, const struct life_entry *next)
 {
     const struct life_entry *previous = replay->previous;
@@ -86,8 +96,7 @@ static void bridge(struct replay *replay, const struct life_entry *next)
         moment resumed = logged_around(replay->builder, kind, next->at).from;
         if (resumed > until + 1 && resumed < next->at)
             push_inferred(replay, resumed);
-    } else if (replay->tracked->working->skips_writes && previous->at < next->at &&
-               skips_a_write(replay->builder, previous->observation, next->observation)) {
+    } else if (previous->at < next->at && has_lost_write(replay, next)) {
         replay->state.marks_loss = true;
         forget_unseen(replay, previous->at + 1, next->observation);
         replay->state.marks_loss = false;

@@ -88,11 +88,22 @@ static struct share pod_share(const struct tally *pod, moment at)
     return share;
 }
 
+/* Whether the counters may take in pods that are leaving, or leave out a node's second. */
+static bool counts_other_pods(const struct life *owner, const struct workload_status *status,
+                              const struct share *owned)
+{
+    enum counted counted = counted_by(owner);
+    return (counted != COUNTED_ACTIVE_PODS && total(owned, TERMINATING) != 0) ||
+           (counted == COUNTED_NODES && owned->known[ACTIVE] > status->replicas);
+}
+
 /* The sum over what an owner owns; where that is unknown, its own status counters stand in. */
 static struct share owner_share(const struct life *owner, const struct state *state,
                                 const struct share *owned)
 {
     const struct workload_status *status = lasting_status(owner, state);
+    if (status && counts_other_pods(owner, status, owned))
+        status = NULL;
     const amount counters[MEASURES] = {AMOUNT_UNKNOWN, status ? status->replicas : AMOUNT_UNKNOWN,
                                        status ? status->ready : AMOUNT_UNKNOWN,
                                        status ? status->available : AMOUNT_UNKNOWN,

@@ -55,9 +55,11 @@ static json_t *json_from_statement(const struct statement *statement)
     for (size_t i = 0; i < coverage->dumps.count; i++)
         json_push(dumps, json_from_moment(coverage->dumps.items[i]));
     json_t *levels = json_object();
-    for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++)
+    for (size_t i = 0; i < statement->channels.count; i++) {
+        enum channel channel = statement->channels.items[i];
         json_put(levels, channel_name(channel),
                  json_from_text(channel_level_name(coverage, channel)));
+    }
     json_t *spots = json_array();
     for (size_t i = 0; i < statement->blind_spots.count; i++) {
         json_t *spot = json_object();

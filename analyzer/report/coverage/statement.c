@@ -12,15 +12,7 @@
 
 const char *channel_name(enum channel channel)
 {
-    static const char *const names[CHANNEL_COUNT] = {
-        [CHANNEL_DEPLOYMENTS] = "deployments",
-        [CHANNEL_REPLICA_SETS] = "replicasets",
-        [CHANNEL_PODS] = "pods",
-        [CHANNEL_POD_STATUS] = "pods/status",
-        [CHANNEL_SERVICES] = "services",
-        [CHANNEL_EVENTS] = "events",
-    };
-    return names[channel];
+    return channel == CHANNEL_POD_STATUS ? "pods/status" : kind_resource((enum kind)channel);
 }
 
 /* LEVEL_COUNT if the log has no write to the channel. */
@@ -49,22 +41,31 @@ static bool has_log(const struct cluster_coverage *coverage)
     return moment_known(coverage->log.from);
 }
 
+static unsigned level_bit(const struct cluster_coverage *coverage, enum channel channel)
+{
+    return channel_is_logged(coverage, channel) ? 1U << level_of(coverage, channel) : 0;
+}
+
+static unsigned owners_levels(const struct cluster_coverage *coverage)
+{
+    unsigned levels = level_bit(coverage, CHANNEL_REPLICA_SETS);
+    for (size_t i = 0; i < workload_kind_count(); i++)
+        levels |= level_bit(coverage, channel_of_kind(workload_kind_at(i)->kind));
+    return levels;
+}
+
 /* The levels at which the channels that a timeline is made of were logged, one bit each. */
 static unsigned core_levels(const struct cluster_coverage *coverage)
 {
-    unsigned levels = 0;
-    for (enum channel channel = 0; channel <= CHANNEL_POD_STATUS; channel++) {
-        if (channel_is_logged(coverage, channel))
-            levels |= 1U << level_of(coverage, channel);
-    }
-    return levels;
+    unsigned pods = level_bit(coverage, CHANNEL_PODS) | level_bit(coverage, CHANNEL_POD_STATUS);
+    return pods | owners_levels(coverage);
 }
 
 static const char *log_text(const struct cluster_coverage *coverage)
 {
     switch (core_levels(coverage)) {
     case 0:
-        return "audit log with no write to a Deployment or a pod";
+        return "audit log with no write to a workload or a pod";
     case 1U << LEVEL_METADATA:
         return "audit log without bodies";
     case 1U << LEVEL_REQUEST:
@@ -74,16 +75,6 @@ static const char *log_text(const struct cluster_coverage *coverage)
     default:
         return "audit log with some bodies";
     }
-}
-
-static bool lacks_writes(const struct timeline *timeline, const struct cluster_coverage *coverage)
-{
-    for (size_t i = 0; has_log(coverage) && i < timeline->workloads.count; i++) {
-        const struct workload *workload = timeline->workloads.items[i];
-        if (workload->history->coverage == coverage && workload->has_lost_records)
-            return true;
-    }
-    return false;
 }
 
 static int64_t longest_silence(const struct view *view, const struct cluster_coverage *coverage)
@@ -153,12 +144,14 @@ static const char *summarise(const struct view *view, const struct statement *st
     return prose_join(arena, parts, COUNT_OF(parts));
 }
 
-static const char *levels_text(struct arena *arena, const struct cluster_coverage *coverage)
+static const char *levels_text(struct arena *arena, const struct statement *statement)
 {
+    const struct cluster_coverage *coverage = statement->coverage;
     struct buffer out = {0};
     for (enum audit_level level = 0; level <= LEVEL_COUNT; level++) {
         text_list names = {0};
-        for (enum channel channel = 0; channel < CHANNEL_COUNT; channel++) {
+        for (size_t i = 0; i < statement->channels.count; i++) {
+            enum channel channel = statement->channels.items[i];
             if (level_of(coverage, channel) == level)
                 LIST_PUSH(arena, names, channel_name(channel));
         }
@@ -212,7 +205,7 @@ static void add_details(const struct view *view, struct statement *statement)
 
     unsigned levels = core_levels(coverage);
     if (has_log(coverage) && (view->verbose || (levels & (levels - 1)) != 0))
-        LIST_PUSH(arena, statement->details, levels_text(arena, coverage));
+        LIST_PUSH(arena, statement->details, levels_text(arena, statement));
 }
 
 static void add_blind_spot(struct arena *arena, struct statement *statement, const char *question,
@@ -224,12 +217,11 @@ static void add_blind_spot(struct arena *arena, struct statement *statement, con
 static void add_blind_spots_of_log(struct arena *arena, struct statement *statement)
 {
     const struct cluster_coverage *coverage = statement->coverage;
-    if (level_of(coverage, CHANNEL_DEPLOYMENTS) == LEVEL_METADATA ||
-        level_of(coverage, CHANNEL_REPLICA_SETS) == LEVEL_METADATA)
+    if (owners_levels(coverage) & 1U << LEVEL_METADATA)
         add_blind_spot(arena, statement, "what each write changed, nor exact counts", NEEDS_BODIES);
     else if (level_of(coverage, CHANNEL_POD_STATUS) == LEVEL_METADATA)
         add_blind_spot(arena, statement, "exactly when pods were ready", NEEDS_BODIES);
-    else if (level_of(coverage, CHANNEL_DEPLOYMENTS) == LEVEL_REQUEST ||
+    else if (owners_levels(coverage) & 1U << LEVEL_REQUEST ||
              level_of(coverage, CHANNEL_PODS) == LEVEL_REQUEST)
         add_blind_spot(arena, statement, "for certain what the server stored", NEEDS_BODIES);
 
@@ -250,6 +242,17 @@ static void add_blind_spots_of_log(struct arena *arena, struct statement *statem
                        "its earlier rotations");
 }
 
+static const char *dump_of(struct arena *arena, kind_set kinds)
+{
+    struct buffer resources = {0};
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++) {
+        if (kinds & KIND_BIT(kind))
+            buffer_join(&resources, ",", kind_resource(kind));
+    }
+    return arena_format(arena, "a dump ('kubectl get %s -o json')",
+                        buffer_finish(&resources, arena));
+}
+
 static void add_blind_spots(struct arena *arena, struct statement *statement)
 {
     const struct cluster_coverage *coverage = statement->coverage;
@@ -264,10 +267,37 @@ static void add_blind_spots(struct arena *arena, struct statement *statement)
     add_blind_spot(arena, statement, "who made a change, nor exact past counts", NEEDS_LOG);
     if (!has_events)
         add_blind_spot(arena, statement, "what happened to pods that are gone", NEEDS_EVENTS);
-    kind_set tree = KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD);
+    kind_set tree = KIND_BIT(KIND_POD);
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        if (statement->kinds & KIND_BIT(kind->kind))
+            tree |= KIND_BIT(kind->kind) | KIND_BIT(kind->revision_kind);
+    }
     if ((coverage->dumped_kinds & tree) != tree)
-        add_blind_spot(arena, statement, "the whole of what runs now",
-                       "a dump ('kubectl get deployments,replicasets,pods -o json')");
+        add_blind_spot(arena, statement, "the whole of what runs now", dump_of(arena, tree));
+}
+
+/* Deployments count as present where no workload is. */
+static void find_channels(struct arena *arena, const struct timeline *timeline,
+                          struct statement *statement)
+{
+    static const enum channel common[] = {CHANNEL_REPLICA_SETS, CHANNEL_PODS, CHANNEL_POD_STATUS,
+                                          CHANNEL_SERVICES, CHANNEL_EVENTS};
+    for (size_t i = 0; i < timeline->workloads.count; i++) {
+        const struct workload *workload = timeline->workloads.items[i];
+        if (workload->history->coverage != statement->coverage)
+            continue;
+        statement->kinds |= KIND_BIT(workload->life->kind);
+        statement->lacks_writes |= has_log(statement->coverage) && workload->has_lost_records;
+    }
+    statement->kinds = statement->kinds ? statement->kinds : KIND_BIT(KIND_DEPLOYMENT);
+    for (size_t i = 0; i < workload_kind_count(); i++) {
+        enum kind kind = workload_kind_at(i)->kind;
+        if (kind == KIND_DEPLOYMENT || statement->kinds & KIND_BIT(kind))
+            LIST_PUSH(arena, statement->channels, channel_of_kind(kind));
+    }
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        LIST_PUSH(arena, statement->channels, common[i]);
 }
 
 statement_list coverage_statements(const struct view *view)
@@ -278,8 +308,8 @@ statement_list coverage_statements(const struct view *view)
         const struct cluster_coverage *coverage = timeline->coverage.clusters.items[i];
         if (!filter_names_cluster(view->filter->cluster, coverage->cluster))
             continue;
-        struct statement statement = {.coverage = coverage,
-                                      .lacks_writes = lacks_writes(timeline, coverage)};
+        struct statement statement = {.coverage = coverage};
+        find_channels(view->arena, timeline, &statement);
         statement.summary = summarise(view, &statement);
         statement_add_flaws(view, &statement);
         add_details(view, &statement);
