@@ -82,3 +82,16 @@ text_list phrase_history_unknowns(const struct view *view)
     narrowed.ruling = &ruling;
     return phrase_unknowns(&narrowed, false);
 }
+
+const char *phrase_unknowns_line(const struct view *view)
+{
+    const unknown_list *unknowns = &view->ruling->unknowns;
+    lack_list lacks = gather(view->arena, unknowns);
+    if (!lacks.count)
+        return NULL;
+    const struct lack *first = lacks.items[0];
+    if (lacks.count == 1)
+        return describe(view, first, false);
+    return arena_format(view->arena, "%zu checks, of which %zu need%s %s (-v lists all)",
+                        unknowns->count, first->count, first->count == 1 ? "s" : "", first->needs);
+}

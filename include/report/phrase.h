@@ -49,6 +49,9 @@ text_list phrase_caveats(const struct view *view);
  * `in_full` every rule and object is named. */
 text_list phrase_unknowns(const struct view *view, bool in_full);
 
+/* All of them in one line, with the evidence that would settle the most; NULL with none. */
+const char *phrase_unknowns_line(const struct view *view);
+
 /* In brief, and of the history rules alone: what a review could not decide. */
 text_list phrase_history_unknowns(const struct view *view);
 

@@ -16,20 +16,22 @@ static const size_t most_per_rule[] = {
 
 #define MOST_NAMED 3
 #define MOST_SOURCES 2
-#define MOST_UNKNOWNS 3
 #define MOST_UNEXAMINED 10
 #define MOST_LAPSES 10
 
 /* After more findings than this, the verdict has scrolled away and is given again. */
 #define SCREENFUL 4
 
+/* The longest labels are those of origins, which only history findings have. */
 #define LABEL_WIDTH 7
+#define HISTORY_LABEL_WIDTH 9
 
-static void write_labelled(const struct view *view, const char *label, const char *text)
+static void write_labelled(const struct view *view, const struct finding *finding,
+                           const char *label, const char *text)
 {
+    int width = finding->rule->group == GROUP_HISTORY ? HISTORY_LABEL_WIDTH : LABEL_WIDTH;
     fputs("  ", view->out);
-    style_print(view, STYLE_FAINT, "%s%-*s", label, LABEL_WIDTH - (int)strlen(label),
-                *label ? ":" : "");
+    style_print(view, STYLE_FAINT, "%s%-*s", label, width - (int)strlen(label), *label ? ":" : "");
     escape_write(view->out, MARKUP_TERMINAL, text);
     fputc('\n', view->out);
 }
@@ -50,7 +52,7 @@ static void write_citations(const struct view *view, const struct finding *findi
     size_t count = finding->citations.count;
     count = view->verbose ? count : LESSER(count, MOST_SOURCES);
     for (size_t i = first; i < count; i++)
-        write_labelled(view, i == first ? "seen" : "",
+        write_labelled(view, finding, i == first ? "seen" : "",
                        describe_citation(view, &finding->citations.items[i]));
 }
 
@@ -65,14 +67,14 @@ void finding_write_text(const struct view *view, const struct finding *finding)
     bool has_place = finding->rule->group != GROUP_HISTORY && finding->citations.count &&
                      !finding_place(finding).audit_id;
     if (has_place)
-        write_labelled(view, "at", describe_citation(view, &finding->citations.items[0]));
+        write_labelled(view, finding, "at", describe_citation(view, &finding->citations.items[0]));
     if (finding->quote)
-        write_labelled(view, "",
+        write_labelled(view, finding, "",
                        arena_format(view->arena, "%" PRIu32 " | %s", finding_place(finding).line,
                                     finding->quote));
     labelled_list particulars = phrase_particulars(view, finding);
     for (size_t i = 0; i < particulars.count; i++)
-        write_labelled(view, particulars.items[i].label, particulars.items[i].text);
+        write_labelled(view, finding, particulars.items[i].label, particulars.items[i].text);
     write_citations(view, finding, has_place);
 }
 
@@ -175,6 +177,18 @@ static void write_section(const struct view *view, const char *heading, text_lis
         fprintf(view->out, "  and %zu more (-v lists them)\n", lines.count - shown);
 }
 
+static void write_undecided(const struct view *view)
+{
+    if (view->verbose) {
+        write_section(view, "Undecided:", phrase_unknowns(view, true), SIZE_MAX);
+    } else if (view->ruling->unknowns.count) {
+        fputc('\n', view->out);
+        style_print(view, STYLE_STRONG, "Undecided:");
+        style_print(view, STYLE_PLAIN, " %s", phrase_unknowns_line(view));
+        fputc('\n', view->out);
+    }
+}
+
 static void write_left_out(const struct view *view)
 {
     const char *counts = phrase_left_out(view);
@@ -206,7 +220,7 @@ static size_t write_ruling(const struct view *view)
     }
     write_hidden(view, &selection);
     write_section(view, "Not examined:", phrase_unexamined(view), MOST_UNEXAMINED);
-    write_section(view, "Undecided:", phrase_unknowns(view, view->verbose), MOST_UNKNOWNS);
+    write_undecided(view);
     write_section(view, "To tidy up:", phrase_lapses(view), MOST_LAPSES);
     write_left_out(view);
     phrase_write_configuration(view);

@@ -210,8 +210,11 @@ void state_write_text(const struct view *view)
     for (size_t i = 0; i < timeline->workloads.count; i++) {
         if (!is_shown(view, timeline->workloads.items[i]))
             continue;
+        if (shown++ == 0)
+            prose_write(view, STYLE_FAINT, 0, 0,
+                        "The floor is the fewest ready pods that a strategy allows, and the "
+                        "ceiling the most pods.");
         write_workload(view, timeline->workloads.items[i]);
-        shown++;
     }
     if (shown == 0)
         fputs("\nNo workload is seen to exist then.\n", view->out);
