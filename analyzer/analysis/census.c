@@ -2,13 +2,28 @@
 #include "analysis/analysis.h"
 
 #include "analysis/config.h"
+#include "base/table.h"
+
+/* Rules look at these only for a refusal, so silence on them says nothing about any rollout. */
+#define BYSTANDER_KINDS                                                                            \
+    (KIND_BIT(KIND_OTHER) | KIND_BIT(KIND_EVENT) | KIND_BIT(KIND_CONTROLLER_REVISION) |            \
+     KIND_BIT(KIND_CONFIG_MAP) | KIND_BIT(KIND_SECRET) | KIND_BIT(KIND_CLAIM))
 
 kind_set analysis_judged_kinds(void)
 {
     kind_set kinds = 0;
     for (size_t i = 0; i < rule_count(); i++)
         kinds |= rule_at(i)->on;
-    return kinds;
+    return kinds & ~BYSTANDER_KINDS;
+}
+
+static struct table index_refused(struct arena *arena, const finding_list *findings)
+{
+    struct table roots = {0};
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i]->is_refusal)
+            *table_slot(arena, &roots, TABLE_KEY(findings->items[i]->root)) = findings->items[i];
+    return roots;
 }
 
 static bool is_judged(const struct object *object, kind_set judged_kinds,
@@ -34,14 +49,18 @@ size_t analysis_count_checked(const struct analysis *analysis,
                               const struct analysis_request *request, const struct filter *filter)
 {
     kind_set judged_kinds = analysis_judged_kinds();
+    struct arena scratch = {0};
+    struct table refused = index_refused(&scratch, &analysis->findings);
     size_t count = 0;
     for (size_t i = 0; i < analysis->objects.count; i++) {
         const struct object *object = &analysis->objects.items[i];
         bool is_in_timeline = kind_is_workload(object->kind) && object->origin != ORIGIN_MANIFEST;
         if (!is_in_timeline || !request->with_history)
-            count +=
-                is_judged(object, judged_kinds, request->config) && keeps_object(filter, object);
+            count += (is_judged(object, judged_kinds, request->config) ||
+                      table_get(&refused, TABLE_KEY(object->root))) &&
+                     keeps_object(filter, object);
     }
+    arena_free(&scratch);
     for (size_t i = 0; request->with_history && i < analysis->timeline->workloads.count; i++)
         count += filter_keeps_workload(filter, analysis->timeline->workloads.items[i]);
     return count;

@@ -31,7 +31,10 @@ static const struct object *find_removed(const struct transition *transition,
         return NULL;
     struct member_range before = space_find(transition->space, kind, reference->name);
     const struct object *object = before.count ? before.items[0].object : NULL;
-    return object && object->origin == ORIGIN_MANIFEST && !is_kept(object) ? object : NULL;
+    return object && object->origin == ORIGIN_MANIFEST && !object->lacks_other_side &&
+                   !is_kept(object)
+               ? object
+               : NULL;
 }
 
 static void check(struct verdicts *out, const struct transition *transition)

@@ -318,3 +318,19 @@ Test(change_rules, only_what_a_render_removes_breaks_a_reference)
     expect_verdicts("reference-will-break", cases, COUNT_OF(cases));
 }
 // clang-format on
+
+Test(change_rules, an_object_beside_the_workloads_counts_as_checked_once_it_is_refused)
+{
+    const char *old = DATA("ConfigMap", "immutable: true, data: {a: b}");
+    const char *new = DATA("ConfigMap", "immutable: true, data: {a: c}");
+    cr_expect_eq(json_integer_value(at(run_against("lint", old, new), "checked")), 1);
+    cr_expect_eq(json_integer_value(at(run_against("lint", old, old), "checked")), 0);
+}
+
+Test(change_rules, a_daemon_set_on_no_node_may_roll_with_a_new_template)
+{
+    const char *idle = WORKLOAD(.kind = "DaemonSet", .metadata = APPLIED_WITH(""),
+                                .status = "observedGeneration: 1, desiredNumberScheduled: 0");
+    json_t *report = run_against("plan", idle, WORKLOAD(.kind = "DaemonSet", .image = "web:2"));
+    cr_expect_str_eq(text_at(report, "plans.0.action"), "roll");
+}

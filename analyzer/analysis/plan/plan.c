@@ -145,6 +145,10 @@ static enum truth judge_update(struct planner *planner, struct plan *plan,
     if (partner && plan->object->kind == KIND_DEPLOYMENT && changes != TRUTH_NO)
         plan_as_partner(planner, plan, partner);
 
+    /* A DaemonSet that fits no node now may fit some with its new template. */
+    if (plan->object->kind == KIND_DAEMON_SET && changes != TRUTH_NO && plan->running == 0)
+        plan->running = plan->desired = AMOUNT_UNKNOWN;
+
     const char *hold = find_hold(plan);
     bool is_held = hold || plan->strategy.paused;
     bool has_pods = plan->running != 0 && plan->desired != 0;
