@@ -7,11 +7,16 @@
 #define COMMAND_COLUMN 14
 #define FLAG_COLUMN 32
 
-void help_write_overview(FILE *out)
+#define PROGRAM "rollaudit"
+
+const char *help_program_name(const char *path)
 {
-    fputs("rollaudit: " HELP_PURPOSE ".\n\n"
-          "Usage: rollaudit COMMAND [flags] PATH...\n\nCommands:\n",
-          out);
+    return text_ends_with(path, "kubectl-" PROGRAM) ? "kubectl " PROGRAM : PROGRAM;
+}
+
+void help_write_overview(FILE *out, const char *program)
+{
+    fprintf(out, PROGRAM ": " HELP_PURPOSE ".\n\nUsage: %s COMMAND [flags] PATH...\n\nCommands:\n", program);
     for (size_t i = 0; command_at(i); i++) {
         fprintf(out, "%*s%-*s", INDENT, "", COMMAND_COLUMN - INDENT, command_at(i)->name);
         wrap_write(out, command_at(i)->summary, COMMAND_COLUMN);
@@ -20,9 +25,8 @@ void help_write_overview(FILE *out)
     wrap_write(out, HELP_PATHS, 0);
     fputc('\n', out);
     wrap_write(out, HELP_EXIT_STATUS, 0);
-    fputs("\n\"rollaudit COMMAND --help\" gives a command's flags and examples, and\n"
-          "\"rollaudit --version\" the version.\n",
-          out);
+    fprintf(out, "\n\"%s COMMAND --help\" gives a command's flags and examples, and\n"
+          "\"%s --version\" the version.\n", program, program);
 }
 
 const char *help_flag_spelling(struct arena *arena, enum option option)
@@ -49,15 +53,24 @@ const char *help_flag_text(struct arena *arena, const struct command *command, e
     return buffer_finish(&text, arena);
 }
 
-void help_write_command(FILE *out, const struct command *command)
+static void write_example(FILE *out, const char *program, const struct example *example)
 {
-    fprintf(out, "%s.\n\nUsage: rollaudit %s %s\n\n", command->summary, command->name,
+    fprintf(out, "\n  # %s\n  ", example->purpose);
+    const char *rest = example->line;
+    for (const char *name; (name = strstr(rest, PROGRAM " ")); rest = name + strlen(PROGRAM))
+        fprintf(out, "%.*s%s", (int)(name - rest), rest, program);
+    fprintf(out, "%s\n", rest);
+}
+
+void help_write_command(FILE *out, const char *program, const struct command *command)
+{
+    fprintf(out, "%s.\n\nUsage: %s %s %s\n\n", command->summary, program, command->name,
             command->usage);
     wrap_write(out, command->description, 0);
     if (command->examples)
         fputs("\nExamples:", out);
     for (const struct example *example = command->examples; example && example->line; example++)
-        fprintf(out, "\n  # %s\n  %s\n", example->purpose, example->line);
+        write_example(out, program, example);
 
     fputs("\nFlags:\n", out);
     struct arena arena = {0};

@@ -12,8 +12,11 @@
     "Exit status: 0 if nothing is at or above --fail-on; 1 for findings, from the commands that "  \
     "take --fail-on; 2 if the job could not be done."
 
-void help_write_overview(FILE *out);
-void help_write_command(FILE *out, const struct command *command);
+/* What the user types to start the program at `path`: "rollaudit", or "kubectl rollaudit". */
+const char *help_program_name(const char *path);
+
+void help_write_overview(FILE *out, const char *program);
+void help_write_command(FILE *out, const char *program, const struct command *command);
 
 /* "-o, --output FORMAT", and what the flag does in this command, with its choices. */
 const char *help_flag_spelling(struct arena *arena, enum option option);

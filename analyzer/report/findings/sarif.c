@@ -11,6 +11,9 @@
 #define SARIF_SCHEMA                                                                               \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
+/* GitHub refuses a run with more. */
+#define MOST_RESULTS ((size_t)25000)
+
 static json_t *wrapped(const char *key, json_t *value)
 {
     json_t *map = json_object();
@@ -114,10 +117,27 @@ static json_t *result_of(const struct view *view, const struct finding *finding,
     return map;
 }
 
+/* The findings come worst first, so these are the mildest. */
+static const char *describe_overflow(const struct view *view)
+{
+    const finding_list *findings = &view->ruling->findings;
+    size_t counts[SEVERITY_ERROR + 1] = {0};
+    for (size_t i = MOST_RESULTS; i < findings->count; i++)
+        counts[findings->items[i]->severity]++;
+    struct buffer text = {0};
+    for (int severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--)
+        if (counts[severity])
+            buffer_join(&text, ", ", prose_count(view->arena, counts[severity], severity_name((enum severity)severity)));
+    return arena_format(view->arena, "Left out: %s, since GitHub takes no more than %zu results. The JSON format has them all",
+                        buffer_finish(&text, view->arena), MOST_RESULTS);
+}
+
 static void put_invocation(struct json_writer *writer, const struct view *view)
 {
     json_t *notifications = json_array();
     text_list caveats = phrase_caveats(view);
+    if (view->ruling->findings.count > MOST_RESULTS)
+        LIST_PUSH(view->arena, caveats, describe_overflow(view));
     for (size_t i = 0; i < caveats.count; i++) {
         json_t *notification = wrapped("level", json_string("warning"));
         json_put(notification, "message", message_of(caveats.items[i]));
@@ -145,7 +165,7 @@ void findings_write_sarif(const struct view *view)
     json_writer_put(&writer, "columnKind", json_string("unicodeCodePoints"));
     json_writer_open_list(&writer, "results");
     const char **keys = repository_keys(view);
-    for (size_t i = 0; i < view->ruling->findings.count; i++)
+    for (size_t i = 0; i < LESSER(view->ruling->findings.count, MOST_RESULTS); i++)
         json_writer_put(&writer, NULL, result_of(view, view->ruling->findings.items[i], keys[i]));
     json_writer_finish(&writer);
 }
