@@ -5,7 +5,7 @@
   language: script
   entry: packaging/pre-commit-hook.sh
   args: [.]
-  files: \.(ya?ml|json)$
+  files: (\.(ya?ml|json|tpl)|(^|/)Kustomization)$
   pass_filenames: false
 
 - id: rollaudit-system
@@ -14,5 +14,5 @@
   language: system
   entry: rollaudit lint
   args: [.]
-  files: \.(ya?ml|json)$
+  files: (\.(ya?ml|json|tpl)|(^|/)Kustomization)$
   pass_filenames: false

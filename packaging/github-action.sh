@@ -9,19 +9,41 @@ mkdir -p "$tools"
 cp "$clone/build/rollaudit" "$tools/"
 echo "$tools" >>"$GITHUB_PATH"
 
-set --
-while read -r path; do
-    [ -z "$path" ] || set -- "$@" "$path"
-done <<PATHS
-${INPUT_PATHS:-}
-PATHS
-[ $# -gt 0 ] || exit 0
+# GitHub's own runners have kustomize and helm. Another gets them if it has micromamba.
+"$clone/bootstrap" tools render
+for program in kustomize helm; do
+    command -v $program >/dev/null || [ ! -x "$clone/build/renderers/bin/$program" ] ||
+        cp "$clone/build/renderers/bin/$program" "$tools/"
+done
+PATH=$tools:$PATH
 
-set -- ${INPUT_AGAINST:+"--against=$INPUT_AGAINST"} ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"} \
-    ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} -- "$@"
+# lines PREFIX TEXT: each line of the text that is not blank, after the prefix.
+lines() {
+    printf '%s\n' "$2" | sed -n "s/^[[:space:]]*\([^[:space:]]\)/$1\1/p"
+}
+
+paths=$(lines '' "${INPUT_PATHS:-}")
+[ -n "$paths" ] || exit 0
+set --
+while read -r word; do
+    [ -z "$word" ] || set -- "$@" "$word"
+done <<WORDS
+$(lines --against= "${INPUT_AGAINST:-}")
+$(lines --against-ref= "${INPUT_AGAINST_REF:-}")
+$(lines --only-new= "${INPUT_ONLY_NEW:-}")
+$(lines --values= "${INPUT_VALUES:-}")
+$(lines --set= "${INPUT_SET:-}")
+$(lines --allow-remote= "${INPUT_ALLOW_REMOTE:-}")
+$(lines --baseline= "${INPUT_BASELINE:-}")
+$(lines --fail-on= "${INPUT_FAIL_ON:-}")
+--
+$paths
+WORDS
+
+# The two commands judge alike, and the first has given the complaints and the status.
+summary=lint
+[ -z "${INPUT_AGAINST:-}${INPUT_AGAINST_REF:-}" ] || summary=plan
 status=0
-"$tools/rollaudit" lint -o github "$@" || status=$?
-if [ $status -le 1 ]; then
-    "$tools/rollaudit" lint -o markdown "$@" >>"$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
-fi
+rollaudit lint -o github "$@" || status=$?
+rollaudit $summary -o markdown "$@" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || [ $status -ne 0 ]
 exit $status

@@ -34,11 +34,12 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f 1)
 Depends: ${libraries#shlibs:Depends=}, tzdata
+Recommends: git
 Section: admin
 Priority: optional
 Description: offline auditor of Kubernetes rollouts
- Reads audit logs, dumps, events and manifests, rebuilds what each Deployment,
- ReplicaSet and Pod did, and checks that against the promises of a rollout.
+ Reads audit logs, dumps, events and manifests, rebuilds what each workload
+ and its pods did, and checks that against the promises of a rollout.
 TEXT
 (cd "$root" && find usr -type f | LC_ALL=C sort | xargs md5sum >DEBIAN/md5sums)
 

@@ -10,4 +10,6 @@ if [ ! -x "$clone/build/rollaudit" ]; then
         exit 2
     }
 fi
+# Where `./bootstrap tools render` puts kustomize and helm, for a machine that has none.
+PATH=$PATH:$clone/build/renderers/bin
 exec "$clone/build/rollaudit" lint "$@"

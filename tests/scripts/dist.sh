@@ -65,7 +65,7 @@ install_and_uninstall() {
 
 checksums() {
     exits 0 env -C "$DIST" sha256sum --check SHA256SUMS
-    [ "$(grep -c OK out)" -eq 3 ]
+    [ "$(grep -c OK out)" -eq 4 ]
 }
 
 source_archive() {
@@ -101,18 +101,27 @@ static_binary_in_an_empty_chroot() {
     done
 }
 
+krew_plugin() {
+    grep -q "sha256: \"$(sha256sum <"$STATIC.tar.gz" | cut -d ' ' -f 1)\"" "$DIST/rollaudit.yaml"
+    grep -q "uri: .*/${STATIC##*/}.tar.gz" "$DIST/rollaudit.yaml"
+    tar -xf "$STATIC.tar.gz"
+    [ -s LICENSE ]
+    exits 0 "./$(sed -n 's/ *bin: //p' "$DIST/rollaudit.yaml")" --help
+    printed '^Usage: kubectl rollaudit'
+}
+
 git_clone() {
     git -c advice.detachedHead=false clone -q "file://$ROOT" "$SCRATCH/clone"
     make -s -C "$SCRATCH/clone" -j "$(nproc)"
     audits_the_incident "$SCRATCH/clone/build/rollaudit"
 }
 
-# In the clone of the case above. An apt-get and a sudo that do nothing keep the system as it is.
+# In the clone of the case above. Installers that do nothing keep the system as it is.
 github_action() {
     action=$SCRATCH/clone/packaging/github-action.sh
     make_users_repository
     mkdir inert
-    for command in apt-get sudo; do ln -s /bin/true inert/$command; done
+    for command in apt-get micromamba sudo; do ln -s /bin/true inert/$command; done
     PATH=$PWD/inert:$PATH
     export RUNNER_TEMP="$SCRATCH/runner" GITHUB_PATH=path GITHUB_STEP_SUMMARY=summary
     exits 0 "$action"
@@ -127,6 +136,10 @@ github_action() {
     exits 0 env INPUT_FAIL_ON=error "$action"
     exits 2 env INPUT_BASELINE=absent.json "$action"
     exits 2 env INPUT_AGAINST=absent.yaml "$action"
+
+    git -c user.name=test -c user.email=test@example.com commit -qm first
+    exits 0 env INPUT_PATHS='bad ones' INPUT_AGAINST_REF=HEAD INPUT_ONLY_NEW=true "$action"
+    grep -q '^## Plan: .* keeps its pods' summary
 }
 
 # run_hook STATUS ID FOLDER
@@ -152,4 +165,4 @@ pre_commit_hooks() {
 }
 
 run_cases install_and_uninstall checksums source_archive debian_package \
-    static_binary_in_an_empty_chroot git_clone github_action pre_commit_hooks
+    static_binary_in_an_empty_chroot krew_plugin git_clone github_action pre_commit_hooks
