@@ -16,7 +16,8 @@ const char *help_program_name(const char *path)
 
 void help_write_overview(FILE *out, const char *program)
 {
-    fprintf(out, PROGRAM ": " HELP_PURPOSE ".\n\nUsage: %s COMMAND [flags] PATH...\n\nCommands:\n", program);
+    fprintf(out, PROGRAM ": " HELP_PURPOSE ".\n\nUsage: %s COMMAND [flags] PATH...\n\nCommands:\n",
+            program);
     for (size_t i = 0; command_at(i); i++) {
         fprintf(out, "%*s%-*s", INDENT, "", COMMAND_COLUMN - INDENT, command_at(i)->name);
         wrap_write(out, command_at(i)->summary, COMMAND_COLUMN);
@@ -25,8 +26,10 @@ void help_write_overview(FILE *out, const char *program)
     wrap_write(out, HELP_PATHS, 0);
     fputc('\n', out);
     wrap_write(out, HELP_EXIT_STATUS, 0);
-    fprintf(out, "\n\"%s COMMAND --help\" gives a command's flags and examples, and\n"
-          "\"%s --version\" the version.\n", program, program);
+    fprintf(out,
+            "\n\"%s COMMAND --help\" gives a command's flags and examples, and\n"
+            "\"%s --version\" the version.\n",
+            program, program);
 }
 
 const char *help_flag_spelling(struct arena *arena, enum option option)

@@ -14,7 +14,8 @@ static enum exit_status refuse_usage(struct invocation *call, const char *progra
     return STATUS_TROUBLE;
 }
 
-static enum exit_status run_no_command(struct invocation *call, const char *program, text_list words)
+static enum exit_status run_no_command(struct invocation *call, const char *program,
+                                       text_list words)
 {
     const char *first = words.count ? words.items[0] : NULL;
     if (text_equal(first, "--version") || text_equal(first, "version")) {

@@ -17,13 +17,16 @@ Test(forges, sarif_keeps_the_worst_results_that_github_takes_and_counts_the_rest
                       i);
     scratch_file("a.json", buffer_finish(&pods, test_arena()));
     scratch_file("z.yaml", deployment_yaml("z", "z:latest"));
-    const char *counts = shell("cd $T && rollaudit lint -o json . | jq '.findings | length - 25000'").out;
+    const char *counts =
+        shell("cd $T && rollaudit lint -o json . | jq '.findings | length - 25000'").out;
     cr_assert_gt(strtol(counts, NULL, 10), 0);
-    const char *seen = shell("cd $T && rollaudit lint -o sarif . | jq -r '.runs[0] | (.results | length), "
-                             ".results[0].ruleId, .invocations[0].toolExecutionNotifications[].message.text'")
-                           .out;
+    const char *seen =
+        shell("cd $T && rollaudit lint -o sarif . | jq -r '.runs[0] | (.results | length), "
+              ".results[0].ruleId, .invocations[0].toolExecutionNotifications[].message.text'")
+            .out;
     assert_contains(seen, "25000\nimage-tag-mutable\n");
-    assert_contains(seen, arena_format(test_arena(), "Left out: %ld notes", strtol(counts, NULL, 10)));
+    assert_contains(seen,
+                    arena_format(test_arena(), "Left out: %ld notes", strtol(counts, NULL, 10)));
 }
 
 Test(forges, as_a_plugin_the_usage_says_kubectl)

@@ -190,6 +190,13 @@ SEEDS = {
         b"1.5Gi",
         b"2e3",
     ],
+    "render": lambda: [
+        b"resources: [., a.yaml, 'git@a.invalid:b']\ntransformers: [kustomization.yaml]\n",
+        b"helmCharts: [{name: a, repo: b, version: '1'}]\nsecretGenerator: [{files: [a=b]}]\n",
+        b"dependencies: [{name: a, repository: 'file://.'}]\n",
+        b'{"$schema": "http://json-schema.org/schema#", "items": {"$ref": "#/a"}}',
+        b"a: ${A}\n---\nb: ${B:=c} $${A}\n",
+    ],
     "config": lambda: [
         path.read_bytes() for path in Path("fixtures/stored").rglob("*rollaudit.yaml")
     ],

@@ -127,9 +127,13 @@ static const char *describe_overflow(const struct view *view)
     struct buffer text = {0};
     for (int severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--)
         if (counts[severity])
-            buffer_join(&text, ", ", prose_count(view->arena, counts[severity], severity_name((enum severity)severity)));
-    return arena_format(view->arena, "Left out: %s, since GitHub takes no more than %zu results. The JSON format has them all",
-                        buffer_finish(&text, view->arena), MOST_RESULTS);
+            buffer_join(
+                &text, ", ",
+                prose_count(view->arena, counts[severity], severity_name((enum severity)severity)));
+    return arena_format(
+        view->arena,
+        "Left out: %s, since GitHub takes no more than %zu results. The JSON format has them all",
+        buffer_finish(&text, view->arena), MOST_RESULTS);
 }
 
 static void put_invocation(struct json_writer *writer, const struct view *view)
