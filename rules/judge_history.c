@@ -1,5 +1,6 @@
 /* Runs the history rules. */
 #include "explain/capacity.h"
+#include "rules/node_text.h"
 #include "rules/prevention.h"
 
 /* One workload for the rules that judge those, or a namespace for the others. */
@@ -36,13 +37,14 @@ static void run_task(void *context, size_t index, struct arena *arena)
     out->arena = arena;
     for (size_t i = 0; i < work->rules.count; i++) {
         out->rule = work->rules.items[i];
-        kind_set judged = out->rule->on ? out->rule->on : KIND_BIT(KIND_DEPLOYMENT);
         if (task->workload && out->rule->check_workload &&
-            judged & KIND_BIT(task->workload->life->kind))
+            out->rule->on & KIND_BIT(task->workload->life->kind))
             out->rule->check_workload(out, task->workload);
         if (!task->workload && out->rule->check_namespace)
             out->rule->check_namespace(out, task->history);
     }
+    if (task->workload)
+        findings_name_nodes(out, task->workload);
 }
 
 static void add_preventions(void *context, size_t index, struct arena *arena)

@@ -13,7 +13,7 @@ kind_set analysis_judged_kinds(void)
 {
     kind_set kinds = 0;
     for (size_t i = 0; i < rule_count(); i++)
-        kinds |= rule_at(i)->on;
+        kinds |= rule_at(i)->group == GROUP_HISTORY ? 0 : rule_at(i)->on;
     return kinds & ~BYSTANDER_KINDS;
 }
 

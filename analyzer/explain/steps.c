@@ -1,5 +1,7 @@
 #include "explain/steps.h"
 
+#include "history/model.h"
+
 const struct step *steps_end(const struct workload *workload)
 {
     size_t count = workload->steps.count;
@@ -14,9 +16,10 @@ bool step_is_exact(const struct workload *workload, const struct step *step)
     return step->after && step->after->write && !step->is_inferred && !follows_inference;
 }
 
-static bool is_fully_counted(const struct counts *counts)
+static bool is_fully_counted(const struct workload *workload, const struct counts *counts)
 {
-    return amount_known(counts->ceiling) && amount_known(counts->requested) &&
+    return amount_known(counts->ceiling) &&
+           (amount_known(counts->requested) || workload->kind->revision_kind != KIND_REPLICA_SET) &&
            amount_known(counts->active) && amount_known(counts->terminating);
 }
 
@@ -32,7 +35,7 @@ struct step_run steps_while(const struct workload *workload, const struct step *
     if (last == final || last[1].at >= workload->deleting_since)
         return run;
     const struct step *next = last + 1;
-    bool is_known = is_fully_counted(next->counts);
+    bool is_known = is_fully_counted(workload, next->counts);
     run.stretch = (struct stretch){.at = first->at,
                                    .seen_until = next->at,
                                    .has_ended = is_known,
@@ -44,8 +47,11 @@ bool workload_may_recreate(const struct workload *workload)
 {
     bool is_known = false;
     for (size_t i = 0; i < workload->life->states.count; i++) {
-        const struct spec *spec = workload->life->states.items[i].spec;
-        if (spec && spec->strategy.type != STRATEGY_ROLLING)
+        const struct state *state = &workload->life->states.items[i];
+        const struct spec *spec = state->spec;
+        if (spec &&
+            (spec->strategy.type == STRATEGY_RECREATE || spec->strategy.type == STRATEGY_UNKNOWN ||
+             (workload->model->explain_removal && state->replicas == 1)))
             return true;
         is_known |= spec != NULL;
     }

@@ -10,7 +10,8 @@ static bool has_readiness_probe(const struct node *containers)
 
 bool rollout_was_unguarded(const struct rollout *rollout)
 {
-    if (rollout->revision < 2 || rollout->trigger == TRIGGER_CREATE || !rollout->spec ||
+    if ((rollout->revision < 2 && !rollout->are_changes_known) ||
+        rollout->trigger == TRIGGER_CREATE || !rollout->spec ||
         rollout->outcome != OUTCOME_COMPLETE || !moment_known(rollout->ended_at))
         return false;
     const struct node *pod = node_get(rollout->spec->template, "spec");

@@ -16,14 +16,43 @@ moment under_way_until(const struct workload *workload, const struct rollout *ro
     return LESSER(is_open ? workload->history->end : rollout->ended_at, workload->deleting_since);
 }
 
-void mark_stall(const struct workload *workload, struct rollout *rollout, moment at,
+/* A pod that was never ready has had that condition since its node took it, or has none yet. */
+static bool was_never_ready(const struct life *pod)
+{
+    const struct state *last = life_last_state(pod);
+    const struct pod_status *status = state_pod_status(pod, last);
+    if (!status || last->standing.active != TRUTH_YES || last->standing.ready != TRUTH_NO)
+        return false;
+    moment placed =
+        GREATER(pod->created, status->scheduled ? status->scheduled->since : MOMENT_UNKNOWN);
+    return !status->ready || status->ready->since <= placed + INFERENCE_SLACK;
+}
+
+bool has_never_served(const struct workload *workload, const struct rollout *rollout,
+                      const struct state *state)
+{
+    const life_list *pods = &rollout->group->pods;
+    if (state != life_last_state(workload->life) || !moment_known(rollout->started_at) ||
+        state_workload_status(workload->life, state)->ready > 0)
+        return false;
+    for (size_t i = 0;
+         i < pods->count && pods->items[i]->created <= rollout->started_at + ANSWER_TIME; i++) {
+        if (moment_known(pods->items[i]->created) && was_never_ready(pods->items[i]))
+            return true;
+    }
+    return false;
+}
+
+void mark_stall(const struct workload *workload, struct rollout *rollout, struct interval during,
                 const struct life *stuck_pod)
 {
+    moment at = during.from;
     if (rollout->stall && rollout->stalled_at <= at)
         return;
     const struct state *state = life_state_at(workload->life, at);
     rollout->stall = state && !state->is_inferred ? state : life_last_state(workload->life);
     rollout->stalled_at = at;
+    rollout->moved_at = during.until;
     rollout->stuck_pod = stuck_pod;
     if (rollout->outcome != OUTCOME_COMPLETE)
         rollout->outcome = OUTCOME_STALLED;
@@ -126,7 +155,8 @@ static void find_stall(const struct workload *workload, struct rollout *rollout,
                                  next < movements->count ? movements->items[next] : MOMENT_NEVER};
         if (LESSER(quiet.until, until) - from >= DEFAULT_DEADLINE &&
             stands_still(workload, rollout, quiet, read_hold)) {
-            mark_stall(workload, rollout, from + DEFAULT_DEADLINE, NULL);
+            mark_stall(workload, rollout, (struct interval){from + DEFAULT_DEADLINE, quiet.until},
+                       NULL);
             return;
         }
         from = quiet.until;

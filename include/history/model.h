@@ -17,8 +17,10 @@ enum rollout_progress {
 /* Why a workload's controller deleted a pod. */
 enum removal {
     REMOVAL_UNKNOWN,
-    REMOVAL_UPDATE,  /* to replace it by one of another revision */
-    REMOVAL_SURPLUS, /* its ordinal or its node is no longer wanted */
+    REMOVAL_UPDATE,          /* to replace it by one of another revision */
+    REMOVAL_HEEDLESS_UPDATE, /* the same, under a policy that does not wait for the other pods */
+    REMOVAL_HANDOVER,        /* its successor was started first, and takes over */
+    REMOVAL_SURPLUS,         /* its ordinal or its node is no longer wanted */
 };
 
 struct workload_model {

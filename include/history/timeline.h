@@ -119,6 +119,7 @@ struct rollout {
      * with no deadline, the state in which it had stood still for too long. */
     const struct state *stall;
     moment stalled_at;
+    moment moved_at; /* with no deadline: when it went on after that stall, or MOMENT_NEVER */
     const struct life *stuck_pod;  /* of another revision, that the stall waits on */
     const struct milestone *abort; /* its last, even if it was then retried */
 };

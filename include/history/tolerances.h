@@ -127,6 +127,9 @@
 /* The default of progressDeadlineSeconds, which serves for whatever has no deadline. */
 #define DEFAULT_DEADLINE (10 * MINUTE)
 
+/* Whoever undoes a StatefulSet's rollout and knows to delete the stuck pod has done so by then. */
+#define STUCK_POD_WAIT MINUTE
+
 /* After a first burst, a kubelet writes one Event about a pod in this time. */
 #define EVENT_THROTTLE (5 * MINUTE)
 

@@ -41,7 +41,7 @@ struct rule {
      * compares each with `running`. History rules have none. */
     const char *bad, *good, *running;
 
-    kind_set on;    /* the kinds that a manifest or change rule is called for */
+    kind_set on;    /* the kinds that it is called for; of a history rule, those of workload */
     kind_set needs; /* the other kinds without which its silence shows nothing */
 
     /* A history finding that describes how things stand, and not a past incident. */

@@ -33,12 +33,12 @@ static void judge_adopted_set(struct verdicts *out, const struct life *replica_s
     if (!cut)
         return;
 
-    struct finding *finding = life_finding(
-        out, replica_set, "had no owner; Deployment %s adopted it and scaled it from %d to %d",
-        adoption->owner->name, adoption[-1].replicas, cut->replicas);
+    struct finding *finding =
+        life_finding(out, replica_set, "had no owner; %s %s adopted it and scaled it from %d to %d",
+                     kind_name(adoption->owner->kind), adoption->owner->name, adoption[-1].replicas,
+                     cut->replicas);
     finding_cover(finding, stretch_ended(adoption->at, cut->at));
-    finding->detail =
-        "its labels match the Deployment's selector, so it counted as an old revision";
+    finding->detail = "its labels match that selector, so it counted as an old revision";
     finding_cite_record(out, finding, adoption->proof, "the adoption");
     finding_cite_record(out, finding, cut->proof, "the scale-down");
 
@@ -140,6 +140,7 @@ const struct rule rule_adopted_and_removed = {
            "such a ReplicaSet as an old revision, and a ReplicaSet counts such a pod against its "
            "replicas.",
     .fix = "Give each workload labels that no other selector matches.",
+    .on = WORKLOADS_WITH_SETS,
     .needs = ROLLOUT_KINDS,
     .check_namespace = check,
 };

@@ -121,6 +121,7 @@ const struct rule rule_eviction_blocked = {
         "It is a note where a retry soon succeeded, since then the budget only paced the drain.",
     .fix = "Let the budget allow one disruption when all replicas are healthy, and mend the pods "
            "that are not.",
+    .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,
 };

@@ -14,6 +14,12 @@ static bool is_over(const struct counts *counts)
     return amount_known(counts->ceiling) && footprint(counts) > counts->ceiling;
 }
 
+/* A node that is no longer wanted may keep its pod, which has nothing to do with shutting down. */
+static bool is_over_by_terminating(const struct counts *counts)
+{
+    return is_over(counts) && counts->active <= counts->ceiling;
+}
+
 static void report(struct verdicts *out, const struct workload *workload, const struct step *first,
                    struct step_run run)
 {
@@ -35,11 +41,13 @@ static void report(struct verdicts *out, const struct workload *workload, const 
 
 static void check(struct verdicts *out, const struct workload *workload)
 {
+    bool (*exceeds)(const struct counts *) =
+        workload->kind->pins_pods ? is_over_by_terminating : is_over;
     for (const struct step *step = workload->steps.items, *end = steps_end(workload); step != end;
          step++) {
-        if (!is_over(step->counts))
+        if (!exceeds(step->counts))
             continue;
-        struct step_run run = steps_while(workload, step, is_over);
+        struct step_run run = steps_while(workload, step, exceeds);
         if (stretch_length(run.stretch) >= LASTING_FOOTPRINT)
             report(out, workload, step, run);
         step = run.last;
@@ -56,6 +64,7 @@ const struct rule rule_footprint_over_ceiling = {
            "resources, their quota and their connections. Slow shutdowns can double the footprint "
            "of a legal rollout.",
     .fix = "Make the containers exit promptly on SIGTERM, or plan capacity for the peak.",
+    .on = WORKLOADS_WITH_SURGE,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,
 };

@@ -57,13 +57,13 @@ static bool find_kill(const struct life *pod, struct killing *killing)
 }
 
 static void judge(struct verdicts *out, const struct workload *workload,
-                  const struct life *replica_set)
+                  const struct pod_group *group)
 {
     LIST(struct killing) kills = {0};
     struct interval when = {MOMENT_NEVER, MOMENT_UNKNOWN};
-    for (size_t i = 0; i < replica_set->owned.count; i++) {
+    for (size_t i = 0; i < group->pods.count; i++) {
         struct killing killing;
-        if (find_kill(replica_set->owned.items[i], &killing) &&
+        if (find_kill(group->pods.items[i], &killing) &&
             killing.asked_at < workload->deleting_since) {
             LIST_PUSH(out->arena, kills, killing);
             when =
@@ -77,10 +77,11 @@ static void judge(struct verdicts *out, const struct workload *workload,
     struct finding *finding = life_finding(
         out, workload->life, "had %zu pod%s of %s killed at the end of a grace period of %s",
         kills.count, text_plural((int64_t)kills.count),
-        replica_set_title(out->arena, replica_set, first->asked_at),
+        group_title(out->arena, group, first->asked_at),
         duration_format(first->grace * SECOND).text);
     finding_cover(finding, stretch_ended(when.from, when.until));
-    const struct state *owner = life_state_at(replica_set, first->asked_at);
+    const struct state *owner =
+        group->holder ? life_state_at(group->holder, first->asked_at) : NULL;
     finding_identify_by_known_revision(finding, owner ? owner->revision : 0);
     finding->detail = arena_format(out->arena, "container %s did not stop when asked (exit %d)",
                                    text_or(first->container, UNNAMED), EXIT_KILLED);
@@ -90,8 +91,8 @@ static void judge(struct verdicts *out, const struct workload *workload,
 
 static void check(struct verdicts *out, const struct workload *workload)
 {
-    for (size_t i = 0; i < workload->replica_sets.count; i++)
-        judge(out, workload, workload->replica_sets.items[i]);
+    for (size_t i = 0; i < workload->groups.count; i++)
+        judge(out, workload, workload->groups.items[i]);
     evidence_require(out, workload, NEED_PODS);
 }
 
@@ -104,6 +105,7 @@ const struct rule rule_killed_at_grace = {
            "every rollout, and slows the rollout down. A shell as process 1 is the usual reason.",
     .fix = "Handle SIGTERM (start the program with `exec`), or raise terminationGracePeriodSeconds "
            "to what shutdown needs.",
+    .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,
 };

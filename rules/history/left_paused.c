@@ -75,7 +75,7 @@ static void check(struct verdicts *out, const struct workload *workload)
         return;
     struct split split = state_template_id(last) ? split_of(workload, last) : (struct split){0};
     if (!split.is_known)
-        evidence_lack(out, workload->life, evidence_remedy(NEED_LAST_SETS));
+        evidence_lack(out, workload->life, evidence_remedy(out->arena, workload, NEED_LAST_SETS));
     else if (split.old > 0 || !split.has_template)
         report(out, workload, split);
 }
@@ -88,6 +88,7 @@ const struct rule rule_left_paused = {
     .why = "A paused Deployment accepts every change and rolls none out. No deadline runs, so "
            "pipelines report success while the old version goes on serving.",
     .fix = "Run `kubectl rollout resume`, or take the change back first.",
+    .on = KIND_BIT(KIND_DEPLOYMENT),
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .is_standing = true,
     .check_workload = check,

@@ -53,6 +53,7 @@ const struct rule rule_namespace_deleted = {
     .why = "Everything in it goes, and often the pods first. This one note stands for all the "
            "outages that follow.",
     .fix = "If it was a mistake, restore from the manifests, and limit who may delete namespaces.",
+    .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .check_namespace = check,
 };

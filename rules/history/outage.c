@@ -24,6 +24,7 @@ const struct rule rule_outage = {
            "raises no alarm for it: after a finished rollout the Progressing condition stays true.",
     .fix = "Find what took the pods in the timeline, and what keeps their replacements from "
            "getting ready.",
+    .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,
     .check_workload = check,

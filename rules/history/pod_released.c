@@ -18,8 +18,14 @@ static const struct life *former_owner(struct arena *arena, const struct life *p
     const char *prefix = stray->facts->generate_name;
     if (!text_ends_with(prefix, "-") || (stray->write && stray->write->verb == VERB_CREATE))
         return NULL;
-    return history_find(pod->history, KIND_REPLICA_SET,
-                        arena_text(arena, prefix, strlen(prefix) - 1));
+    const char *name = arena_text(arena, prefix, strlen(prefix) - 1);
+    const struct life *owner = history_find(pod->history, KIND_REPLICA_SET, name);
+    for (size_t i = 0; !owner && i < workload_kind_count(); i++) {
+        const struct workload_kind *kind = workload_kind_at(i);
+        if (kind_owned_by(kind->kind) == KIND_POD && node_get(stray->labels, kind->hash_label))
+            owner = history_find(pod->history, kind->kind, name);
+    }
+    return owner;
 }
 
 /* Pods also lose their owner when it is deleted with --cascade=orphan; their labels then match. */
@@ -38,8 +44,7 @@ static bool has_left_selector(struct arena *arena, const struct life *owner, con
 static void judge(struct verdicts *out, const struct life *pod, const struct state *stray)
 {
     const struct life *owner = former_owner(out->arena, pod, stray);
-    if (!owner || owner->kind != KIND_REPLICA_SET ||
-        !has_left_selector(out->arena, owner, pod, stray))
+    if (!owner || !has_left_selector(out->arena, owner, pod, stray))
         return;
     moment cut = life_namespace_deleted_at(pod);
     for (const struct state *state = stray; state <= life_last_state(pod); state++)
@@ -50,8 +55,8 @@ static void judge(struct verdicts *out, const struct life *pod, const struct sta
         return;
 
     struct finding *finding =
-        life_finding(out, pod, "was relabelled out of ReplicaSet %s, and %s on with no owner%s",
-                     owner->name, stretch.is_ongoing ? "runs" : "ran",
+        life_finding(out, pod, "was relabelled out of %s %s, and %s on with no owner%s",
+                     kind_name(owner->kind), owner->name, stretch.is_ongoing ? "runs" : "ran",
                      stretch.is_ongoing ? "" : stretch_text(out->arena, stretch));
     finding_cover_from(finding, stretch, stray);
     finding_identify_by_revision(finding, 0);
@@ -80,10 +85,11 @@ const struct rule rule_pod_released = {
     .id = "pod-released",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_WARNING,
-    .summary = "A change of labels took a pod out of its ReplicaSet, and it ran on with no owner",
+    .summary = "A change of labels took a pod from its controller, and it ran on with no owner",
     .why = "No rollout will ever replace that pod, and nothing deletes it. If a Service still "
            "selects it, it serves the old version for good.",
     .fix = "Delete the pod once it has been examined.",
+    .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD),
     .is_standing = true,
     .check_namespace = check,

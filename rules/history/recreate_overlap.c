@@ -84,8 +84,8 @@ static void report(struct verdicts *out, const struct workload *workload,
 
     struct finding *finding = life_finding(
         out, workload->life, "uses Recreate, but had pods of %s and %s side by side%s",
-        replica_set_title(out->arena, other_state->owner, creation->at),
-        replica_set_title(out->arena, owner, creation->at), stretch_text(out->arena, stretch));
+        holder_title(out->arena, other_state->owner, creation->at),
+        holder_title(out->arena, owner, creation->at), stretch_text(out->arena, stretch));
     finding_cover(finding, stretch);
     finding->detail = detail;
     finding_cite_record(out, finding, creation->after->proof, "the new pod is created");
@@ -130,6 +130,7 @@ const struct rule rule_recreate_overlap = {
            "and not when a ReplicaSet is scaled by hand.",
     .fix = "Do not pause a Recreate rollout or scale its ReplicaSets. Where overlap corrupts data, "
            "add a lease or use a StatefulSet.",
+    .on = KIND_BIT(KIND_DEPLOYMENT),
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,
 };

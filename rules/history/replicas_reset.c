@@ -31,12 +31,13 @@ const struct rule rule_replicas_reset = {
     .id = "replicas-reset",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_WARNING,
-    .summary = "An apply that dropped the replicas field cut the Deployment to 1",
+    .summary = "An apply that dropped the replicas field cut the workload to 1",
     .why = "Apply deletes a field that was in the last manifest and is not in this one, and the "
            "default then takes its place. It typically strikes on the day an autoscaler is "
            "introduced.",
     .fix = "Before removing the field, take it out of the applied configuration with `kubectl "
            "apply edit-last-applied`, or hand it to another field manager.",
+    .on = WORKLOADS_WITH_REPLICAS,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .check_workload = check,
 };

@@ -62,7 +62,7 @@ static void report_flips(struct verdicts *out, const struct workload *workload,
     finding->detail =
         arena_format(out->arena, "%s and %s each put their own back",
                      actor_short_name(first[0].user), actor_short_name(first[1].user));
-    finding->fix = "Give the Deployment one source of truth, and make the change there.";
+    finding->fix = "Give the workload one source of truth, and make the change there.";
     finding_blame(out, finding, first->state->write, "changes the template");
     for (size_t i = 1; i < LEAST_FLIPS; i++)
         finding_cite_record(out, finding, first[i].state->write, "changes it back");
@@ -97,7 +97,8 @@ static void check_flips(struct verdicts *out, const struct workload *workload)
 
 static void check(struct verdicts *out, const struct workload *workload)
 {
-    check_collisions(out, workload);
+    if (workload->kind->revision_kind == KIND_REPLICA_SET)
+        check_collisions(out, workload);
     check_flips(out, workload);
     evidence_require(out, workload, NEED_SPECS);
 }
@@ -111,7 +112,8 @@ const struct rule rule_replicaset_churn = {
            "recognises its own, or two writers fight over the template. Pods restart each time, "
            "and good revisions are pushed out of the history.",
     .fix = "Find the webhook or the writer that changes ReplicaSets, and point it at pods or at "
-           "the Deployment.",
+           "the workload.",
+    .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .check_workload = check,
 };

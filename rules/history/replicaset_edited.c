@@ -2,12 +2,12 @@
 #include "support/history_finding.h"
 #include "support/needs.h"
 
-static const char *const controller_annotations[] = {
-    REVISION_ANNOTATION, REVISION_HISTORY_ANNOTATION, DESIRED_REPLICAS_ANNOTATION,
-    MAX_REPLICAS_ANNOTATION};
-
 static const char *describe_annotations(struct arena *arena, const struct step *step)
 {
+    const struct workload_kind *kind = workload_kind_of(step->before->owner->kind);
+    const char *const controller_annotations[] = {
+        kind->revision_annotation, kind->history_annotation, kind->desired_annotation,
+        MAX_REPLICAS_ANNOTATION};
     if (!state_knows(step->before, FACT_ANNOTATIONS) || !state_knows(step->after, FACT_ANNOTATIONS))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(controller_annotations); i++) {
@@ -77,10 +77,11 @@ const struct rule rule_replicaset_edited = {
     .id = "replicaset-edited",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_WARNING,
-    .summary = "Someone other than a controller changed or deleted a Deployment's ReplicaSet",
+    .summary = "Someone other than a controller changed or deleted a workload's ReplicaSet",
     .why = "The controller undoes some such edits and builds on others. They bypass maxSurge and "
            "maxUnavailable, and a wrong annotation can stop every later rollout.",
-    .fix = "Change the Deployment instead, and withhold the right to write to ReplicaSets.",
+    .fix = "Change the workload instead, and withhold the right to write to ReplicaSets.",
+    .on = WORKLOADS_WITH_SETS,
     .needs = ROLLOUT_KINDS,
     .check_workload = check,
 };

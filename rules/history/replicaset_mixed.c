@@ -148,6 +148,7 @@ const struct rule rule_replicaset_mixed = {
     .why = "A ReplicaSet never compares its pods with its template. After an edit, an adoption or "
            "a change of injector, versions run side by side while every status reads healthy.",
     .fix = "Put the pods under a Deployment and roll it out, or delete the pods that differ.",
+    .on = WORKLOADS_WITH_SETS,
     .needs = KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD),
     .is_standing = true,
     .check_namespace = check,

@@ -115,6 +115,7 @@ const struct rule rule_rollback_to_failed = {
            "second undo brings the broken one back, and so does a pipeline that applies it over a "
            "fix made by hand.",
     .fix = "Name the good revision: `kubectl rollout undo --to-revision=N`.",
+    .on = ANY_WORKLOAD,
     .needs = ROLLOUT_KINDS,
     .check_workload = check,
 };

@@ -8,7 +8,8 @@ static void report(struct verdicts *out, const struct workload *workload,
     struct explanation lead = explanations_commonest(out->arena, troubles);
     lead.write = rollout->write;
     bool is_complete = rollout->outcome == OUTCOME_COMPLETE;
-    moment cut = is_complete ? rollout->ended_at : rollout->superseded_at;
+    bool is_aborted = rollout->outcome == OUTCOME_ABORTED;
+    moment cut = is_complete || is_aborted ? rollout->ended_at : rollout->superseded_at;
     cut = moment_known(cut) ? LESSER(cut, workload->deleting_since) : workload->deleting_since;
     struct stretch stretch = stretch_from(workload->history, troubles.items[0].at, cut);
     stretch.is_ongoing &= rollout->outcome != OUTCOME_UNKNOWN;
@@ -16,6 +17,8 @@ static void report(struct verdicts *out, const struct workload *workload,
     const char *sequel = "";
     if (is_complete)
         sequel = ", and then completed it";
+    else if (is_aborted)
+        sequel = ", and then aborted it";
     else if (cut < workload->deleting_since && rollout->outcome == OUTCOME_SUPERSEDED)
         sequel = ", and then moved on to another";
     struct finding *finding = life_finding(out, workload->life, "%s to roll out %s%s",
@@ -28,9 +31,8 @@ static void report(struct verdicts *out, const struct workload *workload,
     finding_explain(out, finding, &lead, troubles);
     finding->harm->kind = HARM_ROLLOUT;
     finding->harm->rollout = rollout->proof ? rollout : NULL;
-    finding->fix =
-        text_or(explanation_remedy(out->arena, &lead, !is_complete && rollout->revision != 1),
-                finding->fix);
+    finding->fix = rollout_remedy(out->arena, workload, &lead,
+                                  !is_complete && !is_aborted && rollout->revision != 1);
 }
 
 static void judge(struct verdicts *out, const struct workload *workload,
@@ -54,7 +56,8 @@ static void judge_unlisted(struct verdicts *out, const struct workload *workload
         const struct life *set = workload->replica_sets.items[i];
         if (!life_last_with_spec(set) && !table_get(&listed, TABLE_KEY(set)))
             judge(out, workload,
-                  &(struct rollout){.replica_set = set,
+                  &(struct rollout){.group = pod_group_of(set),
+                                    .replica_set = set,
                                     .started_at = MOMENT_UNKNOWN,
                                     .ended_at = MOMENT_UNKNOWN,
                                     .superseded_at = MOMENT_UNKNOWN});
@@ -82,6 +85,7 @@ const struct rule rule_rollout_failing = {
            "it. This is the same trouble, seen before Kubernetes admits it. It is a note once the "
            "rollout has completed.",
     .fix = HELD_UP_REMEDY,
+    .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,
     .is_standing = true,

@@ -12,12 +12,19 @@ static bool has_reason(const struct life *life, const struct state *state, const
     return status && status->progressing && text_equal(status->progressing->reason, reason);
 }
 
+static bool is_declared(const struct workload *workload, const struct rollout *rollout)
+{
+    return has_reason(workload->life, rollout->stall, REASON_PROGRESS_DEADLINE_EXCEEDED);
+}
+
 static struct stretch stall_stretch(const struct workload *workload, const struct rollout *rollout)
 {
     const struct life *life = workload->life;
     moment cut = workload->deleting_since;
     if (moment_known(rollout->superseded_at))
         cut = LESSER(cut, rollout->superseded_at);
+    if (!is_declared(workload, rollout))
+        return stretch_from(workload->history, rollout->stalled_at, LESSER(cut, rollout->moved_at));
     for (const struct state *state = rollout->stall; state <= life_last_state(life); state++) {
         if (state->at >= cut)
             break;
@@ -36,7 +43,10 @@ static const char *progress_text(struct arena *arena, const struct workload *wor
     amount deadline = stall->spec ? stall->spec->strategy.deadline_seconds : AMOUNT_UNKNOWN;
     struct buffer text = {0};
     buffer_add_text(&text, "no progress");
-    if (amount_known(deadline) && deadline <= INT32_MAX)
+    if (!is_declared(workload, rollout))
+        buffer_format(&text, " for %s",
+                      duration_format(rollout->stuck_pod ? STUCK_POD_WAIT : DEFAULT_DEADLINE).text);
+    else if (amount_known(deadline) && deadline <= INT32_MAX)
         buffer_format(&text, " within its deadline of %s", duration_format(deadline * SECOND).text);
     if (status && amount_known(stall->replicas))
         buffer_format(&text, ", with %d of %d pods updated and %d ready in all", status->updated,
@@ -52,11 +62,19 @@ static void report_deadline(struct verdicts *out, const struct workload *workloa
                      progress_text(out->arena, workload, rollout));
     finding_cover(finding, stall_stretch(workload, rollout));
     finding_identify_by_revision(finding, rollout->revision);
-    finding_cite_record(out, finding, rollout->stall->proof, REASON_PROGRESS_DEADLINE_EXCEEDED);
+    finding_cite_record(out, finding, rollout->stall->proof,
+                        is_declared(workload, rollout) ? REASON_PROGRESS_DEADLINE_EXCEEDED
+                                                       : "the status at that time");
 
     struct explanation why = explain_rollout(out->arena, workload, rollout);
     finding_explain(out, finding, &why, rollout_troubles(out->arena, workload, rollout));
-    finding->fix = text_or(cause_info(why.cause)->remedy, finding->fix);
+    finding->fix = rollout->stuck_pod
+                       ? arena_format(out->arena,
+                                      "Run `kubectl delete pod %s -n %s`. The controller replaces "
+                                      "nothing while a pod is not ready, not even that pod.",
+                                      rollout->stuck_pod->name,
+                                      text_or(workload->history->namespace, "default"))
+                       : rollout_remedy(out->arena, workload, &why, rollout->revision != 1);
     finding->harm->kind = HARM_ROLLOUT;
     finding->harm->rollout = rollout;
     if (!finding->detail)
@@ -156,14 +174,8 @@ static void judge_wait(struct verdicts *out, const struct workload *workload,
     finding_blame(out, finding, chain_request(workload, first->at), "the change that waits");
 }
 
-static void check(struct verdicts *out, const struct workload *workload)
+static void check_waits(struct verdicts *out, const struct workload *workload)
 {
-    for (size_t i = 0; i < workload->rollouts.count; i++) {
-        const struct rollout *rollout = &workload->rollouts.items[i];
-        if (rollout->stall && rollout->stalled_at < workload->deleting_since)
-            report_deadline(out, workload, rollout);
-    }
-
     const struct life *life = workload->life;
     struct time_index sized_sets = time_index_of_sized_sets(out->arena, workload);
     const struct state *end = life_last_state(life);
@@ -176,17 +188,34 @@ static void check(struct verdicts *out, const struct workload *workload)
         if (!has_reason(life, state, REASON_PROGRESS_DEADLINE_EXCEEDED))
             judge_wait(out, workload, &sized_sets, first, state);
     }
-    evidence_require(out, workload, NEED_LAST_SETS);
+}
+
+static void check(struct verdicts *out, const struct workload *workload)
+{
+    for (size_t i = 0; i < workload->rollouts.count; i++) {
+        const struct rollout *rollout = &workload->rollouts.items[i];
+        if (rollout->stall && rollout->stalled_at < workload->deleting_since)
+            report_deadline(out, workload, rollout);
+    }
+    /* The other kinds have good reasons to see a template and make no pod of it. */
+    if (workload->life->kind == KIND_DEPLOYMENT)
+        check_waits(out, workload);
+    evidence_require(out, workload,
+                     workload->kind->revision_kind == KIND_REPLICA_SET ? NEED_LAST_SETS
+                                                                       : NEED_LAST_PODS);
 }
 
 const struct rule rule_rollout_stalled = {
     .id = "rollout-stalled",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_ERROR,
-    .summary = "A rollout passed its progress deadline, or was observed and never begun",
-    .why = "Kubernetes rolls nothing back. The Deployment stays between two revisions, often short "
-           "of capacity, until someone acts.",
+    .summary = "A rollout made no progress within its deadline, or was observed and never begun",
+    .why =
+        "Kubernetes rolls nothing back. The workload stays between two revisions, often short "
+        "of capacity, until someone acts. A StatefulSet or a DaemonSet has no deadline, and is "
+        "given 10 minutes; one minute where it waits on an unready pod of an abandoned revision.",
     .fix = HELD_UP_REMEDY,
+    .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .is_standing = true,
     .check_workload = check,

@@ -44,6 +44,7 @@ const struct rule rule_rollout_unguarded = {
     .why = "Without a probe a pod counts as ready the moment it starts, so the controller removes "
            "every old pod before the new ones have shown that they work.",
     .fix = UNGUARDED_REMEDY,
+    .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,
 };

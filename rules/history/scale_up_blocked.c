@@ -31,7 +31,7 @@ const struct rule rule_scale_up_blocked = {
     .why = "A scale-up has no deadline, and no condition says that it is stuck. Whoever asked for "
            "the capacity believes that it is there.",
     .fix = "Look at the new pods and their Events.",
-    .on = KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_STATEFUL_SET) | KIND_BIT(KIND_ARGO_ROLLOUT),
+    .on = WORKLOADS_WITH_REPLICAS,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,
 };

@@ -105,6 +105,7 @@ const struct rule rule_service_starved = {
            "has no endpoint, although the workload looks healthy.",
     .fix = "Roll out the new label first, and change the Service's selector once the pods that "
            "carry it are ready.",
+    .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_SERVICE) | KIND_BIT(KIND_POD),
     .check_namespace = check,
 };

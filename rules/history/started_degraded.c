@@ -14,7 +14,8 @@ static bool is_under_floor(const struct sample *sample)
 static moment eve_of(const struct workload *workload, const struct rollout *rollout)
 {
     const struct state *state = life_state_at(workload->life, rollout->started_at);
-    bool is_rolling = state && state->spec && state->spec->strategy.type == STRATEGY_ROLLING;
+    bool is_rolling = state && state->spec && state->spec->strategy.type != STRATEGY_RECREATE &&
+                      state->spec->strategy.type != STRATEGY_UNKNOWN;
     const struct observation *write = rollout->write;
     if (write && (!is_rolling || rollout->started_at - write->at < PROMPT_START))
         return LESSER(write->received, rollout->started_at) - 1;
@@ -61,6 +62,7 @@ const struct rule rule_started_degraded = {
            "the repair.",
     .fix = "Unless the change is the repair, have the pipeline wait for `kubectl rollout status` "
            "before it deploys.",
+    .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,
 };

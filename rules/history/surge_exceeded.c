@@ -1,3 +1,4 @@
+#include "explain/nodes.h"
 #include "explain/steps.h"
 #include "explain/time_index.h"
 #include "history/actor.h"
@@ -74,12 +75,39 @@ static const struct step *report(struct verdicts *out, const struct workload *wo
         finding->fix = cause_info(cause)->remedy;
     finding_cite_record(out, finding, raise->after->proof, "the write that passed the ceiling");
     finding_blame(out, finding, chain_origin(workload, raise->after), NOTE_ORIGIN);
-    finding_cite_record(out, finding, raise->workload->proof, "the Deployment's bounds");
+    finding_cite_record(out, finding, raise->workload->proof, "the workload's bounds");
     return run.last;
+}
+
+static void check_nodes(struct verdicts *out, const struct workload *workload)
+{
+    node_surge_list surges = node_surges_find(out->arena, workload);
+    for (size_t i = 0; i < surges.count; i++) {
+        const struct node_surge *surge = &surges.items[i];
+        const struct rollout *rollout = workload_rollout_at(workload, surge->stretch.at);
+        struct finding *finding = life_finding(
+            out, workload->life,
+            "held two pods on %" PRId64 " node%s at once, over its maxSurge of %" PRId64 ",%s",
+            surge->peak, text_plural(surge->peak), surge->allowed,
+            stretch_text(out->arena, surge->stretch));
+        finding_cover(finding, surge->stretch);
+        finding->cause = cause_name(CAUSE_ROLLOUT);
+        finding->revision = rollout ? rollout->revision : 0;
+        finding->fix = "Look for a second controller, or a webhook, that creates its pods or "
+                       "changes its strategy.";
+        finding_cite_record(out, finding, surge->pod->states.items[0].proof,
+                            "the pod that passed the limit");
+        finding_blame(out, finding, rollout ? rollout->write : NULL, NOTE_ORIGIN);
+    }
+    evidence_require(out, workload, NEED_PODS);
 }
 
 static void check(struct verdicts *out, const struct workload *workload)
 {
+    if (workload->kind->pins_pods) {
+        check_nodes(out, workload);
+        return;
+    }
     struct time_index sized_sets = time_index_of_sized_sets(out->arena, workload);
     for (const struct step *step = workload->steps.items, *end = steps_end(workload); step != end;
          step++)
@@ -92,10 +120,12 @@ const struct rule rule_surge_exceeded = {
     .id = "surge-exceeded",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_ERROR,
-    .summary = "A write to a ReplicaSet asked for more pods than replicas plus maxSurge",
+    .summary = "A workload asked for more pods than maxSurge allows",
     .why = "Capacity, quotas and connection limits are planned around the ceiling. The controller "
-           "keeps to it, so a write that passes it was made by hand, or by a controller at fault.",
+           "keeps to it, so a write that passes it was made by hand, or by a controller at fault. "
+           "A DaemonSet is judged by the nodes that hold a new pod beside one that serves.",
     .fix = "Look for a second controller, or a webhook, that changes the ReplicaSets' replicas.",
+    .on = WORKLOADS_WITH_SURGE,
     .needs = ROLLOUT_KINDS,
     .check_workload = check,
 };

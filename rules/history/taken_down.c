@@ -72,6 +72,7 @@ const struct rule rule_taken_down = {
         "Kubernetes does as it is told, so nothing looks broken, and yet nothing serves. It is a "
         "warning where another user brought it back, or another workload failed of it.",
     .fix = "If it was not meant to go, apply it again.",
+    .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check_workload,
     .check_namespace = check_services,

@@ -31,6 +31,7 @@ const struct rule rule_unavailable_exceeded = {
            "controller's own scale-down went below it, a warning where something else did so "
            "during a rollout, for long, or down to under half; else a note.",
     .fix = "Find what took the pods in the timeline, and keep enough replicas to bear it.",
+    .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,
     .check_workload = check,

@@ -125,6 +125,7 @@ const struct rule rule_victim_order = {
            "mid-rollout shrinks all its ReplicaSets in proportion. Capacity then falls further "
            "than the new count suggests.",
     .fix = "Finish or undo a stuck rollout before scaling down.",
+    .on = WORKLOADS_WITH_SETS,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,
 };

@@ -2,6 +2,7 @@
 
 #include "explain/steps.h"
 #include "history/actor.h"
+#include "history/model.h"
 
 /* The controller counts only available pods, so it may cut the others whenever it likes. */
 static bool cuts_only_unavailable(const struct life *replica_set, const struct state *resize)
@@ -99,6 +100,65 @@ static enum loss_ruling judge_scale_down(const struct workload *workload,
                                                                                   : RULING_EXCUSED;
 }
 
+static bool is_outdated(const struct workload *workload, const struct step *step)
+{
+    const struct rollout *rollout = workload_rollout_at(workload, step->at);
+    const struct pod_group *group = step->life->kind == KIND_POD ? pod_group_of(step->life) : NULL;
+    return group && rollout ? !text_equal(group->hash, rollout->group->hash)
+                            : rollout_is_under_way(rollout, step->at);
+}
+
+/* For an update that took a pod while others were missing. `mishaps` may be why they were. */
+static enum loss_ruling judge_update(const struct workload *workload, const struct step *step,
+                                     enum removal removal, explanation_list mishaps,
+                                     struct shortfall *shortfall)
+{
+    struct leeway leeway = chain_leeway(workload, step->at, NULL);
+    bool is_down = counts_are_down(step->counts);
+    if (is_down && leeway.floor == 0)
+        return leeway.least_desired <= 1 ? RULING_PLANNED : RULING_HARM;
+    if (!amount_known(leeway.floor) || !step_is_exact(workload, step) || workload->has_lost_records)
+        return RULING_EXCUSED;
+    shortfall->floor = LESSER(shortfall->floor, leeway.floor);
+    amount lacking = shortfall->floor - step->counts->ready;
+    if (lacking <= 0 || (removal == REMOVAL_HANDOVER && !is_down))
+        return RULING_EXCUSED;
+    bool has_promised = removal == REMOVAL_UPDATE;
+    if (has_promised ? are_surprises(mishaps, (size_t)lacking, step->at)
+                     : (size_t)lacking <= mishaps.count) {
+        shortfall->loss = LIST_LAST(mishaps);
+        return RULING_HARM;
+    }
+    bool was_short = counts_are_short(step_counts_before(workload, step)) == TRUTH_YES;
+    return is_down || (has_promised && !was_short) ? RULING_HARM : RULING_EXCUSED;
+}
+
+/* For a workload that owns its pods. Its controller removes one to update it, or because the
+ * ordinal or the node is no longer wanted; a DaemonSet lowers `desired` only after that. */
+static enum loss_ruling judge_removal(const struct workload *workload, const struct step *step,
+                                      explanation_list mishaps, struct shortfall *shortfall)
+{
+    enum cause cause = shortfall->loss.cause;
+    bool is_pod = step->life->kind == KIND_POD;
+    const struct spec *spec = step->workload->spec;
+    if (spec && spec->strategy.type == STRATEGY_ON_DELETE && cause == CAUSE_DELETED &&
+        step->counts->desired == 1 && is_outdated(workload, step))
+        return RULING_PLANNED;
+    if (cause != CAUSE_ROLLOUT &&
+        (cause != CAUSE_UNKNOWN || (is_pod && step->after->standing.active == TRUTH_YES)))
+        return RULING_HARM;
+
+    enum removal removal =
+        is_pod ? workload->model->explain_removal(workload, step->life, step->at) : REMOVAL_UNKNOWN;
+    if (removal == REMOVAL_SURPLUS)
+        return RULING_EXCUSED;
+    if (cause == CAUSE_ROLLOUT)
+        return judge_update(workload, step, removal, mishaps, shortfall);
+    if (is_outdated(workload, step))
+        return judge_update(workload, step, REMOVAL_UNKNOWN, mishaps, shortfall);
+    return is_pod || step_is_exact(workload, step) ? RULING_HARM : RULING_EXCUSED;
+}
+
 static bool may_be_scale_down(const struct workload *workload, const struct step *step,
                               enum cause cause)
 {
@@ -149,6 +209,8 @@ enum loss_ruling rule_on_loss(const struct workload *workload, struct time_index
 {
     if (!shows_loss_itself(step, &shortfall->loss) || lacks_its_start(step, &shortfall->loss))
         return RULING_EXCUSED;
+    if (workload->model->explain_removal)
+        return judge_removal(workload, step, mishaps, shortfall);
     if (may_be_scale_down(workload, step, shortfall->loss.cause))
         return judge_scale_down(workload, sized_sets, step, mishaps, shortfall);
     return RULING_HARM;

@@ -1,10 +1,19 @@
-/* A shortfall whose start the evidence lacks, as in a dump: the Deployment had been available, and
+/* A shortfall whose start the evidence lacks, as in a dump: the workload had been available, and
  * is not now. */
 #include "kube/reasons.h"
 #include "stages.h"
 
-static bool is_complete(const struct workload_status *status)
+/* A workload that owns its pods has no condition that dates their loss, so the pods must. */
+static bool has_conditions(const struct workload *workload)
 {
+    return workload->kind->revision_kind == KIND_REPLICA_SET;
+}
+
+/* Only a Deployment's condition goes on saying so while pods are missing. */
+static bool is_complete(const struct workload *workload, const struct workload_status *status)
+{
+    if (!has_conditions(workload) || status->newest_revision)
+        return !rollout_is_under_way(workload_rollout_at(workload, MOMENT_NEVER), MOMENT_NEVER);
     return status->progressing &&
            text_equal(status->progressing->reason, REASON_NEW_REPLICA_SET_AVAILABLE);
 }
@@ -18,7 +27,10 @@ static moment unavailable_since(const struct workload_status *status)
 static bool had_been_available(const struct workload *workload,
                                const struct workload_status *status)
 {
-    if (is_complete(status))
+    const struct rollout *rollout = workload_rollout_at(workload, MOMENT_NEVER);
+    if (!has_conditions(workload))
+        return is_complete(workload, status) || rollout->trigger != TRIGGER_CREATE;
+    if (is_complete(workload, status) && (!status->newest_revision || workload->rollouts.count > 1))
         return true;
     if (!workload->replica_sets.count)
         return false;
@@ -65,6 +77,9 @@ static bool is_recreate_gap(const struct workload *workload, const struct step *
 {
     const struct spec *spec = last->workload->spec;
     moment since = unavailable_since(status);
+    if (!has_conditions(workload))
+        return last->counts->desired == 1 && last->counts->floor == 0 && !workload->hold.reason &&
+               !is_complete(workload, status);
     if (!spec || spec->strategy.type != STRATEGY_RECREATE || !moment_known(since))
         return false;
     bool waits_for_old_pods = amount_known(last->counts->requested)
@@ -77,11 +92,12 @@ static bool is_recreate_gap(const struct workload *workload, const struct step *
                                                   rollout->started_at <= since + RECREATE_WAIT);
 }
 
-static bool began_in_rollout(const struct workload *workload, const struct workload_status *status)
+static bool began_in_rollout(const struct workload *workload, const struct workload_status *status,
+                             moment since)
 {
     const struct rollout *rollout = workload_rollout_at(workload, MOMENT_NEVER);
-    return !is_complete(status) && rollout && moment_known(rollout->started_at) &&
-           moment_whole_second(rollout->started_at) <= unavailable_since(status);
+    return !is_complete(workload, status) && rollout && moment_known(rollout->started_at) &&
+           moment_whole_second(rollout->started_at) <= since;
 }
 
 /* Whether it has ReplicaSets that ask for pods, and each still has the size that it began with. */
@@ -120,9 +136,26 @@ static bool may_be_scale_up(const struct workload *workload, const struct state 
     if (pod_survey->losses.count || !may_have_scaled(state))
         return false;
     if (!pod_survey->has_pods)
-        return !is_complete(status) ||
+        return !is_complete(workload, status) ||
                (status->ready > 0 && may_be_starting(workload, state, status));
-    return !pod_survey->troubles.count || (!is_complete(status) && status->ready > 0);
+    return !pod_survey->troubles.count || (!is_complete(workload, status) && status->ready > 0);
+}
+
+/* When the last of the missing pods went: at its loss, or else by the birth of its replacement. */
+static moment short_by(const struct workload *workload, const struct pod_survey *survey)
+{
+    moment since = survey->losses.count ? LIST_LAST(survey->losses).at : MOMENT_UNKNOWN;
+    for (size_t i = 0; i < survey->troubles.count; i++)
+        since = GREATER(since, survey->troubles.items[i].pod->created);
+    if (!moment_known(since) && workload->pods.count && survey->has_pods)
+        since = LIST_LAST(workload->pods)->created;
+    return since;
+}
+
+static bool is_young(const struct workload *workload)
+{
+    return !moment_known(workload->life->created) ||
+           workload->history->end - workload->life->created < DEFAULT_DEADLINE;
 }
 
 bool shortfall_standing(struct arena *arena, const struct workload *workload,
@@ -136,6 +169,12 @@ bool shortfall_standing(struct arena *arena, const struct workload *workload,
 
     const struct counts *counts = last->counts;
     moment since = unavailable_since(status);
+    struct pod_survey pod_survey = examine_pods(arena, workload, since);
+    if (!has_conditions(workload)) {
+        since = short_by(workload, &pod_survey);
+        if (!pod_survey.losses.count && workload->rollouts.count <= 1 && is_young(workload))
+            return false;
+    }
     if (!moment_known(since) && (counts->ready > 0 || status->ready > 0))
         return false;
     *shortfall = (struct shortfall){
@@ -146,17 +185,17 @@ bool shortfall_standing(struct arena *arena, const struct workload *workload,
         .least_ready = counts->ready,
         .floor = counts->floor,
         .desired = counts->desired,
-        .is_in_rollout = began_in_rollout(workload, status),
+        .is_in_rollout = began_in_rollout(workload, status, since),
         .is_inferred = true,
         .is_standing = true,
     };
     if (is_recreate_gap(workload, last, status)) {
         shortfall->kind = SHORTFALL_PLANNED;
         shortfall->loss.cause = CAUSE_ROLLOUT;
+        shortfall->stretch.at = moment_known(since) ? since : last->at;
         return counts->ready == 0;
     }
 
-    struct pod_survey pod_survey = examine_pods(arena, workload, since);
     if (may_be_scale_up(workload, state, status, &pod_survey))
         return false;
     shortfall->may_be_start =

@@ -1,6 +1,7 @@
 /* Why a ready pod was lost. */
 #include "history/actor.h"
 #include "history/chain.h"
+#include "history/model.h"
 #include "kube/reasons.h"
 #include "pod.h"
 
@@ -35,9 +36,27 @@ static void blame_eviction(struct explanation *loss, enum sign means, const char
     loss->meaning.sign = means;
 }
 
+/* Of a pod's ReplicaSet; a workload that owns its pods needs none to remove one. */
+static const struct state *resize_behind(const struct step *step)
+{
+    const struct life *owner = step->before->owner;
+    return owner && owner->kind == KIND_REPLICA_SET ? chain_resize(owner, step->at, DIRECTION_DOWN)
+                                                    : NULL;
+}
+
 static void explain_scale_down(struct explanation *loss, const struct workload *workload,
                                const struct state *resize)
 {
+    if (workload->model->explain_removal) {
+        const struct rollout *rollout = workload_rollout_at(workload, loss->at);
+        bool is_surplus =
+            workload->model->explain_removal(workload, loss->pod, loss->at) == REMOVAL_SURPLUS;
+        loss->cause = CAUSE_ROLLOUT;
+        loss->write = is_surplus ? chain_request(workload, loss->at)
+                      : rollout  ? rollout->write
+                                 : NULL;
+        return;
+    }
     enum role role = resize ? actor_role(state_actor(resize)) : ROLE_UNKNOWN;
     bool is_edit = role == ROLE_CLIENT || role == ROLE_AUTOSCALER;
     loss->cause = is_edit ? CAUSE_REPLICASET_EDITED : CAUSE_ROLLOUT;
@@ -74,7 +93,7 @@ static void explain_unlogged_deletion(struct explanation *loss, const struct wor
     const struct life *pod = step->life, *owner = step->before->owner;
     const char *disruption = disruption_of(pod, step->after);
     struct interval when = around(step->at);
-    const struct state *resize = chain_resize(owner, step->at, DIRECTION_DOWN);
+    const struct state *resize = resize_behind(step);
 
     if (text_equal(disruption, "EvictionByEvictionAPI"))
         blame_node_of_pod(loss, CAUSE_EVICTED, NULL);
@@ -104,7 +123,7 @@ static void explain_deletion(struct explanation *loss, const struct workload *wo
         blame_node_of_pod(loss, CAUSE_EVICTED, NULL);
         loss->write = write;
     } else if (role == ROLE_REPLICA_SET_CONTROLLER) {
-        explain_scale_down(loss, workload, chain_resize(owner, step->at, DIRECTION_DOWN));
+        explain_scale_down(loss, workload, resize_behind(step));
     } else if (role == ROLE_SCHEDULER) {
         blame_node_of_pod(loss, CAUSE_PREEMPTED, NULL);
     } else if (role == ROLE_NODE_CONTROLLER || role == ROLE_POD_COLLECTOR) {
@@ -215,7 +234,7 @@ static void explain_set_change(struct explanation *loss, const struct step *step
         explain_owner_removal(loss, step->life);
     } else if (step->before && step->before->owner != step->after->owner) {
         loss->cause = CAUSE_REPLICASET_EDITED;
-        loss->detail = "the ReplicaSet was taken from the Deployment";
+        loss->detail = "the ReplicaSet was taken from its owner";
         loss->write = request_that_disowned(step);
     }
 }

@@ -26,32 +26,48 @@ static bool may_be_reused(const struct workload *workload, const struct rollout 
 static struct interval window_of(const struct workload *workload, const struct rollout *rollout)
 {
     moment until = LESSER(or_never(rollout->superseded_at), workload->deleting_since);
-    if (rollout->outcome == OUTCOME_COMPLETE)
+    if (rollout->outcome == OUTCOME_COMPLETE ||
+        (rollout->outcome == OUTCOME_ABORTED && moment_known(rollout->ended_at)))
         until = LESSER(until, rollout->ended_at);
     else if (may_be_reused(workload, rollout) && !moment_known(rollout->superseded_at))
         until = rollout->stall ? LESSER(until, rollout->stalled_at + SECOND) : MOMENT_UNKNOWN;
     return (struct interval){start_of(rollout), until};
 }
 
-static size_t pods_born_before(const struct life *replica_set, moment at)
+static size_t pods_born_before(const life_list *pods, moment at)
 {
     size_t leading;
-    BISECT(leading, replica_set->owned.count,
-           replica_set->owned.items[leading]->states.items[0].at < at);
+    BISECT(leading, pods->count, pods->items[leading]->states.items[0].at < at);
     return leading;
 }
 
-/* The pods that can have lived in the window, so that a ReplicaSet that is used again and again
- * does not have all its pods looked at each time. One that had no replicas brings none along. */
-static life_list pods_of_window(const struct life *replica_set, struct interval window)
+/* How many of its first pods were gone by `at`, as far as that is cheap to tell. A ReplicaSet that
+ * had no replicas brings none along, and nor does a revision that another had wholly replaced. */
+static size_t pods_gone_before(const struct rollout *rollout, moment at)
 {
-    if (!replica_set || !replica_set->owned.count || window.until <= window.from)
+    const life_list *pods = &rollout->group->pods;
+    size_t born = pods_born_before(pods, at);
+    if (rollout->replica_set) {
+        const struct state *before = life_state_at(rollout->replica_set, at - 1);
+        return before && before->replicas == 0 ? born : 0;
+    }
+    const struct rollout *previous =
+        workload_rollout(history_workload_of(pods->items[0]), rollout->revision - 1);
+    return previous && previous->outcome == OUTCOME_COMPLETE && previous->group != rollout->group
+               ? born
+               : 0;
+}
+
+/* The pods that can have lived in the window, so that a revision that is used again and again does
+ * not have all its pods looked at each time. */
+static life_list pods_of_window(const struct rollout *rollout, struct interval window)
+{
+    if (!rollout->group || !rollout->group->pods.count || window.until <= window.from)
         return (life_list){0};
-    const struct state *before =
-        moment_known(window.from) ? life_state_at(replica_set, window.from - 1) : NULL;
-    size_t first = before && before->replicas == 0 ? pods_born_before(replica_set, window.from) : 0;
-    size_t end = pods_born_before(replica_set, window.until);
-    return (life_list){.items = replica_set->owned.items + first, .count = end - first};
+    const life_list *pods = &rollout->group->pods;
+    size_t first = moment_known(window.from) ? pods_gone_before(rollout, window.from) : 0;
+    return (life_list){.items = pods->items + first,
+                       .count = pods_born_before(pods, window.until) - first};
 }
 
 static bool lived_in(const struct life *pod, struct interval window)
@@ -206,7 +222,7 @@ explanation_list rollout_troubles(struct arena *arena, const struct workload *wo
     explanation_list list = {0};
     if (is_long_over(workload, rollout))
         return list;
-    life_list pods = pods_of_window(rollout->replica_set, window_of(workload, rollout));
+    life_list pods = pods_of_window(rollout, window_of(workload, rollout));
     for (size_t i = 0; i < pods.count; i++)
         add_pod_troubles(arena, workload, rollout, pods.items[i], &list);
 
@@ -223,13 +239,12 @@ explanation_list rollout_early_failures(struct arena *arena, const struct rollou
                                         int64_t span)
 {
     explanation_list list = {0};
-    const struct life *replica_set = rollout->replica_set;
-    if (!replica_set || rollout->outcome != OUTCOME_COMPLETE || !moment_known(rollout->ended_at) ||
+    if (rollout->outcome != OUTCOME_COMPLETE || !moment_known(rollout->ended_at) ||
         !moment_known(rollout->started_at))
         return list;
     struct interval window = {start_of(rollout),
                               LESSER(rollout->ended_at + span, or_never(rollout->superseded_at))};
-    life_list pods = pods_of_window(replica_set, window);
+    life_list pods = pods_of_window(rollout, window);
     for (size_t i = 0; i < pods.count; i++) {
         if (!lived_in(pods.items[i], window))
             continue;
@@ -257,8 +272,7 @@ static bool is_running_unready(const struct life *pod, const struct state *state
 
 static struct explanation find_unready_pod(const struct rollout *rollout, moment at)
 {
-    life_list pods =
-        pods_of_window(rollout->replica_set, (struct interval){start_of(rollout), at + SECOND});
+    life_list pods = pods_of_window(rollout, (struct interval){start_of(rollout), at + SECOND});
     for (size_t i = 0; i < pods.count; i++) {
         const struct life *pod = pods.items[i];
         const struct state *state = life_state_at(pod, at);
@@ -277,17 +291,52 @@ static struct explanation find_unready_pod(const struct rollout *rollout, moment
     return explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
 }
 
+/* What the pod suffers from is the fault of its own revision, and not the reason for this stall. */
+static struct explanation explain_stuck_pod(const struct rollout *rollout)
+{
+    const struct life *pod = rollout->stuck_pod;
+    const struct state *state = life_state_at(pod, rollout->stalled_at);
+    struct explanation stuck =
+        explanation_of(CAUSE_STUCK_POD, rollout->stalled_at,
+                       (state && !state->is_inferred ? state : life_last_state(pod))->proof);
+    stuck.pod = pod;
+    stuck.detail = pod->name;
+    return stuck;
+}
+
+/* A workload that replaces pods in place also waits for the others: for one that does not end, or
+ * that uses up what may be unavailable. */
+static struct explanation find_awaited_pod(struct arena *arena, const struct workload *workload)
+{
+    for (size_t i = workload->pods.count; i-- > 0;) {
+        const struct life *pod = workload->pods.items[i];
+        const struct state *last = life_last_state(pod);
+        if (last->is_gone || last->standing.ready != TRUTH_NO)
+            continue;
+        struct explanation why = last->is_deleting ? explain_lingering(pod, workload->history->end)
+                                                   : explain_absence(arena, pod);
+        if (why.cause != CAUSE_UNKNOWN)
+            return why;
+    }
+    return explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
+}
+
 struct explanation explain_rollout(struct arena *arena, const struct workload *workload,
                                    const struct rollout *rollout)
 {
     explanation_list troubles = rollout_troubles(arena, workload, rollout);
     struct explanation found = explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
-    if (troubles.count)
+    if (rollout->stuck_pod)
+        found = explain_stuck_pod(rollout);
+    else if (troubles.count)
         found = explanations_commonest(arena, troubles);
     else if (rollout->stall)
         found = find_unready_pod(rollout, rollout->stalled_at);
     if (!found.proof && rollout->group && !moment_known(rollout->superseded_at))
         found = explain_unready_pods(arena, rollout->group->pods);
+    if (!found.proof && rollout->stall && rollout->moved_at == MOMENT_NEVER &&
+        !moment_known(rollout->superseded_at))
+        found = find_awaited_pod(arena, workload);
     found.write = rollout->write;
     return found;
 }

@@ -180,6 +180,15 @@ static const struct cause_info causes[CAUSE_COUNT] = {
             .remedy = "Set the ReplicaSet's deployment.kubernetes.io/desired-replicas annotation "
                       "to the Deployment's replicas.",
         },
+    [CAUSE_STUCK_POD] =
+        {
+            .name = "stuck-pod",
+            .class = CLASS_OBSTACLE,
+            .past = {"held up the newer revision"},
+            .present = {"holds up the newer revision", "hold up the newer revision"},
+            .remedy = "Delete that pod. The controller replaces nothing while a pod is not ready, "
+                      "not even that pod.",
+        },
 };
 
 const struct cause_info *cause_info(enum cause cause)

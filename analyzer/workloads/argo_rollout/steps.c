@@ -71,6 +71,8 @@ static struct position position_of(struct arena *arena, const struct life *life,
         .is_aborted = node_is_true(node_get(status, "abort")),
         .is_stable = known->settled_revision && known->settled_revision == known->newest_revision,
     };
+    if (!position.pause && !position.is_stable && state->spec && state->spec->strategy.paused)
+        position.pause = HOLD_PAUSE;
     if (position.is_aborted)
         find_failed_run(arena, status, &position);
     arena_free(&scratch);

@@ -7,14 +7,18 @@
 #define GENERATION_ANNOTATION "deprecated.daemonset.template.generation"
 #define GENERATION_LABEL "pod-template-generation"
 
+/* A creation that is logged without its answer may have been given to a sibling, so the node that
+ * it asks for serves only until the pod is seen on one. */
 static const char *node_of(const struct life *pod)
 {
-    for (size_t i = 0; i < pod->states.count; i++) {
+    const char *pinned_to = NULL;
+    for (size_t i = pod->states.count; i-- > 0;) {
         const struct pod_status *status = state_pod_status(pod, &pod->states.items[i]);
-        if (status && (status->node || status->pinned_to))
-            return text_or(status->node, status->pinned_to);
+        if (status && status->node)
+            return status->node;
+        pinned_to = pinned_to || !status ? pinned_to : status->pinned_to;
     }
-    return NULL;
+    return pinned_to;
 }
 
 /* Only the youngest pod can be of the newest template. */
@@ -40,7 +44,9 @@ static enum rollout_progress read_progress(const struct workload *workload,
         return PROGRESS_SILENT;
     if (status->updated >= status->desired && status->available >= status->desired)
         return PROGRESS_COMPLETE;
-    return status->updated < status->replicas ? PROGRESS_UNFINISHED : PROGRESS_UNSETTLED;
+    return status->updated < status->replicas || has_never_served(workload, rollout, state)
+               ? PROGRESS_UNFINISHED
+               : PROGRESS_UNSETTLED;
 }
 
 static enum hold_reason read_hold(const struct workload *workload, const struct state *state)
@@ -80,8 +86,10 @@ static enum removal explain_removal(const struct workload *workload, const struc
         return REMOVAL_SURPLUS;
     const struct rollout *rollout = workload_rollout_at(workload, at);
     const struct pod_group *group = pod_group_of(pod);
-    return rollout && group && !text_equal(group->hash, rollout->group->hash) ? REMOVAL_UPDATE
-                                                                              : REMOVAL_UNKNOWN;
+    if (!rollout || !group || text_equal(group->hash, rollout->group->hash))
+        return REMOVAL_UNKNOWN;
+    struct leeway leeway = chain_leeway(workload, at, NULL);
+    return leeway.ceiling > leeway.least_desired ? REMOVAL_HANDOVER : REMOVAL_UPDATE;
 }
 
 const struct workload_model model_daemon_set = {

@@ -58,8 +58,10 @@ static enum rollout_progress read_progress(const struct workload *workload,
         return PROGRESS_COMPLETE;
     bool is_rolling = strategy && strategy->type == STRATEGY_ROLLING &&
                       status->settled_revision != status->newest_revision;
-    return is_rolling || has_outdated_pod(workload, rollout, state) ? PROGRESS_UNFINISHED
-                                                                    : PROGRESS_UNSETTLED;
+    return is_rolling || has_outdated_pod(workload, rollout, state) ||
+                   has_never_served(workload, rollout, state)
+               ? PROGRESS_UNFINISHED
+               : PROGRESS_UNSETTLED;
 }
 
 static enum hold_reason read_hold(const struct workload *workload, const struct state *state)
@@ -98,7 +100,7 @@ static enum removal explain_removal(const struct workload *workload, const struc
             return REMOVAL_UNKNOWN;
         if (index < 0 || index >= state->replicas)
             return REMOVAL_SURPLUS;
-        removal = REMOVAL_UPDATE;
+        removal = state->spec->strategy.is_ordered ? REMOVAL_UPDATE : REMOVAL_HEEDLESS_UPDATE;
         if (state->at <= at - SETTLING_TIME)
             break;
     }

@@ -1,5 +1,6 @@
 /* The controller replaces nothing while a pod is not ready, not even that pod. So one that a bad
  * revision left behind blocks the rollback or the fix, until someone deletes it. */
+#include "history/chain.h"
 #include "stateful_set.h"
 #include "workloads/progress.h"
 
@@ -30,21 +31,23 @@ static bool is_due_for_update(const struct life *pod, const struct state *worklo
            pod_index(pod, strategy, &index) && index >= strategy->partition;
 }
 
-/* A dump may not show when an undo came. If the pod is still stuck in it, the wait has no end. */
+/* The evidence may end before the wait has lasted, and a dump does not show when an undo came. If
+ * the pod itself has been down that long and is still stuck at the end, the wait has no end. */
 static void judge_wait(struct workload *workload, struct rollout *rollout, const struct life *pod,
                        struct interval spell)
 {
     moment until = LESSER(spell.until, under_way_until(workload, rollout));
-    bool is_endless = !moment_known(rollout->started_at) && until >= workload->history->end;
-    moment due = is_endless ? GREATER(spell.from + STUCK_POD_WAIT, rollout->begun_by)
-                            : GREATER(spell.from, rollout->begun_by) + STUCK_POD_WAIT;
+    moment due = GREATER(spell.from, rollout->begun_by) + STUCK_POD_WAIT;
+    if (due > until && until >= workload->history->end)
+        due = GREATER(spell.from + STUCK_POD_WAIT,
+                      rollout->begun_by + (moment_known(rollout->started_at) ? BEGIN_TIME : 0));
     if (due > until)
         return;
     const struct state *state = life_state_at(workload->life, due);
     if (!state || (!state->spec && until >= workload->history->end))
         state = life_last_state(workload->life);
     if (is_due_for_update(pod, state))
-        mark_stall(workload, rollout, due, pod);
+        mark_stall(workload, rollout, (struct interval){due, pod_deleted_at(pod)}, pod);
 }
 
 void find_stuck_pods(struct workload *workload)

@@ -2,18 +2,44 @@
 
 #include "history_finding.h"
 
-static const char *const remedies[] = {
-    [NEED_REQUESTS] = "an audit log of that time, at any level",
-    [NEED_SPECS] = "an audit log with the bodies of writes to Deployments",
-    [NEED_SIZES] = "an audit log with the bodies of writes to Deployments and ReplicaSets",
-    [NEED_PODS] = "an audit log with the bodies of writes to Deployments, ReplicaSets and pods",
-    [NEED_LAST_SETS] = "a dump of the Deployment and its ReplicaSets",
-    [NEED_LAST_PODS] = "a dump of the Deployment's ReplicaSets and pods",
-};
+static bool has_sets(const struct workload *workload)
+{
+    return workload->kind->revision_kind == KIND_REPLICA_SET;
+}
+
+const char *evidence_remedy(struct arena *arena, const struct workload *workload,
+                            enum evidence_need need)
+{
+    static const char bodies[] = "an audit log with the bodies of writes to";
+    const char *kind = kind_name(workload->life->kind);
+    switch (need) {
+    case NEED_REQUESTS:
+        return "an audit log of that time, at any level";
+    case NEED_SPECS:
+        return arena_format(arena, "%s %ss", bodies, kind);
+    case NEED_SIZES:
+        return arena_format(arena, "%s %ss and ReplicaSets", bodies, kind);
+    case NEED_PODS:
+        return arena_format(arena, "%s %ss%s and pods", bodies, kind,
+                            has_sets(workload) ? ", ReplicaSets" : "");
+    case NEED_LAST_SETS:
+        return arena_format(arena, "a dump of the %s and its %ss", kind,
+                            kind_name(workload->kind->revision_kind));
+    case NEED_LAST_PODS:
+        break;
+    }
+    return arena_format(arena, "a dump of the %s's %spods", kind,
+                        has_sets(workload) ? "ReplicaSets and " : "");
+}
 
 /* For a log of the right level that starts late, has gaps, or leaves a resource out. */
-#define WHOLE_LOG                                                                                  \
-    "an audit log with every write to it, its ReplicaSets and its pods since they were created"
+static const char *whole_log(const struct workload *workload)
+{
+    return has_sets(workload)
+               ? "an audit log with every write to it, its ReplicaSets and its pods since they "
+                 "were created"
+               : "an audit log with every write to it and its pods since they were created";
+}
 
 static bool has_log(const struct history *history)
 {
@@ -27,7 +53,7 @@ bool log_has_bodies(const struct history *history, enum channel channel)
            (!coverage_level(history->coverage, channel, &level) || level != LEVEL_METADATA);
 }
 
-/* The part of the log in which the Deployment had bounds to keep; empty if there is none. */
+/* The part of the log in which the workload had bounds to keep; empty if there is none. */
 static struct interval logged_life(const struct workload *workload)
 {
     struct interval log = workload->history->coverage->log;
@@ -44,12 +70,13 @@ static bool is_logged(const struct workload *workload)
            coverage_is_logged(workload->history->coverage, life.from, life.until);
 }
 
-static bool is_counted(const struct sample *sample, enum evidence_need need)
+static bool is_counted(const struct workload *workload, const struct sample *sample,
+                       enum evidence_need need)
 {
     const struct counts *counts = &sample->counts;
     if (need == NEED_SPECS)
         return amount_known(counts->desired);
-    if (!amount_known(counts->ceiling) || !amount_known(counts->requested))
+    if (!amount_known(counts->floor) || (has_sets(workload) && !amount_known(counts->requested)))
         return false;
     return need == NEED_SIZES || (amount_known(counts->ready) && !sample->is_inferred);
 }
@@ -63,23 +90,25 @@ static bool is_counted_throughout(const struct workload *workload, enum evidence
         const struct sample *sample = &workload->samples.items[i];
         moment next = i + 1 < workload->samples.count ? sample[1].at : life.until;
         moment from = GREATER(sample->at, life.from), until = LESSER(next, life.until);
-        if (moment_known(from) && until > from + SECOND && !is_counted(sample, need))
+        if (moment_known(from) && until > from + SECOND && !is_counted(workload, sample, need))
             return false;
     }
     return workload->samples.count > 0;
 }
 
-static bool has_bodies_for(const struct history *history, enum evidence_need need)
+static bool has_bodies_for(const struct workload *workload, enum evidence_need need)
 {
-    return log_has_bodies(history, CHANNEL_DEPLOYMENTS) &&
-           (need < NEED_SIZES || log_has_bodies(history, CHANNEL_REPLICA_SETS)) &&
+    const struct history *history = workload->history;
+    return log_has_bodies(history, channel_of_kind(workload->life->kind)) &&
+           (need < NEED_SIZES || !has_sets(workload) ||
+            log_has_bodies(history, CHANNEL_REPLICA_SETS)) &&
            (need < NEED_PODS || log_has_bodies(history, CHANNEL_POD_STATUS));
 }
 
 static bool sees_versions(const struct workload *workload, enum evidence_need need)
 {
-    return has_bodies_for(workload->history, need) && is_logged(workload) &&
-           !workload->has_lost_records && is_counted_throughout(workload, need);
+    return has_bodies_for(workload, need) && is_logged(workload) && !workload->has_lost_records &&
+           is_counted_throughout(workload, need);
 }
 
 static bool any_has_spec(life_list lives)
@@ -90,10 +119,21 @@ static bool any_has_spec(life_list lives)
     return false;
 }
 
+static bool sees_a_revision(const struct workload *workload)
+{
+    for (size_t i = workload->groups.count; i-- > 0;) {
+        const struct life *holder = workload->groups.items[i]->holder;
+        if (holder && life_last_with_spec(holder))
+            return true;
+    }
+    return false;
+}
+
 static bool sees_last_pods(const struct workload *workload)
 {
     bool wants_none = life_last_state(workload->life)->replicas == 0;
-    return any_has_spec(workload->replica_sets) && (wants_none || any_has_spec(workload->pods));
+    return (!has_sets(workload) || any_has_spec(workload->replica_sets)) &&
+           (wants_none || any_has_spec(workload->pods));
 }
 
 static bool sees(const struct workload *workload, enum evidence_need need)
@@ -102,17 +142,12 @@ static bool sees(const struct workload *workload, enum evidence_need need)
     case NEED_REQUESTS:
         return is_logged(workload);
     case NEED_LAST_SETS:
-        return life_last_with_spec(workload->life) && any_has_spec(workload->replica_sets);
+        return life_last_with_spec(workload->life) && sees_a_revision(workload);
     case NEED_LAST_PODS:
         return sees_last_pods(workload);
     default:
         return sees_versions(workload, need);
     }
-}
-
-const char *evidence_remedy(enum evidence_need need)
-{
-    return remedies[need];
 }
 
 void evidence_lack(struct verdicts *out, const struct life *life, const char *needs)
@@ -127,10 +162,12 @@ void evidence_lack(struct verdicts *out, const struct life *life, const char *ne
 void evidence_require(struct verdicts *out, const struct workload *workload,
                       enum evidence_need need)
 {
-    if (sees(workload, need))
+    if (!(out->rule->on & KIND_BIT(workload->life->kind)) || sees(workload, need))
         return;
-    bool lacks_only_records = need <= NEED_PODS && has_bodies_for(workload->history, need);
-    evidence_lack(out, workload->life, lacks_only_records ? WHOLE_LOG : remedies[need]);
+    bool lacks_only_records = need <= NEED_PODS && has_bodies_for(workload, need);
+    evidence_lack(out, workload->life,
+                  lacks_only_records ? whole_log(workload)
+                                     : evidence_remedy(out->arena, workload, need));
 }
 
 void evidence_require_of_all(struct verdicts *out, const struct history *history,

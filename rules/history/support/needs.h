@@ -8,19 +8,19 @@
 
 enum evidence_need {
     NEED_REQUESTS,  /* who wrote to what, and the answer's code */
-    NEED_SPECS,     /* each version of the Deployment */
+    NEED_SPECS,     /* each version of the workload */
     NEED_SIZES,     /* and of its ReplicaSets */
     NEED_PODS,      /* and of their pods */
-    NEED_LAST_SETS, /* one version of the Deployment and of its ReplicaSets */
+    NEED_LAST_SETS, /* one version of the workload and of what holds its revisions */
     NEED_LAST_PODS, /* one version of its pods */
 };
 
 /* Adds an unknown unless the evidence has that, or the running rule has just reported on this
- * Deployment. */
+ * workload. */
 void evidence_require(struct verdicts *out, const struct workload *workload,
                       enum evidence_need need);
 
-/* The same for each Deployment of a namespace, after a rule that judges it as a whole. */
+/* The same for each workload of a namespace, after a rule that judges it as a whole. */
 void evidence_require_of_all(struct verdicts *out, const struct history *history,
                              enum evidence_need need);
 
@@ -28,7 +28,8 @@ void evidence_require_of_all(struct verdicts *out, const struct history *history
 void evidence_lack(struct verdicts *out, const struct life *life, const char *needs);
 
 /* The evidence that would give it, in words. */
-const char *evidence_remedy(enum evidence_need need);
+const char *evidence_remedy(struct arena *arena, const struct workload *workload,
+                            enum evidence_need need);
 
 /* Whether the log holds the bodies of a channel's writes, as far as there are any. */
 bool log_has_bodies(const struct history *history, enum channel channel);

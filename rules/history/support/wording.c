@@ -15,46 +15,58 @@ const char *text_excerpt(struct arena *arena, const char *text)
                         rest.length ? "..." : "");
 }
 
+static bool lists_former_numbers(const struct state *holder)
+{
+    const struct workload_kind *kind =
+        workload_kind_of(holder->owner ? holder->owner->kind : KIND_DEPLOYMENT);
+    return kind->history_annotation && state_annotation(holder, kind->history_annotation);
+}
+
 const char *rollout_title(struct arena *arena, const struct rollout *rollout)
 {
     if (rollout->revision > 0)
         return arena_format(arena, "revision %d", rollout->revision);
-    if (rollout->replica_set)
-        return replica_set_title(arena, rollout->replica_set, MOMENT_NEVER);
-    return "a revision";
+    return rollout->group ? group_title(arena, rollout->group, MOMENT_NEVER) : "a revision";
 }
 
-const char *replica_set_title(struct arena *arena, const struct life *replica_set, moment at)
+const char *group_title(struct arena *arena, const struct pod_group *group, moment at)
 {
-    const struct state *state = life_state_at(replica_set, at);
+    if (group->holder)
+        return holder_title(arena, group->holder, at);
+    return group->name ? arena_format(arena, "revision %s", group->name) : "a revision";
+}
+
+const char *holder_title(struct arena *arena, const struct life *holder, moment at)
+{
+    const struct state *state = life_state_at(holder, at);
     /* A ReplicaSet that was never used again has had one number only. */
-    const struct state *last = life_last_state(replica_set);
-    if ((!state || !state->revision) && !state_annotation(last, REVISION_HISTORY_ANNOTATION))
+    const struct state *last = life_last_state(holder);
+    if ((!state || !state->revision) && !lists_former_numbers(last))
         state = last;
     if (state && state->revision > 0)
         return arena_format(arena, "revision %d", state->revision);
-    return arena_format(arena, "ReplicaSet %s", text_or(replica_set->name, UNNAMED));
+    return arena_format(arena, "%s %s", kind_name(holder->kind), text_or(holder->name, UNNAMED));
 }
 
 /* A pod that has just been released has no owner any more. */
-static const struct life *owner_of(const struct life *pod, moment at)
+static const struct pod_group *group_at(const struct life *pod, moment at)
 {
     const struct state *state = life_state_at(pod, at);
     for (state = state ? state : pod->states.items; state; state = life_state_before(pod, state))
         if (state->owner)
-            return state->owner;
+            return pod_group_of(state->owner->kind == KIND_REPLICA_SET ? state->owner : pod);
     return NULL;
 }
 
 /* The pods that share one cause. */
 struct victims {
     size_t count;
-    const struct life *owner; /* of them all, or NULL */
+    const struct pod_group *group; /* of them all, or NULL */
 };
 
 static struct victims count_victims(const struct explanation *lead, explanation_list all)
 {
-    struct victims victims = {1, owner_of(lead->pod, lead->at)};
+    struct victims victims = {1, group_at(lead->pod, lead->at)};
     struct arena arena = {0};
     struct table seen = {0};
     for (size_t i = 0; i < all.count; i++) {
@@ -64,8 +76,8 @@ static struct victims count_victims(const struct explanation *lead, explanation_
         void **slot = table_slot(&arena, &seen, TABLE_KEY(other->pod));
         victims.count += *slot == NULL;
         *slot = &victims;
-        if (owner_of(other->pod, other->at) != victims.owner)
-            victims.owner = NULL;
+        if (group_at(other->pod, other->at) != victims.group)
+            victims.group = NULL;
     }
     arena_free(&arena);
     return victims;
@@ -86,8 +98,8 @@ const char *explanation_text(struct arena *arena, const struct explanation *lead
     if (lead->pod) {
         struct victims victims = count_victims(lead, all);
         buffer_format(&text, "%zu pod%s", victims.count, text_plural((int64_t)victims.count));
-        if (victims.owner)
-            buffer_format(&text, " of %s", replica_set_title(arena, victims.owner, lead->at));
+        if (victims.group)
+            buffer_format(&text, " of %s", group_title(arena, victims.group, lead->at));
         if (explanations_share_node(lead, all))
             buffer_format(&text, " on %s", lead->node);
         buffer_format(&text, " %s",
@@ -129,4 +141,27 @@ const char *unguarded_text(struct arena *arena, const struct workload *workload,
     return arena_format(arena, "with no readiness probe, %s had replaced %s%s",
                         rollout_title(arena, rollout),
                         previous ? rollout_title(arena, previous) : "the old pods", time);
+}
+
+const char *rollout_remedy(struct arena *arena, const struct workload *workload,
+                           const struct explanation *why, bool can_be_undone)
+{
+    const struct state *state = life_last_with_spec(workload->life);
+    bool has_surge = !state || state->spec->strategy.max_surge.value != 0;
+    bool is_about_surge = why->cause == CAUSE_UNSCHEDULABLE || why->cause == CAUSE_QUOTA;
+    const char *remedy =
+        text_or(explanation_remedy(arena, why, can_be_undone && (has_surge || !is_about_surge)),
+                HELD_UP_REMEDY);
+    if (!state || !can_be_undone || !why->pod || why->cause == CAUSE_STUCK_POD)
+        return remedy;
+    if (state->spec->strategy.is_ordered && cause_info(why->cause)->class != CLASS_REMOVAL)
+        return arena_format(
+            arena,
+            "%s After an undo or a fix, delete the failing pod too: the controller waits for it.",
+            remedy);
+    if (workload->kind->program)
+        return arena_format(
+            arena, "%s For this kind the commands are `kubectl argo rollouts abort` and `undo`.",
+            remedy);
+    return remedy;
 }

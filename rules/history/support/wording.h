@@ -16,11 +16,16 @@
 const char *explanation_text(struct arena *arena, const struct explanation *lead,
                              explanation_list all);
 
-/* "revision 2"; else the ReplicaSet's name, or "a revision". */
+/* "revision 2"; else its name, or "a revision". */
 const char *rollout_title(struct arena *arena, const struct rollout *rollout);
 
-/* "revision 2", by its number at that time; else "ReplicaSet NAME". */
-const char *replica_set_title(struct arena *arena, const struct life *replica_set, moment at);
+/* "revision 2", by its number at that time; else "ReplicaSet NAME" or the like. */
+const char *holder_title(struct arena *arena, const struct life *holder, moment at);
+const char *group_title(struct arena *arena, const struct pod_group *group, moment at);
+
+/* What to do about a rollout that `why` holds up, for that kind of workload. */
+const char *rollout_remedy(struct arena *arena, const struct workload *workload,
+                           const struct explanation *why, bool can_be_undone);
 
 /* The start of a text from the cluster, on one line. */
 const char *text_excerpt(struct arena *arena, const char *text);
