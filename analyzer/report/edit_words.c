@@ -2,7 +2,6 @@
 
 #include "analysis/privacy.h"
 #include "history/actor.h"
-#include "history/tolerances.h"
 #include "report/prose.h"
 #include "report/revision.h"
 
@@ -98,18 +97,10 @@ static const char *scaling_text(struct arena *arena, const struct edit *edit)
                : NULL;
 }
 
-static const struct rollout *rollout_begun_by(const struct edit *edit)
-{
-    const struct workload *workload = edit->life ? history_workload_of(edit->life) : NULL;
-    const struct rollout *rollout =
-        workload ? workload_rollout_at(workload, edit->at + ANSWER_TIME) : NULL;
-    return rollout && rollout->write == edit->record ? rollout : NULL;
-}
-
 static const char *change_deed(const struct view *view, const struct edit *edit, const char *title)
 {
     struct arena *arena = view->arena;
-    const struct rollout *rollout = rollout_begun_by(edit);
+    const struct rollout *rollout = edit_rollout(edit);
     enum trigger trigger = rollout ? rollout->trigger : TRIGGER_UNKNOWN;
     if (trigger == TRIGGER_RESTART)
         return arena_format(arena, "restarted %s", title);
@@ -160,6 +151,18 @@ const char *edit_author(const struct view *view, const struct edit *edit)
     return text_or(prose_prefixed(view->arena, "field manager ",
                                   privacy_wording(view->privacy, edit->manager)),
                    "someone");
+}
+
+const char *edit_attributed(const struct view *view, const struct edit *edit, const char *deed)
+{
+    struct arena *arena = view->arena;
+    const struct tool_delivery *delivery = edit->delivery;
+    if (!delivery)
+        return arena_format(arena, "%s %s", edit_author(view, edit), deed);
+    size_t count = delivery->edits.count;
+    return arena_format(arena, "%s %s (%s%s)", edit_author(view, edit), deed,
+                        delivery_title(view, delivery),
+                        count > 1 ? arena_format(arena, ", %zu writes", count) : "");
 }
 
 const char *edit_verb_name(const struct edit *edit)

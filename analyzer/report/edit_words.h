@@ -16,6 +16,15 @@ const char *edit_deed(const struct view *view, const struct edit *edit, const ch
 /* "ci:deployer", or for an edit that only a dump shows "field manager kubectl-edit". */
 const char *edit_author(const struct view *view, const struct edit *edit);
 
+/* `deed` after its author, and with its delivery where it had one. */
+const char *edit_attributed(const struct view *view, const struct edit *edit, const char *deed);
+
+static inline const char *edit_sentence(const struct view *view, const struct edit *edit,
+                                        const char *home)
+{
+    return edit_attributed(view, edit, edit_deed(view, edit, home));
+}
+
 /* As the request had it: "create", "update", "patch", "delete"; NULL where the log lacks it. */
 const char *edit_verb_name(const struct edit *edit);
 

@@ -18,7 +18,7 @@ static const char *deed_without_edit(struct arena *arena, const struct origin *o
                             origin->suspects.count, title);
     switch (origin->route) {
     case ROUTE_NODE_LOSS:
-        return arena_format(arena, "%s was lost", title);
+        return arena_format(arena, "%s was declared lost", title);
     case ROUTE_NEEDED:
         return arena_format(arena, "%s %s", title,
                             origin->symptom.meaning.part.length ? "lacks a key" : "is missing");
@@ -39,20 +39,17 @@ static const char *what_was_done(const struct view *view, const struct origin *o
         return deed_without_edit(view->arena, origin, title);
     if (origin->route == ROUTE_DRAIN)
         return arena_format(view->arena, "drained %s", title);
+    if (origin->route == ROUTE_REMOVAL && origin->pod_count > 1 &&
+        origin->edit->effect == EDIT_DELETE && origin->edit->record->kind == KIND_POD)
+        return arena_format(view->arena, "%s and %zu more", edit_deed(view, origin->edit, home),
+                            origin->pod_count - 1);
     return edit_deed(view, origin->edit, home);
-}
-
-static const char *by_author(const struct view *view, const struct edit *edit, const char *deed)
-{
-    const char *delivery = edit->delivery ? delivery_title(view, edit->delivery) : NULL;
-    return arena_format(view->arena, "%s %s%s%s%s", edit_author(view, edit), deed,
-                        delivery ? " (" : "", text_or(delivery, ""), delivery ? ")" : "");
 }
 
 const char *origin_deed(const struct view *view, const struct origin *origin, const char *home)
 {
     const char *deed = what_was_done(view, origin, home);
-    return origin->edit ? by_author(view, origin->edit, deed) : deed;
+    return origin->edit ? edit_attributed(view, origin->edit, deed) : deed;
 }
 
 const char *origin_link(const struct view *view, const struct origin *origin,
@@ -88,12 +85,25 @@ const char *origin_doubt(const struct origin *origin)
                                            : "";
 }
 
-const char *origin_path(const struct view *view, const struct origin *origin, const char *home)
+static const char *origin_path(const struct view *view, const struct origin *origin,
+                               const char *home)
 {
     struct buffer text = {0};
     for (size_t i = 0; i < origin->via.count; i++)
         buffer_join(&text, " → ", object_name_title(view, origin->via.items[i], home));
     return text.length ? buffer_finish(&text, view->arena) : NULL;
+}
+
+text_list origin_chain(const struct view *view, const struct origin *origin, const struct life *end,
+                       const char *home)
+{
+    text_list chain = {0};
+    LIST_PUSH(view->arena, chain, object_name_title(view, origin->object, home));
+    for (size_t i = 0; i < origin->via.count; i++)
+        LIST_PUSH(view->arena, chain, object_name_title(view, origin->via.items[i], home));
+    if (!object_name_equal(origin->object, object_name_of(end)))
+        LIST_PUSH(view->arena, chain, object_name_title(view, object_name_of(end), home));
+    return chain;
 }
 
 const char *origin_answer(const struct view *view, const struct origin *origin,
@@ -103,7 +113,8 @@ const char *origin_answer(const struct view *view, const struct origin *origin,
     const struct edit *first = origin->edit;
     bool is_again = first && object_name_equal(first->object, edit->object) && edit->hides_data &&
                     edit->effect == first->effect;
-    return by_author(view, edit, is_again ? arena_format(view->arena, "%s again", deed) : deed);
+    return edit_attributed(view, edit,
+                           is_again ? arena_format(view->arena, "%s again", deed) : deed);
 }
 
 const char *origin_delay(const struct view *view, const struct origin *origin)
@@ -114,6 +125,17 @@ const char *origin_delay(const struct view *view, const struct origin *origin)
     return arena_format(view->arena, "the %s's back-off put off the next try for %s",
                         is_refusal ? "controller" : "kubelet",
                         duration_format(origin->retried_at - origin->mend->at).text);
+}
+
+const char *origin_sentence(const struct view *view, const struct origin *origin, const char *home)
+{
+    const char *reader =
+        origin->hit ? privacy_wording(view->privacy, origin->hit->life->name) : NULL;
+    text_list readers = {.items = &reader, .count = reader != NULL};
+    const char *path = prose_prefixed(view->arena, "; through ", origin_path(view, origin, home));
+    return arena_format(view->arena, "%s%s%s%s", origin_deed(view, origin, home),
+                        origin_link(view, origin, &readers), text_or(path, ""),
+                        origin_doubt(origin));
 }
 
 static const char *timed(const struct view *view, moment at, const char *text)
@@ -130,12 +152,7 @@ labelled_list origins_describe(const struct view *view, const struct harm *harm)
     const char *home = harm->life->history->namespace;
     for (size_t i = 0; i < harm->origins.count; i++) {
         const struct origin *origin = &harm->origins.items[i];
-        const char *reader = origin->hit ? origin->hit->life->name : NULL;
-        text_list readers = {.items = &reader, .count = reader != NULL};
-        const char *path = prose_prefixed(arena, "; through ", origin_path(view, origin, home));
-        const char *text = arena_format(arena, "%s%s%s%s", origin_deed(view, origin, home),
-                                        origin_link(view, origin, &readers), text_or(path, ""),
-                                        origin_doubt(origin));
+        const char *text = origin_sentence(view, origin, home);
         LIST_PUSH(arena, lines,
                   (struct labelled){origin_role_name(origin->role), timed(view, origin->at, text)});
     }

@@ -21,8 +21,12 @@ const char *origin_link(const struct view *view, const struct origin *origin,
 /* " (likely)", or "". */
 const char *origin_doubt(const struct origin *origin);
 
-/* "Deployment api → Service api"; NULL where nothing lies between. */
-const char *origin_path(const struct view *view, const struct origin *origin, const char *home);
+/* The deed, its link, the way from it to the workload, and its doubt. */
+const char *origin_sentence(const struct view *view, const struct origin *origin, const char *home);
+
+/* The titles of the origin, of what lies between, and of `end`, which was harmed. */
+text_list origin_chain(const struct view *view, const struct origin *origin, const struct life *end,
+                       const char *home);
 
 /* "oncall changed ConfigMap settings again", for its mend or one of its attempts. */
 const char *origin_answer(const struct view *view, const struct origin *origin,

@@ -12,7 +12,7 @@ void json_open_life(struct json_writer *writer, const struct life *life);
 void json_put_rollouts(struct json_writer *writer, const struct view *view,
                        const struct workload *workload);
 
-/* Adds `verdict` and `incidents`. */
+/* Adds `verdict` and `summary`. */
 void json_put_story(struct json_writer *writer, const struct story *story);
 
 /* Adds `gravity`, `headline`, `impacts` and `events`. */

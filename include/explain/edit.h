@@ -67,6 +67,9 @@ enum truth edit_touches(const struct edit *edit, key_path path);
 /* Whether a person, a pipeline or an operator made it. */
 bool edit_is_by_client(const struct edit *edit);
 
+/* The rollout that it began, or NULL. */
+const struct rollout *edit_rollout(const struct edit *edit);
+
 /* NULL where the log does not have the write. */
 static inline symbol edit_user(const struct edit *edit)
 {

@@ -27,7 +27,10 @@ struct harm {
     const struct shortfall *shortfall;
     const struct rollout *rollout; /* that failed */
     bool is_removal;               /* something that served was taken down on purpose */
-    origin_list origins;           /* filled in after the rules have run */
+
+    /* Filled in after the rules have run. The journal is the one that the origins' edits are of. */
+    origin_list origins;
+    struct journal *journal;
 };
 
 #endif

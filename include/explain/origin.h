@@ -51,6 +51,7 @@ struct origin {
      * `suspects`, which several users made and the log has no body of. */
     const struct edit *edit;
     edit_list suspects;
+    size_t pod_count; /* of a removal: how many the user took, that of `edit` among them */
 
     /* What lies between it and the workload, nearest to it first. */
     object_names via;
@@ -72,6 +73,13 @@ struct journal *tracer_journal(struct tracer *tracer);
 
 /* `during` is the harm's time; it ends in MOMENT_NEVER if the evidence shows no end. */
 origin_list origins_of_harm(struct tracer *tracer, const struct harm *harm, struct interval during);
+
+/* The impact that its shortfall is part of, or NULL. */
+struct impact *harm_impact(const struct harm *harm);
+
+/* Makes a write to one of the harm's origins the first corrective action of its impact, where that
+ * came before any change to the workload. */
+void origins_correct_impact(struct arena *arena, const struct harm *harm);
 
 /* Whether they stand for one write, or with no write for one object. */
 bool origin_is_same(const struct origin *a, const struct origin *b);

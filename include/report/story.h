@@ -6,6 +6,7 @@
 #define ROLLAUDIT_REPORT_STORY_H
 
 #include "explain/harm.h"
+#include "explain/incident.h"
 #include "report/prose.h"
 #include "report/revision.h"
 #include "report/verdict.h"
@@ -107,26 +108,45 @@ struct chapter {
 
 typedef LIST(const struct chapter *) chapter_list;
 
-/* One cause that hit several workloads at about the same time. */
-struct incident {
-    moment at, until;
-    enum cause cause;         /* unknown where only the actor is shared */
-    const char *actor, *node; /* what they share; one may be NULL */
-    const char *text;         /* a sentence */
-    chapter_list chapters;    /* worst first */
-    size_t outage_count;
+/* One line of an incident's story. */
+struct told_turn {
+    enum turn_kind kind;
+    moment at; /* may be unknown */
+    const char *text;
+    const char *actor;           /* may be NULL */
+    const struct source *source; /* may be NULL */
+
+    /* Of a fault or a trigger: the titles of the objects from it to the furthest that it harmed. */
+    text_list chain;
+};
+
+/* The harms that share an origin. */
+struct told_incident {
+    const struct incident *facts;
+    const char *text; /* who was harmed, how and when */
+    LIST(struct told_turn) turns;
+    chapter_list chapters; /* worst first; empty where only a Service was hit */
+    origin_list origins;   /* one for each change; not masked */
+
+    /* Of its worst harm, of its first origin, and that all its harms share. Each may be NULL. */
+    const char *cause, *actor, *node;
 };
 
 struct story {
     struct interval span; /* of the evidence, within the window; unknown if it has no times */
     struct verdict verdict;
-    text_list summary;               /* a few sentences; never empty */
-    chapter_list chapters;           /* worst first */
-    chapter_list by_name;            /* the same, in the timeline's order */
-    LIST(struct incident) incidents; /* worst first */
-    story_findings other_findings;   /* of the history rules, on no workload: a Service, say */
-    size_t hit_count;                /* the first chapters, which are not quiet */
-    size_t told_count;               /* the first chapters, which are worth telling in full */
+    text_list summary;                    /* a few sentences; never empty */
+    chapter_list chapters;                /* worst first */
+    chapter_list by_name;                 /* the same, in the timeline's order */
+    LIST(struct told_incident) incidents; /* worst first */
+    story_findings other_findings;        /* of the history rules, on no workload: a Service, say */
+    size_t hit_count;                     /* the first chapters, which are not quiet */
+    size_t told_count;                    /* the first chapters, which are worth telling in full */
+
+    /* For a format that opens with the incidents: the summary without what they tell, and how many
+     * of its sentences come before them. */
+    text_list framing;
+    size_t opening_count;
 
     /* The same story with one chapter for all the lives of a name, for formats that draw no chart.
      */
@@ -178,6 +198,9 @@ labelled_list impact_figures(const struct view *view, const struct told_impact *
 
 /* "3/3", "~2/3" where inferred, "?/3" where unknown. */
 const char *entry_counts(struct arena *arena, const struct entry *entry);
+
+/* "Fault", "Trigger", "Mended". */
+const char *turn_label(enum turn_kind kind);
 
 /* "OUTAGE", "under the floor"; "" for none. */
 const char *mark_label(enum entry_mark mark);

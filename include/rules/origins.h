@@ -5,9 +5,8 @@
 #include "explain/origin.h"
 #include "rules/finding.h"
 
-/* Sets the origins of each finding's harm, in the arena, and fits its fix to the fault. Returns the
- * journal that their edits belong to. */
-struct journal *rules_trace_origins(struct arena *arena, const struct timeline *timeline,
-                                    finding_list findings);
+/* Sets the origins of each finding's harm, in the arena, and fits its fix to the fault. */
+void rules_trace_origins(struct arena *arena, const struct timeline *timeline,
+                         finding_list findings);
 
 #endif

@@ -97,7 +97,10 @@ Test(review, a_log_that_ends_in_an_outage_gives_only_its_least_length)
         at(shell_json("rollaudit timeline -o json $T/cut.log"), "deployments.0.impacts.0");
     cr_assert(json_is_null(at(impact, "atZero.ms")));
     cr_assert_str_eq(text_at(impact, "ending"), "ongoing");
-    TELLS("rollaudit timeline $T/cut.log", "no ready pod for at least", "has not recovered");
+    TELLS("rollaudit timeline $T/cut.log", "to the end of the evidence",
+          "no ready pod for at least");
+    TELLS("rollaudit timeline -o markdown $T/cut.log", "no ready pod for at least",
+          "has not recovered");
 }
 
 Test(review, what_is_inferred_or_unknown_says_so)
@@ -141,8 +144,9 @@ Test(review, one_drain_is_one_story_and_the_worst_come_first)
     write_wide_drain("a b c");
     TELLS("rollaudit timeline $T/drain.log" RECORDING("bad-image") RECORDING("rolling-clean"),
           "5 Deployments: 3 had an outage and 1 stalled.",
-          "oncall@example.com evicted 9 pods of 3 Deployments from node-c: 3 had an outage.",
-          "a/web 06:19:13 no ready pod", "bad-image/web", "No harm seen: rolling-clean/web.");
+          "a/web, b/web and c/web had no ready pod for 10 s from 06:19:13.",
+          "Trigger: 06:19:13 oncall@example.com drained Node node-c", "a/web 06:19:13 no ready pod",
+          "bad-image/web", "No harm seen: rolling-clean/web.");
     json_t *story = shell_json("rollaudit timeline -o json $T/drain.log");
     cr_assert_eq(json_array_size(at(story, "incidents")), 1);
     cr_assert_str_eq(text_at(story, "incidents.0.node"), "node-c");

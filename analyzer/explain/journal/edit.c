@@ -4,6 +4,7 @@
 #include "base/bisect.h"
 #include "base/span.h"
 #include "history/chain.h"
+#include "history/tolerances.h"
 #include "kube/patch.h"
 
 /* kubectl names its field manager after the command, which tells even a log with no bodies. */
@@ -126,6 +127,17 @@ enum truth edit_touches(const struct edit *edit, key_path path)
 bool edit_is_by_client(const struct edit *edit)
 {
     return edit->owned || write_is_by_client(edit->record);
+}
+
+const struct rollout *edit_rollout(const struct edit *edit)
+{
+    const struct workload *workload = edit->life ? history_workload_of(edit->life) : NULL;
+    const struct rollout *rollout =
+        workload ? workload_rollout_at(workload, edit->at + ANSWER_TIME) : NULL;
+    for (; rollout && rollout->write != edit->record; rollout--)
+        if (rollout == workload->rollouts.items || rollout->begun_by < edit->at)
+            return NULL;
+    return rollout;
 }
 
 int edit_compare(const void *left, const void *right)

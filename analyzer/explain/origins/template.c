@@ -149,6 +149,25 @@ const struct node *template_before_suspect(const struct trail *trail)
     return suspect[-1].spec->template;
 }
 
+/* Its pods may have been replaced before they could prove it, so it is enough that none failed. */
+static bool has_held(const struct trail *trail, const struct rollout *rollout)
+{
+    moment until = moment_known(rollout->superseded_at) ? rollout->superseded_at : MOMENT_NEVER;
+    struct start_range range = starts_between(trail, rollout->begun_by, until);
+    bool was_ready = rollout->outcome == OUTCOME_COMPLETE, has_started = false;
+    for (const struct start *start = range.first;
+         start < range.end && start - range.first < SEARCH_LIMIT; start++) {
+        if (!share_template(start->rollout, rollout))
+            continue;
+        if (start->has_failed && start->span <= FRESH_REVISION)
+            return false;
+        has_started = true;
+        was_ready |= start->outcome == START_READY;
+    }
+    return was_ready || (!has_started && is_proven(trail, rollout, MOMENT_NEVER) &&
+                         !rollout_troubles(trail->arena, trail->workload, rollout).count);
+}
+
 /* The first later template that pods run well on mends it. */
 static void find_later_rollouts(struct trail *trail, const struct rollout *rollout,
                                 struct origin *origin)
@@ -157,7 +176,7 @@ static void find_later_rollouts(struct trail *trail, const struct rollout *rollo
     for (const struct rollout *later = rollout + 1;
          later <= last && later - rollout <= STREAK_LIMIT; later++) {
         struct edit *edit = journal_edit_by(trail->journal, trail->workload->history, later->write);
-        if (!share_template(later, rollout) && is_proven(trail, later, MOMENT_NEVER)) {
+        if (!share_template(later, rollout) && has_held(trail, later)) {
             origin->mend = edit;
             return;
         }

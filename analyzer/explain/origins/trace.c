@@ -152,11 +152,16 @@ static void follow_removals(struct trail trail, explanation_list losses, origin_
             continue;
         const void *key[] = {actor_user(write ? write->actor : NULL), own.symptom.node};
         void **slot = table_slot(trail.arena, &followed, TABLE_KEY(key));
-        if (!*slot)
+        if (!*slot) {
             follow_removal(&own);
-        *slot = origins;
-        merge(trail.arena, origins, own.found);
+            *slot = arena_copy(trail.arena, &own.found, sizeof own.found);
+        }
+        const origin_list *found = *slot;
+        if (i && found->count)
+            found->items[0].pod_count++;
     }
+    for (size_t i = 0; i < followed.entries.count; i++)
+        merge(trail.arena, origins, *(origin_list *)followed.entries.items[i].value);
 }
 
 /* Not being ready is no trouble that a pod reports. */

@@ -3,7 +3,7 @@
 
 #define OPEN_INCIDENTS 3
 
-static void write_incident(const struct view *view, const struct incident *incident)
+static void write_incident(const struct view *view, const struct told_incident *incident)
 {
     const chapter_list *chapters = &incident->chapters;
     html_print(view, "<article class=\"card incident\" data-follows=\"");

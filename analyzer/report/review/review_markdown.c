@@ -1,6 +1,7 @@
 /* A draft of the post-incident review: summary, impact, timeline, cause, actions, evidence. */
 #include "actions.h"
 #include "base/zone.h"
+#include "incident_formats.h"
 #include "report/coverage.h"
 #include "report/phrase.h"
 #include "report/review.h"
@@ -44,12 +45,6 @@ static void write_summary(const struct view *view, const struct story *story)
     for (size_t i = 0; i < story->summary.count; i++)
         prose_write_markdown(view, " ", story->summary.items[i], "");
     fputc('\n', view->out);
-    for (size_t i = 0; i < story->incidents.count; i++) {
-        const struct incident *incident = &story->incidents.items[i];
-        prose_write_markdown(view, i ? "- " : "\n- ", incident->text, " They were ");
-        prose_write_markdown(
-            view, "", chapter_titles(view->arena, &incident->chapters, 0, NAMES_ROOM), ".\n");
-    }
 }
 
 static void write_impact_row(const struct view *view, const struct chapter *chapter,
@@ -249,6 +244,7 @@ void review_write_markdown(const struct view *view)
 {
     const struct story *story = story_tell(view, false)->joined;
     write_summary(view, story);
+    incidents_write_markdown(view, story);
     write_impact(view, story);
     write_timelines(view, story);
     write_causes(view, story);

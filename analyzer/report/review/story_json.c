@@ -76,35 +76,8 @@ void json_put_chapter(struct json_writer *writer, const struct chapter *chapter)
     json_writer_close(writer);
 }
 
-static json_t *json_from_incident(const struct incident *incident)
-{
-    json_t *workloads = json_array();
-    for (size_t i = 0; i < incident->chapters.count; i++) {
-        const struct life *life = incident->chapters.items[i]->workload->life;
-        json_t *workload = json_object();
-        json_put(workload, "cluster", json_from_text(life->history->cluster));
-        json_put(workload, "namespace", json_from_text(life->history->namespace));
-        json_put(workload, "name", json_from_text(life->name));
-        json_put(workload, "uid", json_from_text(life->uid));
-        json_push(workloads, workload);
-    }
-    json_t *map = json_object();
-    json_put(map, "at", json_from_moment(incident->at));
-    json_put(map, "until", json_from_moment(incident->until));
-    json_put(map, "message", json_from_text(incident->text));
-    json_put(map, "cause", json_from_text(cause_name(incident->cause)));
-    json_put(map, "actor", json_from_text(incident->actor));
-    json_put(map, "node", json_from_text(incident->node));
-    json_put(map, "deployments", workloads);
-    return map;
-}
-
 void json_put_story(struct json_writer *writer, const struct story *story)
 {
     json_writer_put(writer, "verdict", json_from_verdict(&story->verdict));
     json_writer_put(writer, "summary", json_from_texts(&story->summary));
-    json_writer_open_list(writer, "incidents");
-    for (size_t i = 0; i < story->incidents.count; i++)
-        json_writer_put(writer, NULL, json_from_incident(&story->incidents.items[i]));
-    json_writer_close(writer);
 }

@@ -2,6 +2,7 @@
 #include "workload_json.h"
 
 #include "history/model.h"
+#include "incident_formats.h"
 #include "report/coverage.h"
 #include "report/json_document.h"
 #include "report/review.h"
@@ -217,6 +218,7 @@ void timeline_write_json(const struct view *view)
     struct json_writer writer = json_document_open(view, &view->analysis->evidence);
     json_writer_put(&writer, "coverage", coverage_json(view));
     json_put_story(&writer, story);
+    json_put_incidents(&writer, view, story);
     for (size_t k = 0; k < workload_kind_count(); k++) {
         json_writer_open_list(&writer, workload_kind_at(k)->json_list);
         for (size_t i = 0; i < story->by_name.count; i++) {

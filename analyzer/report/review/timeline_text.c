@@ -1,5 +1,6 @@
 /* `timeline` for a terminal: what is known, the verdict, then the Deployments, worst first. */
 #include "base/zone.h"
+#include "incident_formats.h"
 #include "report/coverage.h"
 #include "report/finding_text.h"
 #include "report/phrase.h"
@@ -18,10 +19,8 @@
 
 /* Without -v. */
 #define MOST_ROWS 15
-#define MOST_INCIDENTS 3
 #define MOST_ENTRIES 60
 #define MOST_FINDINGS 4
-#define NAMES_ROOM 80
 #define QUIET_NAMES_ROOM 120
 
 static enum style style_of_mark(enum entry_mark mark)
@@ -116,9 +115,13 @@ static void write_finding(const struct view *view, const struct finding *finding
 {
     write_headline(view, finding);
     labelled_list particulars = phrase_particulars(view, finding);
+    labelled_list earlier = previous ? phrase_particulars(view, previous) : (labelled_list){0};
     for (size_t i = 0; i < particulars.count; i++) {
         const char *text = particulars.items[i].text;
-        if (!previous || (!text_equal(text, previous->detail) && !text_equal(text, previous->fix)))
+        bool is_repeat = false;
+        for (size_t k = 0; k < earlier.count; k++)
+            is_repeat |= text_equal(text, earlier.items[k].text);
+        if (!is_repeat)
             write_labelled(view, particulars.items[i].label, text);
     }
     if (finding->citations.count > 0)
@@ -162,21 +165,16 @@ static void write_chapter(const struct view *view, const struct chapter *chapter
     write_findings(view, &chapter->findings);
 }
 
-static void write_incidents(const struct view *view, const struct story *story)
+static void write_opening(const struct view *view, const struct story *story)
 {
-    size_t shown = prose_listed_in(view, story->incidents.count, MOST_INCIDENTS);
-    if (shown > 0)
+    const text_list *framing = &story->framing;
+    for (size_t i = 0; i < story->opening_count; i++)
+        prose_write(view, i == 0 ? STYLE_STRONG : STYLE_PLAIN, 0, 2, framing->items[i]);
+    if (story->opening_count && story->incidents.count)
         fputc('\n', view->out);
-    for (size_t i = 0; i < shown; i++) {
-        const struct incident *incident = &story->incidents.items[i];
-        prose_write(view, STYLE_PLAIN, 0, 2, incident->text);
-        prose_write(view, STYLE_FAINT, 2, 2,
-                    chapter_titles(view->arena, &incident->chapters, 0,
-                                   view->verbose ? SIZE_MAX : NAMES_ROOM));
-    }
-    if (shown < story->incidents.count)
-        fprintf(view->out, "%zu more incidents hit several workloads (-v lists them).\n",
-                story->incidents.count - shown);
+    incidents_write_text(view, story);
+    for (size_t i = story->opening_count; i < framing->count; i++)
+        prose_write(view, STYLE_PLAIN, 0, 2, framing->items[i]);
 }
 
 static void write_overview(const struct view *view, const struct story *story)
@@ -234,9 +232,7 @@ void timeline_write_text(const struct view *view)
         fputc('\n', view->out);
     }
     write_verdict(view, story->verdict.state);
-    for (size_t i = 0; i < story->summary.count; i++)
-        prose_write(view, i == 0 ? STYLE_STRONG : STYLE_PLAIN, 0, 2, story->summary.items[i]);
-    write_incidents(view, story);
+    write_opening(view, story);
     if (story->hit_count > 1)
         write_overview(view, story);
     write_quiet(view, story, told);

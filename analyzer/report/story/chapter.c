@@ -220,6 +220,7 @@ void chapter_tell(struct telling *telling)
     tell_writes(telling);
     tell_refusals(telling);
     tell_mishaps(telling);
+    tell_origins(telling);
     if (telling->with_routine)
         tell_routine(telling);
     tell_harm(telling);

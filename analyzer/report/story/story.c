@@ -187,7 +187,7 @@ const struct story *story_tell(const struct view *view, bool with_routine)
     LIST_SORT(story->chapters, compare_chapters);
     chapter_list joined_chapters = join_lives(arena, story);
     choose_told(story);
-    find_incidents(view, story);
+    tell_incidents(view, story);
 
     struct story *joined = arena_copy(arena, story, sizeof *story);
     joined->chapters = joined_chapters;

@@ -2,9 +2,11 @@
 #include "telling.h"
 
 #include "history/actor.h"
+#include "report/origin_words.h"
 #include "report/phrase.h"
 
 #define MOST_FINDINGS_TOLD 2
+#define MOST_ORIGINS_TOLD 3
 #define MOST_UNREADY_NAMED 2
 #define LONGEST_CAUSE 180
 
@@ -12,6 +14,7 @@ struct speech {
     const struct view *view;
     struct arena *arena;
     struct story *story;
+    bool is_retold; /* what is being said, by an incident */
 };
 
 static void PRINTF_LIKE(2, 3) say(struct speech *speech, const char *format, ...)
@@ -23,6 +26,10 @@ static void PRINTF_LIKE(2, 3) say(struct speech *speech, const char *format, ...
     if (!text_ends_with(text, ".") && !text_ends_with(text, "…"))
         text = arena_format(speech->arena, "%s.", text);
     LIST_PUSH(speech->arena, speech->story->summary, text);
+    if (!speech->is_retold)
+        LIST_PUSH(speech->arena, speech->story->framing, text);
+    if (speech->story->framing.count == speech->story->summary.count)
+        speech->story->opening_count = speech->story->framing.count;
 }
 
 static size_t count_doubtful(const chapter_list *chapters)
@@ -77,6 +84,25 @@ static void say_actor(struct speech *speech, const struct finding *finding)
     say(speech, "The request behind it came from %s", actor_short_name(finding->actor));
 }
 
+/* False where all began with the workload's own template, which its revision tells better. */
+static bool say_origins(struct speech *speech, const struct finding *finding)
+{
+    if (!finding || !finding->harm || !finding->harm->origins.count)
+        return false;
+    const origin_list *origins = &finding->harm->origins;
+    if (origins->count == 1 && origins->items[0].route == ROUTE_TEMPLATE &&
+        !origins->items[0].via.count)
+        return false;
+    for (size_t i = 0; i < LESSER(origins->count, MOST_ORIGINS_TOLD); i++) {
+        const struct origin *origin = &origins->items[i];
+        const char *time = moment_known(origin->at) ? prose_time(speech->view, origin->at) : NULL;
+        say(speech, "%s%s: %s", origin->role == ORIGIN_FAULT ? "Fault" : "Trigger",
+            text_or(prose_prefixed(speech->arena, ", at ", time), ""),
+            origin_sentence(speech->view, origin, finding->subject.namespace));
+    }
+    return true;
+}
+
 static void say_cause(struct speech *speech, const struct chapter *chapter,
                       const struct finding *finding)
 {
@@ -86,6 +112,8 @@ static void say_cause(struct speech *speech, const struct chapter *chapter,
     else
         say(speech, "The evidence does not show the cause");
 
+    if (say_origins(speech, finding))
+        return;
     const struct revision *culprit = chapter_culprit(chapter);
     if (culprit && culprit->rollout->revision && moment_known(culprit->rollout->started_at))
         say_culprit(speech, culprit);
@@ -207,7 +235,10 @@ static void say_findings(struct speech *speech, const story_findings *findings, 
         say(speech, "%s", phrase_headline(speech->view, finding));
         if (i == 0 && finding->detail)
             say(speech, "Cause: %s", prose_shorten(speech->arena, finding->detail, LONGEST_CAUSE));
-        if (i == 0 && finding->actor && !(finding->harm->is_removal && finding->detail))
+        bool is_traced = i == 0 && finding->harm && finding->harm->kind != HARM_WRITE &&
+                         say_origins(speech, finding);
+        if (i == 0 && !is_traced && finding->actor &&
+            !(finding->harm->is_removal && finding->detail))
             say_actor(speech, finding);
     }
 }
@@ -334,7 +365,7 @@ static void say_omissions(struct speech *speech)
 
 void sum_up(const struct view *view, struct story *story)
 {
-    struct speech speech = {view, view->arena, story};
+    struct speech speech = {view, view->arena, story, false};
     const chapter_list *chapters = &story->chapters;
     if (chapters->count == 0) {
         say(&speech, view->analysis->timeline->workloads.count > 0
@@ -350,13 +381,21 @@ void sum_up(const struct view *view, struct story *story)
                              story->other_findings.items[0]->severity >= SEVERITY_WARNING;
     if (chapters->count > 1)
         say(&speech, "%s", tally(view->arena, chapters));
+    speech.is_retold =
+        worst->gravity > GRAVITY_QUIET &&
+        is_in_incident(worst->worst && !worst->impact->is_planned ? worst->worst->finding
+                       : worst->findings.count                    ? worst->findings.items[0]
+                                                                  : NULL);
     if (worst->gravity > GRAVITY_QUIET)
         say_worst(&speech, worst,
                   chapters->count > 1 && chapters->items[1]->gravity > GRAVITY_QUIET);
     else if (!has_other_finding)
         say_quiet(&speech);
+    speech.is_retold =
+        story->other_findings.count && is_in_incident(story->other_findings.items[0]);
     say_findings(&speech, &story->other_findings,
                  worst->gravity > GRAVITY_REMOVED ? SEVERITY_ERROR : SEVERITY_WARNING);
+    speech.is_retold = false;
     say_unready(&speech);
     say_doubts(&speech);
     say_omissions(&speech);

@@ -41,7 +41,8 @@ static const char *correction_text(const struct telling *telling,
     for (; i < entries->count && entries->items[i]->placed_at == correction->at; i++)
         if (entries->items[i]->is_remedy)
             return entries->items[i]->text;
-    return arena_format(telling->arena, "a new revision%s", telling_by(telling, correction->write));
+    return arena_format(telling->arena, "%s%s", correction->rollout ? "a new revision" : "a change",
+                        telling_by(telling, correction->write));
 }
 
 void tell_corrections(struct telling *telling)

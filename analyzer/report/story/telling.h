@@ -62,6 +62,7 @@ void tell_milestones(struct telling *telling);
 void tell_writes(struct telling *telling);
 void tell_refusals(struct telling *telling);
 void tell_mishaps(struct telling *telling);
+void tell_origins(struct telling *telling);
 void tell_routine(struct telling *telling);
 void tell_harm(struct telling *telling);
 void tell_findings(struct telling *telling);
@@ -93,8 +94,11 @@ const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, 
 /* The story's chapters in their order, with the lives of one name as one. */
 chapter_list join_lives(struct arena *arena, const struct story *story);
 
+/* Whether an incident tells the finding, if the policy leaves it. Takes NULL. */
+bool is_in_incident(const struct finding *finding);
+
 /* These need the story's chapters, worst first. */
-void find_incidents(const struct view *view, struct story *story);
+void tell_incidents(const struct view *view, struct story *story);
 void sum_up(const struct view *view, struct story *story);
 
 /* Whether there is a figure worth giving, if only a least one. */

@@ -29,8 +29,8 @@ static void raise_takedowns(struct arena *arena, finding_list findings)
     }
 }
 
-struct journal *rules_trace_origins(struct arena *arena, const struct timeline *timeline,
-                                    finding_list findings)
+void rules_trace_origins(struct arena *arena, const struct timeline *timeline,
+                         finding_list findings)
 {
     struct tracer *tracer = tracer_new(arena, timeline);
     for (size_t i = 0; i < findings.count; i++) {
@@ -38,8 +38,9 @@ struct journal *rules_trace_origins(struct arena *arena, const struct timeline *
         if (!finding->harm)
             continue;
         finding->harm->origins = origins_of_harm(tracer, finding->harm, time_of(finding));
+        finding->harm->journal = tracer_journal(tracer);
+        origins_correct_impact(arena, finding->harm);
         finding->fix = text_or(advice_for(arena, finding->harm), finding->fix);
     }
     raise_takedowns(arena, findings);
-    return tracer_journal(tracer);
 }
