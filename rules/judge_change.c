@@ -35,7 +35,7 @@ static void blame_merge(struct verdicts *out, const struct transition *transitio
 
 static void check_merge(struct verdicts *out, const struct transition *transition)
 {
-    violation_list violations = effect_on_validity(out->arena, transition);
+    violation_list violations = effect_on_validity(transition);
     struct object manifest = *transition->proposed->object;
     manifest.origin = ORIGIN_MANIFEST;
     for (size_t i = 0; i < violations.count; i++) {

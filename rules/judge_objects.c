@@ -67,14 +67,14 @@ static const struct object *workload_served(const struct member *member)
 }
 
 static void judge_member(const struct manifest_rules *rules, const struct object_set *set,
-                         const struct member *member, struct verdicts *out)
+                         const struct member *member, struct arena *scratch, struct verdicts *out)
 {
     size_t first = out->findings.count;
 
     /* A log holds what the API server accepted, and no text to correct. */
     violation_list violations = {0};
     if (member->object->origin != ORIGIN_LOG)
-        violations = object_validate(out->arena, member->object,
+        violations = object_validate(scratch, member->object,
                                      (struct validation_settings){.kube_minor = set->kube_minor});
     for (size_t i = 0; i < rules->all.count; i++) {
         out->rule = rules->all.items[i];
@@ -103,12 +103,15 @@ static void judge_share(void *context, size_t index, struct arena *arena)
 {
     const struct work *work = context;
     struct verdicts out = {.arena = arena};
+    struct arena scratch = {0};
     size_t end = LESSER((index + 1) * MEMBERS_PER_SHARE, work->set.members.count);
     for (size_t i = index * MEMBERS_PER_SHARE; i < end; i++) {
         const struct member *member = &work->set.members.items[i];
         if ((KIND_BIT(member->object->kind) & work->rules.on) && is_judged(member))
-            judge_member(&work->rules, &work->set, member, &out);
+            judge_member(&work->rules, &work->set, member, &scratch, &out);
+        arena_reset(&scratch);
     }
+    arena_free(&scratch);
     work->verdicts[index] = out;
 }
 

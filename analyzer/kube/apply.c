@@ -88,6 +88,21 @@ static const struct node *retain_keys(struct arena *arena, const struct node *me
                      keyed_build(&volumes, NODE_LIST, node_get(merged, "volumes")));
 }
 
+/* To a server-side apply, null says no more than leaving the field out. */
+static struct node without_nulls(struct arena *arena, const struct node *node)
+{
+    struct node copy = *node;
+    if (!node_count(node))
+        return copy;
+    struct node *kept = ARENA_ARRAY(arena, struct node, node->length);
+    copy.children = kept;
+    copy.length = 0;
+    NODE_EACH (child, node)
+        if (node_is_set(child) || !child->key)
+            kept[copy.length++] = without_nulls(arena, child);
+    return copy;
+}
+
 static struct applied merge_into(struct arena *arena, const struct node *root,
                                  const struct node *spec)
 {
@@ -103,6 +118,10 @@ static struct applied merge_into(struct arena *arena, const struct node *root,
     if (!applier)
         return (struct applied){merge(arena, live, spec), spec, BASIS_NONE, false};
 
+    if (is_server_side) {
+        struct node written = without_nulls(arena, spec);
+        spec = arena_copy(arena, &written, sizeof written);
+    }
     const struct node *most = merge(arena, managed_fields_prune(arena, root, applier, spec), spec);
     if (!is_server_side)
         most = retain_keys(arena, most, spec);

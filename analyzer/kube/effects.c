@@ -75,7 +75,7 @@ static void **place_of(struct arena *arena, struct table *table, const struct vi
     return table_slot(arena, table, key, strlen(key));
 }
 
-violation_list effect_on_validity(struct arena *arena, const struct transition *transition)
+violation_list effect_on_validity(const struct transition *transition)
 {
     struct arena *scratch = transition->scratch;
     const struct object *proposed = transition->proposed->object;
@@ -87,7 +87,7 @@ violation_list effect_on_validity(struct arena *arena, const struct transition *
     struct object merged = *proposed;
     merged.root = node_with(scratch, proposed->root, "spec", applied->most);
     struct validation_settings settings = {.is_server_side = applied->is_server_side};
-    violation_list all = object_validate(arena, &merged, settings);
+    violation_list all = object_validate(scratch, &merged, settings);
     if (!all.count)
         return fresh;
 
@@ -102,7 +102,7 @@ violation_list effect_on_validity(struct arena *arena, const struct transition *
     }
     for (size_t i = 0; i < all.count; i++) {
         if (all.items[i].is_refusal && !*place_of(scratch, &known, &all.items[i]))
-            LIST_PUSH(arena, fresh, all.items[i]);
+            LIST_PUSH(scratch, fresh, all.items[i]);
     }
     return fresh;
 }

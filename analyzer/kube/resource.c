@@ -5,32 +5,34 @@
 
 static const struct {
     const char *resource, *kind;
+    bool is_cluster_wide;
 } built_in[] = {
-    {"apiservices", "APIService"},
-    {"certificatesigningrequests", "CertificateSigningRequest"},
-    {"clusterrolebindings", "ClusterRoleBinding"},
-    {"clusterroles", "ClusterRole"},
-    {"csidrivers", "CSIDriver"},
-    {"customresourcedefinitions", "CustomResourceDefinition"},
-    {"endpoints", "Endpoints"},
-    {"endpointslices", "EndpointSlice"},
-    {"flowschemas", "FlowSchema"},
-    {"ingressclasses", "IngressClass"},
-    {"ingresses", "Ingress"},
-    {"mutatingadmissionpolicies", "MutatingAdmissionPolicy"},
-    {"mutatingadmissionpolicybindings", "MutatingAdmissionPolicyBinding"},
-    {"mutatingwebhookconfigurations", "MutatingWebhookConfiguration"},
-    {"networkpolicies", "NetworkPolicy"},
-    {"persistentvolumes", "PersistentVolume"},
-    {"priorityclasses", "PriorityClass"},
-    {"prioritylevelconfigurations", "PriorityLevelConfiguration"},
-    {"rolebindings", "RoleBinding"},
-    {"roles", "Role"},
-    {"runtimeclasses", "RuntimeClass"},
-    {"storageclasses", "StorageClass"},
-    {"validatingadmissionpolicies", "ValidatingAdmissionPolicy"},
-    {"validatingadmissionpolicybindings", "ValidatingAdmissionPolicyBinding"},
-    {"validatingwebhookconfigurations", "ValidatingWebhookConfiguration"},
+    {"apiservices", "APIService", true},
+    {"certificatesigningrequests", "CertificateSigningRequest", true},
+    {"clusterrolebindings", "ClusterRoleBinding", true},
+    {"clusterroles", "ClusterRole", true},
+    {"csidrivers", "CSIDriver", true},
+    {"customresourcedefinitions", "CustomResourceDefinition", true},
+    {"endpoints", "Endpoints", false},
+    {"endpointslices", "EndpointSlice", false},
+    {"flowschemas", "FlowSchema", true},
+    {"ingressclasses", "IngressClass", true},
+    {"ingresses", "Ingress", false},
+    {"mutatingadmissionpolicies", "MutatingAdmissionPolicy", true},
+    {"mutatingadmissionpolicybindings", "MutatingAdmissionPolicyBinding", true},
+    {"mutatingwebhookconfigurations", "MutatingWebhookConfiguration", true},
+    {"networkpolicies", "NetworkPolicy", false},
+    {"persistentvolumes", "PersistentVolume", true},
+    {"podsecuritypolicies", "PodSecurityPolicy", true},
+    {"priorityclasses", "PriorityClass", true},
+    {"prioritylevelconfigurations", "PriorityLevelConfiguration", true},
+    {"rolebindings", "RoleBinding", false},
+    {"roles", "Role", false},
+    {"runtimeclasses", "RuntimeClass", true},
+    {"storageclasses", "StorageClass", true},
+    {"validatingadmissionpolicies", "ValidatingAdmissionPolicy", true},
+    {"validatingadmissionpolicybindings", "ValidatingAdmissionPolicyBinding", true},
+    {"validatingwebhookconfigurations", "ValidatingWebhookConfiguration", true},
 };
 
 const char *resource_kind(struct span group, struct span resource)
@@ -40,4 +42,12 @@ const char *resource_kind(struct span group, struct span resource)
         if (span_is(resource, built_in[i].resource))
             return built_in[i].kind;
     return kind_name(kind);
+}
+
+bool built_in_is_cluster_wide(const char *kind)
+{
+    for (size_t i = 0; i < COUNT_OF(built_in); i++)
+        if (text_equal(kind, built_in[i].kind))
+            return built_in[i].is_cluster_wide;
+    return false;
 }

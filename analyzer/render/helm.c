@@ -166,6 +166,37 @@ static bool render(struct job *job, const struct program_call *call, struct span
     return !job->recipe.edits || !text->length || kustomize_edit_output(job, text);
 }
 
+/* With no cluster, Helm knows no API by its kind, and none of the aggregator's. A chart that asks
+ * for one would fall back on a version that has been removed. */
+static void add_served_apis(struct job *job, struct program_call *call)
+{
+    static const struct {
+        const char *api;
+        int since;
+    } served[] = {
+        {"apiregistration.k8s.io/v1", 10},
+        {"apiregistration.k8s.io/v1/APIService", 10},
+        {"apps/v1/DaemonSet", 9},
+        {"apps/v1/Deployment", 9},
+        {"apps/v1/StatefulSet", 9},
+        {"apiextensions.k8s.io/v1/CustomResourceDefinition", 16},
+        {"admissionregistration.k8s.io/v1/MutatingWebhookConfiguration", 16},
+        {"admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration", 16},
+        {"autoscaling/v2/HorizontalPodAutoscaler", 23},
+        {"batch/v1/CronJob", 21},
+        {"networking.k8s.io/v1/Ingress", 19},
+        {"networking.k8s.io/v1/IngressClass", 19},
+        {"networking.k8s.io/v1/NetworkPolicy", 7},
+        {"policy/v1/PodDisruptionBudget", 21},
+        {"scheduling.k8s.io/v1/PriorityClass", 14},
+        {"storage.k8s.io/v1/CSIDriver", 18},
+    };
+    int minor = job->request->kube_minor;
+    for (size_t i = 0; i < COUNT_OF(served); i++)
+        if (!minor || minor >= served[i].since)
+            add_flag(job, call, "api-versions", served[i].api);
+}
+
 static void run(struct job *job)
 {
     struct arena *arena = &job->arena;
@@ -181,6 +212,7 @@ static void run(struct job *job)
     if (job->request->kube_minor)
         add_flag(job, &call, "kube-version",
                  arena_format(arena, "1.%d.0", job->request->kube_minor));
+    add_served_apis(job, &call);
     if (!job->request->options.allows_remote && chart_schema_may_fetch(arena, chart))
         WORDS_ADD(arena, call.words, "--skip-schema-validation");
     WORDS_ADD(arena, call.words, "--", recipe->release, chart);

@@ -24,8 +24,8 @@ struct template_effect {
 struct template_effect effect_on_template(struct arena *arena, const struct transition *transition);
 
 /* The refusals of the merged object that neither the running object has, nor the rules find in the
- * manifest alone. The list and its texts live in `arena`; its fields as long as the transition. */
-violation_list effect_on_validity(struct arena *arena, const struct transition *transition);
+ * manifest alone. The list lives as long as the transition. */
+violation_list effect_on_validity(const struct transition *transition);
 
 struct replica_effect {
     /* A render shows no count where an autoscaler decides. `before` is then the one that it writes,

@@ -8,4 +8,7 @@
  * resource that `enum kind` lacks, and for built-in ones that people do not write. */
 const char *resource_kind(struct span group, struct span resource);
 
+/* Whether a built-in kind that `enum kind` lacks is known to have no namespace. */
+bool built_in_is_cluster_wide(const char *kind);
+
 #endif

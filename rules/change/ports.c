@@ -11,10 +11,10 @@
 struct declared {
     struct arena *arena;
     struct table ports;
-    bool has_pods, is_open;
+    bool has_pods, has_ports, is_open;
 };
 
-/* A Service's port that is left without pods. Only a name must be declared to be served. */
+/* The ports that are left without pods. Only a name must be declared to be served. */
 struct losses {
     struct faults faults;
     bool is_sure;
@@ -35,6 +35,7 @@ static void add_pod(struct declared *declared, const struct pod_template *pod)
         for (size_t i = 0; container->role != ROLE_INIT && i < container->port_count; i++) {
             const struct container_port *port = &container->ports[i];
             const char *number = node_scalar(node_get(port->node, "containerPort"));
+            declared->has_ports = true;
             if (port->name)
                 *slot_of(declared, port->name, port->protocol) = declared;
             if (number)
@@ -72,11 +73,7 @@ static bool lacks(struct declared *declared, const struct service_port *port)
 /* Pods that declare no port at all say nothing of where they listen. */
 static bool gives_up(struct declared *declared, const struct service_port *port)
 {
-    for (size_t i = 0; lacks(declared, port) && i < declared->ports.entries.count; i++) {
-        if (declared->ports.entries.items[i].value)
-            return true;
-    }
-    return lacks(declared, port) && node_is(port->target, NODE_STRING);
+    return lacks(declared, port) && (declared->has_ports || node_is(port->target, NODE_STRING));
 }
 
 static void report(struct verdicts *out, const struct object *object, struct losses *losses,

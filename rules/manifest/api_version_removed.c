@@ -1,3 +1,4 @@
+#include "kube/resource.h"
 #include "manifest/common/check.h"
 
 #define WORKLOADS " Deployment DaemonSet ReplicaSet StatefulSet ControllerRevision "
@@ -76,8 +77,10 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
     const struct removal *removal = find_removal(out->arena, member->object);
     if (!removal || (set->kube_minor && set->kube_minor < removal->minor))
         return;
-    const struct object *object = member->object;
-    struct finding *finding = object_finding(out, object, node_get(object->root, "apiVersion"),
+    struct object object = *member->object;
+    if (built_in_is_cluster_wide(object.kind_name))
+        object.namespace = NULL;
+    struct finding *finding = object_finding(out, &object, node_get(object.root, "apiVersion"),
                                              "uses %s, which was removed in Kubernetes 1.%d",
                                              removal->api_version, removal->minor);
     int group_length = (int)strcspn(removal->api_version, "/");

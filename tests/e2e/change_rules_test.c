@@ -235,6 +235,8 @@ Test(change_rules, a_switch_to_recreate_depends_on_the_kind_of_apply)
     const struct change_case cases[] = {
         {"fires", WORKLOAD(.spec = DEFAULT_STRATEGY, .status = "", .metadata = MANAGED(APPLIER("kubectl"))), new},
         {"quiet", WORKLOAD(.spec = DEFAULT_STRATEGY, .status = "", .metadata = APPLIED_WITH("")), new},
+        {"fires", WORKLOAD(.spec = DEFAULT_STRATEGY, .status = "", .metadata = MANAGED(APPLIER("kubectl"))),
+         WORKLOAD(.spec = "strategy: {type: Recreate, rollingUpdate: null}")},
         {"unknown", WORKLOAD(.spec = DEFAULT_STRATEGY, .status = ""), new},
         {"quiet", WORKLOAD(.spec = DEFAULT_STRATEGY), new},
     };

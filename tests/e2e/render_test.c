@@ -130,6 +130,18 @@ Test(render, values_and_settings_reach_a_chart_in_order)
     assert_contains(shell("cd $T && rollaudit lint --values absent chart").err, "--values: absent");
 }
 
+Test(render, a_chart_that_asks_for_an_api_by_its_kind_finds_it)
+{
+    write_chart("chart");
+    scratch_file("chart/templates/budget.yaml",
+                 "apiVersion: policy/v1{{ if not (.Capabilities.APIVersions.Has "
+                 "\"policy/v1/PodDisruptionBudget\") }}beta1{{ end }}\n"
+                 "kind: PodDisruptionBudget\nmetadata: {name: web}\nspec: {maxUnavailable: 1}\n");
+    json_t *report = report_of("lint", "chart");
+    cr_expect_eq(json_integer_value(at(report, "checked")), 2);
+    cr_expect_not(finding_of(report, "api-version-removed"));
+}
+
 Test(render, a_chart_gets_its_dependencies_from_the_repository_and_stays_as_it_is)
 {
     write_chart("web");

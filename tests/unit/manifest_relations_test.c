@@ -289,7 +289,7 @@ Test(manifest_relations, an_api_version_is_removed_kind_by_kind)
     CASES("api-version-removed",
         {"1.22", OBJECT("extensions/v1beta1", "Ingress", "a", "", "")},
         {"1.16", OBJECT("extensions/v1beta1", "NetworkPolicy", "a", "", "")},
-        {"1.22", OBJECT("rbac.authorization.k8s.io/v1beta1", "ClusterRole", "a", "", "")},
+        {"ClusterRole a uses", OBJECT("rbac.authorization.k8s.io/v1beta1", "ClusterRole", "a", "", "")},
         {"1.27", OBJECT("storage.k8s.io/v1beta1", "CSIStorageCapacity", "a", "", "")},
         {QUIET, OBJECT("storage.k8s.io/v1beta1", "VolumeAttributesClass", "a", "", "")},
         {QUIET, OBJECT("gateway.networking.k8s.io/v1beta1", "Gateway", "a", "", "")},

@@ -18,7 +18,7 @@ static void add_violation(struct faults *faults, struct arena *arena,
     else
         faults_add(faults, field, "%s is %s%s%s, but %s", violation->path, quote, value, quote,
                    violation->fault);
-    faults_name(faults, NULL, violation->path);
+    faults_name(faults, NULL, arena_format(arena, "%s", violation->path));
 }
 
 static const char *opening(const struct object *object, bool is_refusal, size_t count)
