@@ -202,8 +202,12 @@ static const char *write_lines(const char *name, const char *const *lines, size_
 static json_t *substance_of(const char *path)
 {
     json_t *findings = at(shell_json("rollaudit check -o json %s", path), "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        json_object_del(json_array_get(findings, i), "evidence");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        json_t *finding = json_array_get(findings, i), *origins = at(finding, "origins");
+        json_object_del(finding, "evidence");
+        for (size_t o = 0; o < json_array_size(origins); o++)
+            json_object_del(json_array_get(origins, o), "evidence");
+    }
     json_t *samples =
         at(shell_json("rollaudit timeline -o json %s", path), "deployments.0.samples");
     cr_assert_gt(json_array_size(samples), 0);
