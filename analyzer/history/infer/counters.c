@@ -126,9 +126,13 @@ static dispute_list find_disputes(struct builder *builder, const struct life *ow
         moment until = next < owner->states.count ? owner->states.items[next].at : MOMENT_NEVER;
         bool is_prompt = builder->loses_records ||
                          LESSER(until, builder->history->end) - state->at > CACHE_LAG_LIMIT;
-        int sign =
-            compare_counter(&cursor, field == FIELD_READY ? status->ready : status->replicas,
-                            state->at - (is_prompt ? SETTLING_TIME : CACHE_LAG_LIMIT), state->at);
+        int64_t lag = is_prompt ? SETTLING_TIME : CACHE_LAG_LIMIT;
+
+        /* Pods that are known to be miscounted may well have made this number a moment ago. */
+        if (builder->loses_records && disputes.count && LIST_LAST(disputes).during.until == state->at)
+            lag = 0;
+        int sign = compare_counter(&cursor, field == FIELD_READY ? status->ready : status->replicas,
+                                   state->at - lag, state->at);
 
         /* A node counts once however many pods it has, and not at all if it should have none. */
         const struct level *pods =

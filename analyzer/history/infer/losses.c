@@ -53,7 +53,7 @@ static moment recounted_at(const struct life *owner, moment at)
 static size_t backdate_flip(struct builder *builder, struct life *pod, size_t first, size_t shown,
                             moment at)
 {
-    shown = backdate(builder, pod, first, shown, at, FACTS_OF_STATUS);
+    shown = backdate(builder, pod, first, shown, at, FACT_STATUS);
     struct state later = pod->states.items[shown];
     moment counted = recounted_at(later.owner, at);
     size_t count = pod->states.count;
@@ -94,6 +94,14 @@ static moment unlogged_flip(const struct state *before, const struct state *stat
     return new->since < state->at - CLOCK_SLACK ? new->since : MOMENT_NEVER;
 }
 
+/* A controller lets go of a pod as soon as a client changes its labels. */
+static bool is_released_unlogged(const struct state *before, const struct state *state)
+{
+    return before->owner && !state->owner && actor_role(state_actor(before)) == ROLE_CLIENT &&
+           before->write->subresource == SUBRESOURCE_NONE && !observation_is_removal(before->write) &&
+           (!state->write || state->write->subresource == SUBRESOURCE_STATUS);
+}
+
 static bool is_logged_from(const struct builder *builder, const struct state *state, moment at)
 {
     return at != MOMENT_NEVER &&
@@ -113,12 +121,16 @@ void mend_lost_writes(struct builder *builder, struct tracked_object *tracked)
         moment asked = unlogged_deletion(state - 1, state);
         moment flipped = has_statuses ? unlogged_flip(state - 1, state) : MOMENT_NEVER;
         bool was_deleted = is_logged_from(builder, state - 1, asked);
+        bool was_released = is_released_unlogged(state - 1, state) &&
+ is_logged_from(builder, state - 1, state[-1].at);
         size_t last_flip = i - 1;
         while (last_flip > whole && readiness_in(&pod->states.items[last_flip]) ==
                                         readiness_in(&pod->states.items[last_flip - 1]))
             last_flip--;
         if (is_logged_from(builder, state - 1, flipped))
             i = backdate_flip(builder, pod, last_flip, i, flipped);
+        if (was_released)
+            i = backdate(builder, pod, i - 1, i, MOMENT_UNKNOWN, FACT_OWNER);
         if (was_deleted)
             i = backdate(builder, pod, whole, i, asked, FACT_DELETING);
         whole = i;
@@ -130,7 +142,7 @@ void doubt_lingering_pod(struct builder *builder, struct tracked_object *tracked
 {
     struct life *pod = &tracked->life;
     struct state last = *life_last_state(pod);
-    if (!builder->loses_records || !last.is_deleting || last.is_gone || !last.write ||
+    if (!builder->loses_records || !last.is_deleting || last.is_gone || !observation_is_logged(last.proof) ||
         !moment_known(last.facts->deleting))
         return;
     if (last.facts->deleting + GRACE_EXTENSION > builder->history->end &&
