@@ -129,7 +129,8 @@ static dispute_list find_disputes(struct builder *builder, const struct life *ow
         int64_t lag = is_prompt ? SETTLING_TIME : CACHE_LAG_LIMIT;
 
         /* Pods that are known to be miscounted may well have made this number a moment ago. */
-        if (builder->loses_records && disputes.count && LIST_LAST(disputes).during.until == state->at)
+        if (builder->loses_records && disputes.count &&
+            LIST_LAST(disputes).during.until == state->at)
             lag = 0;
         int sign = compare_counter(&cursor, field == FIELD_READY ? status->ready : status->replicas,
                                    state->at - lag, state->at);

@@ -98,7 +98,8 @@ static moment unlogged_flip(const struct state *before, const struct state *stat
 static bool is_released_unlogged(const struct state *before, const struct state *state)
 {
     return before->owner && !state->owner && actor_role(state_actor(before)) == ROLE_CLIENT &&
-           before->write->subresource == SUBRESOURCE_NONE && !observation_is_removal(before->write) &&
+           before->write->subresource == SUBRESOURCE_NONE &&
+           !observation_is_removal(before->write) &&
            (!state->write || state->write->subresource == SUBRESOURCE_STATUS);
 }
 
@@ -122,7 +123,7 @@ void mend_lost_writes(struct builder *builder, struct tracked_object *tracked)
         moment flipped = has_statuses ? unlogged_flip(state - 1, state) : MOMENT_NEVER;
         bool was_deleted = is_logged_from(builder, state - 1, asked);
         bool was_released = is_released_unlogged(state - 1, state) &&
- is_logged_from(builder, state - 1, state[-1].at);
+                            is_logged_from(builder, state - 1, state[-1].at);
         size_t last_flip = i - 1;
         while (last_flip > whole && readiness_in(&pod->states.items[last_flip]) ==
                                         readiness_in(&pod->states.items[last_flip - 1]))
@@ -142,8 +143,8 @@ void doubt_lingering_pod(struct builder *builder, struct tracked_object *tracked
 {
     struct life *pod = &tracked->life;
     struct state last = *life_last_state(pod);
-    if (!builder->loses_records || !last.is_deleting || last.is_gone || !observation_is_logged(last.proof) ||
-        !moment_known(last.facts->deleting))
+    if (!builder->loses_records || !last.is_deleting || last.is_gone ||
+        !observation_is_logged(last.proof) || !moment_known(last.facts->deleting))
         return;
     if (last.facts->deleting + GRACE_EXTENSION > builder->history->end &&
         !tracked->working->is_missed_after_log)

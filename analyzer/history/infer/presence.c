@@ -101,9 +101,11 @@ static moment last_known_active(const struct builder *builder, const struct trac
 /* A finished pod stopped being active when its last container did. */
 static moment finished_at(const struct life *pod)
 {
+    moment running = MOMENT_UNKNOWN;
     for (size_t i = 0; i < pod->states.count; i++) {
         const struct state *state = &pod->states.items[i];
         const struct pod_status *status = state->facts->pod;
+        running = state->standing.active == TRUTH_YES ? state->at : running;
         if (!pod_is_finished(status))
             continue;
         moment finished = MOMENT_UNKNOWN;
@@ -111,7 +113,10 @@ static moment finished_at(const struct life *pod)
             const struct termination *terminated = status->containers->items[j].terminated;
             finished = GREATER(finished, terminated ? terminated->finished : MOMENT_UNKNOWN);
         }
-        return finished > pod->created ? finished : state->is_deleting ? state->at : MOMENT_UNKNOWN;
+        /* Its containers may have ended long before, if they were waiting to restart. */
+        return finished > GREATER(pod->created, running - SECOND) ? finished
+               : state->is_deleting                               ? state->at
+                                                                  : MOMENT_UNKNOWN;
     }
     return MOMENT_NEVER;
 }

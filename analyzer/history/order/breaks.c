@@ -1,5 +1,5 @@
 /* Finds where the log must lack a write: an update replaces a version that no write stored, a
- * generation goes by unseen, or a ReplicaSet never gets a status. */
+ * generation or a status goes by unseen, or a ReplicaSet never gets a status. */
 #include "history/order/order.h"
 
 static int64_t generation_of(const struct observation *observation)
@@ -10,13 +10,31 @@ static int64_t generation_of(const struct observation *observation)
     return facts && is_current && (facts->known & FACT_GENERATION) ? facts->generation : 0;
 }
 
+static const struct workload_status *stored_status(const struct observation *observation)
+{
+    const struct facts *facts = observation->facts;
+    bool is_shown = observation->body == BODY_STORED && facts && (facts->known & FACT_STATUS);
+    return is_shown ? facts->workload : NULL;
+}
+
+/* Only a write to /status changes the counters. */
+static bool recounts_unseen(const struct observation *earlier, const struct observation *later)
+{
+    if (!kind_keeps_pods(later->kind) || later->subresource != SUBRESOURCE_NONE)
+        return false;
+    const struct workload_status *a = stored_status(earlier), *b = stored_status(later);
+    return a && b &&
+           (a->replicas != b->replicas || a->updated != b->updated || a->ready != b->ready ||
+            a->available != b->available);
+}
+
 bool skips_a_write(const struct builder *builder, const struct observation *earlier,
                    const struct observation *later)
 {
     if (!observation_is_logged(later) || later->kind == KIND_POD || later->is_from_collection)
         return false;
     uint64_t version = stored_version(earlier);
-    if (version && later->base_version > version &&
+    if (((version && later->base_version > version) || recounts_unseen(earlier, later)) &&
         (builder->status_logged & KIND_BIT(later->kind)))
         return true;
     int64_t before = generation_of(earlier), after = generation_of(later);

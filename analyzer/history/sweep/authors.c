@@ -79,6 +79,21 @@ static const struct life *template_holder(const struct workload *workload, momen
     return source ? source : workload->life;
 }
 
+/* A start that only a timestamp shows may lie anywhere in that second. */
+static moment latest_start(const struct rollout *rollout)
+{
+    moment began = rollout->started_at;
+    return began == moment_whole_second(began) ? began + SECOND - 1 : began;
+}
+
+/* Then the write that began the rollout is not in the log. */
+static bool shows_other_template(const struct state *change, const struct rollout *rollout)
+{
+    return change && change->proof->body == BODY_STORED && state_template_id(change) &&
+           rollout->spec && rollout->spec->template_id &&
+           state_template_id(change) != rollout->spec->template_id;
+}
+
 void attribute_rollouts(struct builder *builder, struct workload *workload)
 {
     moment previous = MOMENT_UNKNOWN;
@@ -91,7 +106,10 @@ void attribute_rollouts(struct builder *builder, struct workload *workload)
             change = change->write && is_creation(change->write) ? change : NULL;
         } else if (moment_known(began)) {
             const struct life *source = template_holder(workload, began);
-            change = last_template_change(builder, source, (struct interval){previous, began});
+            change = last_template_change(builder, source,
+                                          (struct interval){previous, latest_start(rollout)});
+            if (source == workload->life && shows_other_template(change, rollout))
+                change = NULL;
             if (change && change->at > previous && source == workload->life)
                 date_recreation(rollout, workload->life, change);
         }
