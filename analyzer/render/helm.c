@@ -206,13 +206,13 @@ static void run(struct job *job)
     WORDS_ADD(arena, call.words, "helm", "template", "--skip-tests");
     if (!chart || !add_values(job, &call))
         return;
+    add_served_apis(job, &call);
     add_flag(job, &call, "namespace", recipe->namespace);
     add_flag(job, &call, "repo", recipe->repository);
     add_flag(job, &call, "version", recipe->version);
     if (job->request->kube_minor)
         add_flag(job, &call, "kube-version",
                  arena_format(arena, "1.%d.0", job->request->kube_minor));
-    add_served_apis(job, &call);
     if (!job->request->options.allows_remote && chart_schema_may_fetch(arena, chart))
         WORDS_ADD(arena, call.words, "--skip-schema-validation");
     WORDS_ADD(arena, call.words, "--", recipe->release, chart);

@@ -14,12 +14,14 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         if (text_is_empty(text) || text_equal(text, " "))
             continue;
         const char *fault = image_fault(text);
-        if (fault && !image_is_stand_in(text))
-            faults_add(&faults, image, "\"%s\" in container %s (%s)",
-                       value_shown(out->arena, "image", image), container->name, fault);
+        if (!fault || image_is_stand_in(text))
+            continue;
+        const char *shown = value_shown(out->arena, "image", image);
+        faults_add(&faults, image, "the image%s of container %s is no valid reference (%s)",
+                   text_equal(shown, VALUE_MASK) ? "" : arena_format(out->arena, " \"%s\"", shown),
+                   container->name, fault);
     }
-    faults_report(&faults, out, member->object,
-                  "can start no pod, for an image that is no valid reference: ", "");
+    faults_report(&faults, out, member->object, "can start no pod: ", "");
 }
 
 const struct rule rule_image_invalid = {

@@ -62,7 +62,7 @@ static void report_unscaled(struct verdicts *out, const struct member *budget,
     bool is_owned_pod = object->kind == KIND_POD && object->owner;
     struct finding *finding = object_finding(
         out, budget->object, field,
-        "allows no eviction while it covers %s%s %s: %s needs a scale, and that has none",
+        "allows no eviction while it covers %s%s %s: %s needs an owner with a scale",
         object->kind == KIND_POD && !is_owned_pod ? "only bare pods such as " : "a pod of ",
         is_owned_pod ? object->owner->kind : object->kind_name,
         text_or(is_owned_pod ? object->owner->name : object->name, UNNAMED), field->key);

@@ -128,7 +128,7 @@ Test(manifest_validation, every_kind_of_strategy)
 Test(manifest_validation, image_invalid)
 {
     CASES("image-invalid",
-        {"\"web:\" in container app (its tag is empty)", IMAGE("web:")},
+        {"\"web:\" of container app is no valid reference (its tag is empty)", IMAGE("web:")},
         {"it has no name", IMAGE(":1.0")},
         {"left a value out", IMAGE("web:<no value>")},
         {"left a value out", IMAGE("web:%!s(<nil>)")},
