@@ -239,16 +239,17 @@ static void read_chart(struct reader *reader, const struct node *entry)
         LIST_PUSH(arena, own->others, chart_file(arena, folder));
 }
 
-/* A patch could give a plugin any path, and no reading of ours would show it. */
-static bool only_lists_resources(const struct node *root)
+static bool only_gathers(const struct node *root)
 {
-    static const char *const plain[] = {"apiVersion", "kind",       "metadata",  "resources",
-                                        "bases",      "namePrefix", "namespace", "nameSuffix"};
+    static const char *const harmless[] = {
+        "apiVersion", "kind", "metadata", "buildMetadata", "sortOptions", "resources", "bases",
+        "namespace", "namePrefix", "nameSuffix", "generators", "generatorOptions",
+        "configMapGenerator", "secretGenerator", "helmCharts", "helmGlobals"};
     NODE_EACH (member, root) {
         size_t i = 0;
-        while (i < COUNT_OF(plain) && !text_equal(member->key, plain[i]))
+        while (i < COUNT_OF(harmless) && !text_equal(member->key, harmless[i]))
             i++;
-        if (i == COUNT_OF(plain))
+        if (i == COUNT_OF(harmless))
             return false;
     }
     return true;
@@ -271,7 +272,10 @@ static void read_content(struct reader *reader)
         read_chart(reader, charts.items[i]);
     if (find_all(reader, own->root, "helmChartInflationGenerator").count)
         note(reader, &own->plugin, "needs the plugin", "helmChartInflationGenerator");
-    if (reader->user && !only_lists_resources(own->root))
+    own->only_gathers = only_gathers(own->root);
+
+    /* A patch or a chart could give a plugin any path, and no reading of ours would show it. */
+    if (reader->user && (!own->only_gathers || own->needs_helm))
         note(reader, &own->remote, "edits the settings of plugins,", "which may then fetch");
 }
 
@@ -290,6 +294,7 @@ static struct kustomization *read_folder(struct kustomizations *all, const char 
         own->fault = arena_format(all->arena, "%s has no kustomization", folder);
         return own;
     }
+    own->holds_settings = user != NULL;
     own->is_being_read = true;
     read_content(&(struct reader){all, own, user});
     own->is_being_read = false;

@@ -89,8 +89,9 @@ static void conclude_target(struct outcome *outcome, const struct render_target 
                                              rendering_show(all, target->file));
     reason_take(all, job, &item);
     item.may_hold_workloads = true;
-    item.has_failed &=
-        !target->may_fail && !path_set_has(&all->claimed_folders, job->recipe.folder);
+    
+    /* It was not meant to be rendered by itself, if a release has it in a way that we cannot. */
+    item.has_failed &= !path_set_has(&all->claimed_folders, job->recipe.folder);
     add_unexamined(outcome, item);
     mark_partial(all, target->scope);
 }

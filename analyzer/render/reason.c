@@ -8,6 +8,19 @@
 
 enum { LONGEST_REASON = 1000 };
 
+/* From its "://" on. A user and a query may be credentials. Returns where it ends. */
+static const char *add_url(struct buffer *text, const char *at)
+{
+    struct span url = {at + strlen("://"), strcspn(at, " \t\r\n\"'") - strlen("://")};
+    url.length -= span_ends_in(url, ';') || span_ends_in(url, ',');
+    const char *end = span_end(url);
+    url = take_until(&url, '?');
+    while (span_contains(url, "@"))
+        take_until(&url, '@');
+    buffer_format(text, "://%.*s", (int)url.length, url.data);
+    return end;
+}
+
 const char *reason_tidy(const struct rendering *all, const char *reason)
 {
     const char *top = all->request.top;
@@ -19,6 +32,8 @@ const char *reason_tidy(const struct rendering *all, const char *reason)
             at += strspn(at, "/" DECIMAL_DIGITS);
         } else if (text_starts_with(at, top) && at[strlen(top)] == '/') {
             at += strlen(top) + 1;
+        } else if (text_starts_with(at, "://")) {
+            at = add_url(&text, at);
         } else if (is_blank(*at)) {
             at += strspn(at, " \t\r\n");
             buffer_add_char(&text, ' ');

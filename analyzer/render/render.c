@@ -114,11 +114,10 @@ static bool leads_back(const struct render_target *holder, const struct job *job
     return false;
 }
 
-static bool is_ignored(struct rendering *all, const struct recipe *recipe)
+bool rendering_ignores(struct rendering *all, const char *path)
 {
     const struct input_request *input = all->request.input;
-    return recipe->folder && input->is_ignored &&
-           input->is_ignored(input->context, rendering_show(all, recipe->folder));
+    return path && input->is_ignored && input->is_ignored(input->context, rendering_show(all, path));
 }
 
 static void follow_recipe(struct rendering *all, struct declaration *declaration,
@@ -173,7 +172,7 @@ static void follow_release(struct rendering *all, struct render_target *holder,
     };
     LIST_PUSH(all->arena, all->declarations, declaration);
     for (size_t i = 0; i < release.recipes.count; i++)
-        if (!is_ignored(all, &release.recipes.items[i]))
+        if (!rendering_ignores(all, release.recipes.items[i].folder))
             follow_recipe(all, declaration, &release.recipes.items[i], joins);
 }
 

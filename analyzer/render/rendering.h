@@ -20,7 +20,6 @@ struct render_target {
 
     /* Of one that no release points at. */
     const char *file; /* real */
-    bool may_fail;    /* something else was meant to render it */
 
     /* Of one that a release points at. */
     const struct object *release;
@@ -77,6 +76,9 @@ static inline bool path_set_has(const struct table *set, const char *path)
 /* A real path as output gives it. */
 symbol rendering_show(struct rendering *all, const char *path);
 
+/* Whether the user has a real path ignored. Takes NULL. */
+bool rendering_ignores(struct rendering *all, const char *path);
+
 /* Of a file of the input; NULL for a pipe, or a member of an archive that is in no chart. */
 const char *rendering_real_path(struct rendering *all, symbol file);
 
@@ -97,7 +99,7 @@ enum file_use {
 
 enum file_use rendering_use_of(struct rendering *all, symbol file);
 
-/* On one line, with paths from the top and none that differs from run to run. */
+/* On one line, with paths from the top, none that differs from run to run, and no login in a URL. */
 const char *reason_tidy(const struct rendering *all, const char *reason);
 
 /* Gives the item the job's reason, which is NULL if the job is done. */

@@ -8,7 +8,7 @@
 
 enum { LONGEST_RELEASE = 53 };
 
-static bool is_part_of_chart(struct rendering *all, const char *path)
+static bool is_part_of_chart(const struct rendering *all, const char *path)
 {
     static const char *const parts[] = {"/templates/", "/charts/", "/crds/", "/ci/", "/values"};
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
@@ -17,7 +17,7 @@ static bool is_part_of_chart(struct rendering *all, const char *path)
         for (size_t i = 0; i < COUNT_OF(parts); i++)
             if (text_starts_with(slash, parts[i]))
                 return true;
-        if (text_equal(slash, "/templates"))
+        if (text_equal(slash, "/templates") || text_equal(slash, "/charts"))
             return true;
     }
     return false;
@@ -35,12 +35,18 @@ const char *rendering_real_path(struct rendering *all, symbol file)
     return *(const char *)*slot ? *slot : NULL;
 }
 
+bool rendering_reads(const struct rendering *rendering, const char *path)
+{
+    return rendering && path &&
+           (path_set_has(&rendering->used_files, path) || is_part_of_chart(rendering, path));
+}
+
 enum file_use rendering_use_of(struct rendering *all, symbol file)
 {
     const char *path = file ? rendering_real_path(all, file) : NULL;
     if (!path)
         return FILE_PLAIN;
-    if (path_set_has(&all->used_files, path) || is_part_of_chart(all, path))
+    if (rendering_reads(all, path))
         return FILE_RENDERED;
     if (path_set_has(&all->named_files, path))
         return FILE_PLAIN;
@@ -50,7 +56,7 @@ enum file_use rendering_use_of(struct rendering *all, symbol file)
     return FILE_PLAIN;
 }
 
-static struct render_target *add_root(struct rendering *all, const struct recipe *recipe,
+static void add_root(struct rendering *all, const struct recipe *recipe,
                                       const char *file)
 {
     const char *name = arena_format(all->arena, "%s#rendered", rendering_show(all, file));
@@ -59,7 +65,6 @@ static struct render_target *add_root(struct rendering *all, const struct recipe
     target->file = file;
     for (size_t i = 0; i < target->job->inputs.count; i++)
         path_set_add(all, &all->used_files, target->job->inputs.items[i]);
-    return target;
 }
 
 static void mark_included(struct rendering *all, const struct kustomization *own, struct table *set)
@@ -73,27 +78,52 @@ static void mark_included(struct rendering *all, const struct kustomization *own
     }
 }
 
-/* Where an overlay needs the network or a plugin, the bases that do not are judged in its place. */
+static bool is_withheld(const struct rendering *all, const struct kustomization *own)
+{
+    return !own->fault && (own->plugin || (own->remote && !all->request.options.allows_remote));
+}
+
+struct candidates {
+    kustomization_list list;
+    struct table seen, covered; /* folders: in the list, and within one of it that will run */
+};
+
+/* Where a kustomization needs the network or a plugin and only gathers others, those are applied as
+ * they are, and so are judged in its place. */
+static void propose(struct rendering *all, const struct kustomization *own, struct candidates *candidates)
+{
+    if (own->is_component || path_set_has(&candidates->seen, own->folder))
+        return;
+    path_set_add(all, &candidates->seen, own->folder);
+    LIST_PUSH(all->arena, candidates->list, own);
+    if (!is_withheld(all, own))
+        mark_included(all, own, &candidates->covered);
+    for (size_t i = 0; is_withheld(all, own) && own->only_gathers && i < own->bases.count; i++)
+        if (!own->bases.items[i]->holds_settings && !rendering_ignores(all, own->bases.items[i]->folder))
+            propose(all, own->bases.items[i], candidates);
+}
+
 static void add_kustomizations(struct rendering *all)
 {
-    struct table included = {0}, rendered = {0};
-    LIST(const struct kustomization *) found = {0};
+    struct table included = {0};
+    kustomization_list found = {0};
     for (size_t i = 0; i < all->kustomized_folders.entries.count; i++) {
         const struct table_entry *entry = &all->kustomized_folders.entries.items[i];
         const struct kustomization *own = kustomization_read(
             &all->kustomizations, arena_text(all->arena, entry->key, entry->key_size));
-        if (own->is_component)
-            continue;
         LIST_PUSH(all->arena, found, own);
-        mark_included(all, own, &included);
-        if (own->fault || (!own->plugin && (!own->remote || all->request.options.allows_remote)))
-            mark_included(all, own, &rendered);
+        if (!own->is_component)
+            mark_included(all, own, &included);
     }
-    for (size_t i = 0; i < found.count; i++) {
-        const struct kustomization *own = found.items[i];
+    struct candidates candidates = {0};
+    for (size_t i = 0; i < found.count; i++)
+        if (!path_set_has(&included, found.items[i]->folder))
+            propose(all, found.items[i], &candidates);
+    for (size_t i = 0; i < candidates.list.count; i++) {
+        const struct kustomization *own = candidates.list.items[i];
         struct recipe recipe = {.tool = &tool_kustomize, .folder = own->folder};
-        if (!path_set_has(&rendered, own->folder))
-            add_root(all, &recipe, own->file)->may_fail = path_set_has(&included, own->folder);
+        if (!path_set_has(&candidates.covered, own->folder))
+            add_root(all, &recipe, own->file);
     }
 }
 
@@ -124,7 +154,7 @@ static void add_chart(struct rendering *all, const char *folder)
 {
     const char *file = chart_file(all->arena, folder);
     const struct node *chart = file_tree(all->arena, file);
-    if (path_set_has(&all->used_files, file) || is_part_of_chart(all, file))
+    if (rendering_reads(all, file))
         return;
     path_set_add(all, &all->used_files, file);
     if (text_equal(node_string(node_get(chart, "type")), "library"))

@@ -51,6 +51,9 @@ struct rendering *render_all(struct run *run, const struct render_request *reque
 /* Whether a part of the scope should have been rendered, and was not. Takes a NULL rendering. */
 bool rendering_is_partial(const struct rendering *rendering, symbol scope);
 
+/* Whether the file at the real path went into a render. Takes a NULL rendering. */
+bool rendering_reads(const struct rendering *rendering, const char *path);
+
 size_t rendering_count_charts(const struct rendering *rendering);
 
 /* For a place in rendered text: the line of the base, patch or template that it came from, or else

@@ -83,7 +83,7 @@ Test(render_guards, a_url_that_is_only_data_stops_nothing)
     assert_contains(calls(), "/repo/app --load-restrictor=LoadRestrictionsNone [none /dev/null]\n");
 }
 
-Test(render_guards, the_bases_of_an_overlay_that_would_fetch_are_rendered_in_its_place)
+Test(render_guards, the_bases_of_what_would_fetch_are_rendered_unless_it_edits_them)
 {
     stand_in_for_both();
     write_base("repo/base");
@@ -91,6 +91,13 @@ Test(render_guards, the_bases_of_an_overlay_that_would_fetch_are_rendered_in_its
     assert_contains(run("lint .").out, "Kustomization all/kustomization.yaml: ");
     assert_contains(calls(), "/repo/base ");
     assert_lacks(calls(), "/repo/all");
+
+    scratch_file("repo/all/kustomization.yaml", "resources: [../base, 'https://Zq8x41@files.invalid/a?k=Zq8x41']\n"
+                 "images: [{name: web, newTag: '2'}]");
+    const char *text = run("lint .").out;
+    assert_contains(text, "1 Kustomization not examined");
+    assert_contains(text, "fetches https://files.invalid/a; ");
+    cr_expect_str_empty(calls());
 }
 
 Test(render_guards, no_plugin_runs_and_no_file_outside_the_repository_is_read)
