@@ -33,8 +33,9 @@ bool side_read_old(struct run *run, const struct analysis_request *request, stru
 /* Gives the files of a checkout names such as "origin/main:web.yaml". */
 void side_name_revision(struct run *run, const char *revision, struct side *old);
 
-/* Makes the two comparable, once each has its scopes: follows objects that have moved to a new
- * scope, and marks those whose other version could not be rendered. */
+/* Makes the two comparable, once each has its scopes: leaves out what nothing includes any more,
+ * follows objects that have moved to a new scope, and marks those whose other version could not be
+ * rendered. */
 void sides_pair(struct run *run, struct side *new, struct side *old);
 
 #endif

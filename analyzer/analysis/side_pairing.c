@@ -1,5 +1,7 @@
 /* A scope's name comes from a folder, and a change may rename that folder, or make a kustomization
- * of it. Its objects still run, so a new scope takes over those that an old one has lost. */
+ * of it. Its objects still run, so a new scope takes over those of an old one that is gone, and
+ * plain files that have moved. What a render that is still there has lost is removed. */
+#include "base/path.h"
 #include "kube/release.h"
 #include "side.h"
 
@@ -13,7 +15,8 @@ struct claim {
 
 struct move {
     struct arena arena;
-    struct table old_scopes;
+    const struct rendering *old_rendering;
+    struct table old_scopes, new_scopes;
     struct table new_objects; /* by scope, kind and name */
     struct table lost;        /* the old scopes that have lost an object, by kind and name */
     struct table claims;      /* by the new and the old scope */
@@ -42,17 +45,26 @@ static void add_scope(struct move *move, void **slot, symbol scope)
         LIST_PUSH(&move->arena, *scopes, scope);
 }
 
+static bool may_hand_over(const struct move *move, symbol scope)
+{
+    return !table_get(&move->new_scopes, TABLE_KEY(scope)) ||
+           (!scope && rendering_origin_of(move->old_rendering, scope) == SCOPE_OF_FILES);
+}
+
 static void count_claims(struct move *move, const object_list *new, const object_list *old)
 {
-    for (size_t i = 0; i < new->count; i++)
-        if (!new->items[i].is_context)
-            *slot_of(move, &move->new_objects, new->items[i].scope, &new->items[i]) = move;
+    for (size_t i = 0; i < new->count; i++) {
+        if (new->items[i].is_context)
+            continue;
+        *slot_of(move, &move->new_objects, new->items[i].scope, &new->items[i]) = move;
+        *table_slot(&move->arena, &move->new_scopes, TABLE_KEY(new->items[i].scope)) = move;
+    }
     for (size_t i = 0; i < old->count; i++) {
         const struct object *object = &old->items[i];
         if (object->is_context)
             continue;
         *table_slot(&move->arena, &move->old_scopes, TABLE_KEY(object->scope)) = move;
-        if (!is_in_new(move, object->scope, object))
+        if (may_hand_over(move, object->scope) && !is_in_new(move, object->scope, object))
             add_scope(move, slot_of(move, &move->lost, NULL, object), object->scope);
     }
     for (size_t i = 0; i < new->count; i++) {
@@ -115,9 +127,10 @@ static void hand_over(const struct move *move, struct arena *arena, struct objec
     }
 }
 
-static void follow_moves(struct arena *arena, const object_list *new, object_list *old)
+static void follow_moves(struct arena *arena, const object_list *new, struct side *old_side)
 {
-    struct move move = {0};
+    object_list *old = &old_side->objects;
+    struct move move = {.old_rendering = old_side->rendering};
     count_claims(&move, new, old);
     find_heirs(&move);
     object_list moved = {0};
@@ -162,9 +175,53 @@ static void mark_unpaired(struct side *own, const struct side *other)
     arena_free(&arena);
 }
 
+/* A rendered object's file is that of its root, then "#" and more. */
+static const char *root_file_of(struct arena *arena, symbol file)
+{
+    return arena_text(arena, file, strcspn(file, "#"));
+}
+
+static bool is_left_behind(struct arena *arena, const struct side *new, const struct side *old,
+                           const struct object *object)
+{
+    const struct naming *naming = &old->naming;
+    const char *path = path_real(arena, root_file_of(arena, object->source.file));
+    const char *rest = path && naming->from && naming->to ? path_within(naming->to, path) : NULL;
+    return rest && rendering_origin_of(new->rendering, object->scope) != SCOPE_OF_RELEASE &&
+           rendering_includes(old->rendering, path_resolve(arena, naming->from, rest)) &&
+           !rendering_includes(new->rendering, path);
+}
+
+/* A base that an overlay has dropped, or the folder of a deleted release, now looks like something
+ * to apply by itself. Taken so, it would hide that its objects are removed. */
+static void drop_left_behind(struct arena *arena, struct side *new, const struct side *old)
+{
+    symbol file = NULL, scope = NULL;
+    bool is_dropped = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < new->objects.count; i++) {
+        const struct object *object = &new->objects.items[i];
+        if (object->source.file != file || object->scope != scope) {
+            file = object->source.file;
+            scope = object->scope;
+            is_dropped = file && is_left_behind(arena, new, old, object);
+            if (is_dropped)
+                LIST_PUSH(arena, new->evidence->inputs.unexamined,
+                          (struct unexamined){.kind = "File",
+                                              .source.file = root_file_of(arena, file),
+                                              .reason = "nothing includes it any more"});
+        }
+        if (!is_dropped)
+            new->objects.items[kept++] = *object;
+    }
+    new->objects.count = kept;
+}
+
 void sides_pair(struct run *run, struct side *new, struct side *old)
 {
+    if (old->rendering)
+        drop_left_behind(&run->arena, new, old);
     mark_unpaired(new, old);
     mark_unpaired(old, new);
-    follow_moves(&run->arena, &new->objects, &old->objects);
+    follow_moves(&run->arena, &new->objects, old);
 }

@@ -86,7 +86,8 @@ static bool is_input(const struct invocation *call, const struct old_file *file)
     for (size_t i = 0; i < call->all_values[OPTION_VALUES].count; i++)
         if (is_at(file, call->all_values[OPTION_VALUES].items[i]))
             return true;
-    return rendering_reads(call->analysis.rendering, file->real_path) || is_read_from(file, call->values[OPTION_AGAINST]) ||
+    return rendering_reads(call->analysis.rendering, file->real_path) ||
+           is_read_from(file, call->values[OPTION_AGAINST]) ||
            (call->config && is_at(file, call->config->path)) ||
            was_read(file, &call->analysis.evidence.inputs);
 }

@@ -20,7 +20,7 @@ struct neighbours {
 /* What runs in one cluster and scope. */
 struct world {
     symbol cluster;
-    bool has_namespaces; /* something in it names one */
+    bool has_namespaces; /* it is a dump, which may be of other namespaces than the one meant */
 };
 
 typedef LIST(struct world) world_list;
@@ -147,7 +147,8 @@ static const char *find_needs(struct pairing *pairing, const struct object *plac
     if (placed->lacks_other_side)
         return "an old version that can be read and rendered whole";
     const symbol key[] = {placed->cluster, placed->scope, placed->kind_name, placed->name};
-    const struct object *namesake = table_get(&pairing->namesakes, TABLE_KEY(key));
+    const struct object *namesake =
+        !placed->name ? NULL : table_get(&pairing->namesakes, TABLE_KEY(key));
     bool is_placed = object_names_namespace(placed);
     if (namesake && !is_placed)
         return arena_format(&pairing->scratch, NEEDS_NAMESPACE "a %s of that name runs in %s",
@@ -207,7 +208,7 @@ static void index_running(struct pairing *pairing, const struct object *object)
         LIST_PUSH(&pairing->arena, *worlds, (struct world){.cluster = object->cluster});
     if (text_is_empty(object->namespace) || object_is_copy(object) || object->is_context)
         return;
-    LIST_LAST(*worlds).has_namespaces |= object_names_namespace(object);
+    LIST_LAST(*worlds).has_namespaces |= object->origin != ORIGIN_MANIFEST;
     const symbol key[] = {object->cluster, object->scope, object->kind_name, object->name};
     slot = table_slot(&pairing->arena, &pairing->namesakes, TABLE_KEY(key));
     if (!*slot)

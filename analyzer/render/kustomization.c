@@ -241,10 +241,22 @@ static void read_chart(struct reader *reader, const struct node *entry)
 
 static bool only_gathers(const struct node *root)
 {
-    static const char *const harmless[] = {
-        "apiVersion", "kind", "metadata", "buildMetadata", "sortOptions", "resources", "bases",
-        "namespace", "namePrefix", "nameSuffix", "generators", "generatorOptions",
-        "configMapGenerator", "secretGenerator", "helmCharts", "helmGlobals"};
+    static const char *const harmless[] = {"apiVersion",
+                                           "kind",
+                                           "metadata",
+                                           "buildMetadata",
+                                           "sortOptions",
+                                           "resources",
+                                           "bases",
+                                           "namespace",
+                                           "namePrefix",
+                                           "nameSuffix",
+                                           "generators",
+                                           "generatorOptions",
+                                           "configMapGenerator",
+                                           "secretGenerator",
+                                           "helmCharts",
+                                           "helmGlobals"};
     NODE_EACH (member, root) {
         size_t i = 0;
         while (i < COUNT_OF(harmless) && !text_equal(member->key, harmless[i]))

@@ -11,7 +11,7 @@ struct kustomization {
     const struct node *root;
     bool is_component;
     bool holds_settings; /* of plugins, in place of objects */
-    bool only_gathers; /* it changes no more of its resources than their names and namespace */
+    bool only_gathers;   /* it changes no more of its resources than their names and namespace */
     LIST(struct kustomization *) bases; /* and components, and folders of plugins' settings */
     text_list resources;                /* the files among them */
     text_list others;                   /* patches, generators' inputs, charts' Chart.yaml */

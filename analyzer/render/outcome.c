@@ -89,7 +89,7 @@ static void conclude_target(struct outcome *outcome, const struct render_target 
                                              rendering_show(all, target->file));
     reason_take(all, job, &item);
     item.may_hold_workloads = true;
-    
+
     /* It was not meant to be rendered by itself, if a release has it in a way that we cannot. */
     item.has_failed &= !path_set_has(&all->claimed_folders, job->recipe.folder);
     add_unexamined(outcome, item);

@@ -117,7 +117,8 @@ static bool leads_back(const struct render_target *holder, const struct job *job
 bool rendering_ignores(struct rendering *all, const char *path)
 {
     const struct input_request *input = all->request.input;
-    return path && input->is_ignored && input->is_ignored(input->context, rendering_show(all, path));
+    return path && input->is_ignored &&
+           input->is_ignored(input->context, rendering_show(all, path));
 }
 
 static void follow_recipe(struct rendering *all, struct declaration *declaration,
@@ -266,6 +267,18 @@ struct rendering *render_all(struct run *run, const struct render_request *reque
 bool rendering_is_partial(const struct rendering *rendering, symbol scope)
 {
     return rendering && table_get(&rendering->partial_scopes, TABLE_KEY(scope));
+}
+
+bool rendering_includes(const struct rendering *rendering, const char *path)
+{
+    return rendering && path_set_has(&rendering->included_files, path);
+}
+
+enum scope_origin rendering_origin_of(const struct rendering *rendering, symbol scope)
+{
+    const struct render_target *target =
+        rendering ? table_get(&rendering->scopes, TABLE_KEY(scope)) : NULL;
+    return !target ? SCOPE_OF_FILES : target->release ? SCOPE_OF_RELEASE : SCOPE_OF_ROOT;
 }
 
 size_t rendering_count_charts(const struct rendering *rendering)

@@ -56,7 +56,9 @@ struct rendering {
     struct table kustomized_folders, chart_folders, named_files, claimed_folders;
     struct table used_files; /* by a root, and after select.c by any target that is reached */
 
-    struct table real_paths; /* of the input's files */
+    struct table real_paths;     /* of the input's files */
+    struct table included_files; /* real paths, of the targets that are shown */
+    struct table scopes;         /* the first of those targets, by scope */
     struct table partial_scopes;
     size_t chart_count;
     struct table parsed_files; /* locate.c */
@@ -99,7 +101,8 @@ enum file_use {
 
 enum file_use rendering_use_of(struct rendering *all, symbol file);
 
-/* On one line, with paths from the top, none that differs from run to run, and no login in a URL. */
+/* On one line, with paths from the top, none that differs from run to run, and no login in a URL.
+ */
 const char *reason_tidy(const struct rendering *all, const char *reason);
 
 /* Gives the item the job's reason, which is NULL if the job is done. */

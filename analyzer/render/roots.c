@@ -56,8 +56,7 @@ enum file_use rendering_use_of(struct rendering *all, symbol file)
     return FILE_PLAIN;
 }
 
-static void add_root(struct rendering *all, const struct recipe *recipe,
-                                      const char *file)
+static void add_root(struct rendering *all, const struct recipe *recipe, const char *file)
 {
     const char *name = arena_format(all->arena, "%s#rendered", rendering_show(all, file));
     struct render_target *target =
@@ -90,7 +89,8 @@ struct candidates {
 
 /* Where a kustomization needs the network or a plugin and only gathers others, those are applied as
  * they are, and so are judged in its place. */
-static void propose(struct rendering *all, const struct kustomization *own, struct candidates *candidates)
+static void propose(struct rendering *all, const struct kustomization *own,
+                    struct candidates *candidates)
 {
     if (own->is_component || path_set_has(&candidates->seen, own->folder))
         return;
@@ -99,7 +99,8 @@ static void propose(struct rendering *all, const struct kustomization *own, stru
     if (!is_withheld(all, own))
         mark_included(all, own, &candidates->covered);
     for (size_t i = 0; is_withheld(all, own) && own->only_gathers && i < own->bases.count; i++)
-        if (!own->bases.items[i]->holds_settings && !rendering_ignores(all, own->bases.items[i]->folder))
+        if (!own->bases.items[i]->holds_settings &&
+            !rendering_ignores(all, own->bases.items[i]->folder))
             propose(all, own->bases.items[i], candidates);
 }
 

@@ -63,6 +63,19 @@ static bool is_start(const struct choice *choice, const struct render_target *ta
            (pass == PASS_REST || renders_itself(target));
 }
 
+static void note_shown(struct rendering *all, struct render_target *target)
+{
+    const text_list *inputs = &target->job->inputs;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!text_equal(inputs->items[i], target->file) && (!target->release || supersedes(target)))
+            path_set_add(all, &all->included_files, inputs->items[i]);
+    if (target->joins_parent)
+        return;
+    void **slot = table_slot(all->arena, &all->scopes, TABLE_KEY(target->scope));
+    if (!*slot)
+        *slot = target;
+}
+
 void targets_select(struct rendering *all)
 {
     struct choice choice = {.all = all};
@@ -82,5 +95,7 @@ void targets_select(struct rendering *all)
             target->is_shown = target->joins_parent ? target->parent->is_shown : target->is_reached;
         else
             target->is_shown = is_asked_for(target) || !path_set_has(&choice.taken, target->file);
+        if (target->is_shown && target->job)
+            note_shown(all, target);
     }
 }

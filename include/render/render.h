@@ -54,6 +54,13 @@ bool rendering_is_partial(const struct rendering *rendering, symbol scope);
 /* Whether the file at the real path went into a render. Takes a NULL rendering. */
 bool rendering_reads(const struct rendering *rendering, const char *path);
 
+/* Whether it did so for another kustomization, or for a release. Takes a NULL rendering. */
+bool rendering_includes(const struct rendering *rendering, const char *path);
+
+enum scope_origin { SCOPE_OF_FILES, SCOPE_OF_ROOT, SCOPE_OF_RELEASE };
+
+/* These two take a NULL rendering too. */
+enum scope_origin rendering_origin_of(const struct rendering *rendering, symbol scope);
 size_t rendering_count_charts(const struct rendering *rendering);
 
 /* For a place in rendered text: the line of the base, patch or template that it came from, or else

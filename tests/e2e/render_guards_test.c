@@ -92,7 +92,8 @@ Test(render_guards, the_bases_of_what_would_fetch_are_rendered_unless_it_edits_t
     assert_contains(calls(), "/repo/base ");
     assert_lacks(calls(), "/repo/all");
 
-    scratch_file("repo/all/kustomization.yaml", "resources: [../base, 'https://Zq8x41@files.invalid/a?k=Zq8x41']\n"
+    scratch_file("repo/all/kustomization.yaml",
+                 "resources: [../base, 'https://Zq8x41@files.invalid/a?k=Zq8x41']\n"
                  "images: [{name: web, newTag: '2'}]");
     const char *text = run("lint .").out;
     assert_contains(text, "1 Kustomization not examined");

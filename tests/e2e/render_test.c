@@ -178,10 +178,14 @@ Test(render, a_report_does_not_replace_what_was_rendered)
     write_chart("chart");
     write_base("base");
     scratch_file("prod.yaml", "replicas: 3\n");
-    static const char *const files[] = {"base/kustomization.yaml", "chart/templates/web.yaml", "prod.yaml"};
+    static const char *const files[] = {"base/kustomization.yaml", "chart/templates/web.yaml",
+                                        "prod.yaml"};
     for (size_t i = 0; i < sizeof files / sizeof *files; i++)
-        assert_contains(shell("cd $T && rollaudit lint --values prod.yaml --output-file %s base chart", files[i]).err,
-                        "would overwrite the input");
+        assert_contains(
+            shell("cd $T && rollaudit lint --values prod.yaml --output-file %s base chart",
+                  files[i])
+                .err,
+            "would overwrite the input");
 }
 
 Test(render, the_temporary_files_are_removed)

@@ -183,6 +183,35 @@ Test(render_revisions, moving_files_into_a_kustomization_removes_only_what_it_le
                 "app none Deployment web, app remove Deployment api");
 }
 
+Test(render_revisions, what_is_no_longer_included_is_removed_although_its_files_stay)
+{
+    write_base("web");
+    scratch_file("db/kustomization.yaml", "resources: [db.yaml]\n");
+    scratch_file("db/db.yaml", deployment_yaml("db", "db"));
+    scratch_file("prod/kustomization.yaml",
+                 "resources: [../web, ../db]\nimages: [{name: db, newTag: '1'}]\n");
+    scratch_file("cache/cache.yaml", deployment_yaml("cache", "cache:1"));
+    scratch_file("argo/cache.yaml",
+                 "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: cache}\n"
+                 "spec: {source: {path: cache}, destination: {namespace: shop}}\n");
+    commit_all();
+    shell("cd $T && rm -r argo && echo 'resources: [../web]' >prod/kustomization.yaml");
+    json_t *report = report_of("plan", "--against-ref HEAD --only-new .");
+    assert_text(
+        plans_in(report),
+        "prod none Deployment web, prod remove Deployment db, argo:cache remove Deployment cache");
+    assert_text(unexamined_in(report), "File cache/cache.yaml, File db/kustomization.yaml");
+    cr_expect_eq(json_array_size(at(report, "findings")), 0);
+
+    commit_all();
+    shell("cd $T && mv prod production");
+    assert_contains(plans_in(report_of("plan", "--against-ref HEAD .")),
+                    "production none Deployment web");
+    shell("cd $T && rm -r production");
+    assert_contains(plans_in(report_of("plan", "--against-ref HEAD .")),
+                    "prod remove Deployment web");
+}
+
 Test(render_revisions, a_render_that_fails_on_one_side_creates_and_removes_nothing)
 {
     write_base("app");

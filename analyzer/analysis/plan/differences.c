@@ -21,7 +21,7 @@ static struct census_by_name index_objects(struct arena *arena, const object_lis
         struct object *object = &objects->items[i];
         const symbol key[] = {object->scope, object->kind_name, object->name, object->namespace};
         size_t short_size = sizeof key - sizeof *key;
-        if (object->is_context)
+        if (object->is_context || !object->name)
             continue;
         *table_slot(arena, &index.placed, TABLE_KEY(key)) = object;
         *table_slot(arena, &index.anywhere, key, short_size) = object;

@@ -182,7 +182,9 @@ static void plan_workload(struct planner *planner, const struct transition *tran
         .refusal = find_refusal(planner, object, transition->cluster),
         .running = AMOUNT_UNKNOWN,
         .desired = has_replicas(object) ? replicas_read(proposed->spec) : AMOUNT_UNKNOWN,
-        .strategy = strategy_of(object->kind, transition->applied.most, object->api_version),
+        .strategy = strategy_of(object->kind,
+                                kind_is_workload(object->kind) ? transition->applied.most : NULL,
+                                object->api_version),
     };
     bool has_new_template = true;
     if (transition->running) {
