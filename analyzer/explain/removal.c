@@ -20,7 +20,7 @@ const struct teardown *teardown_that_took(const struct workload *workload)
                                                                                     : NULL;
 }
 
-/* `kubectl delete all` takes the pods first. */
+/* Its pods may go a moment before it does. */
 static amount ready_before(const struct workload *workload, moment at)
 {
     const struct sample *samples[] = {workload_sample_at(workload, at - 1),
@@ -109,6 +109,22 @@ static const struct state *deletion_of(const struct life *life)
                : NULL;
 }
 
+moment removal_began(const struct workload *workload)
+{
+    const struct state *deletion = deletion_of(workload->life);
+    moment began = deletion ? deletion->at : MOMENT_NEVER;
+    for (size_t i = workload->steps.count; deletion && i-- > 0;) {
+        const struct step *step = &workload->steps.items[i];
+        if (step->at < deletion->at - COMMAND_TIME)
+            break;
+        const struct observation *write = step->after ? step->after->write : NULL;
+        if (step->at < began && write && write->verb >= VERB_DELETE &&
+            actor_user(write->actor) == actor_user(deletion->write->actor))
+            began = step->at;
+    }
+    return began;
+}
+
 /* A log without bodies does not show whether a delete orphans the pods, but their fate does. */
 static bool takes_pods(const struct workload *workload, const struct state *deletion)
 {
@@ -117,7 +133,7 @@ static bool takes_pods(const struct workload *workload, const struct state *dele
         return propagation != PROPAGATION_ORPHAN;
     for (size_t i = 0; i < workload->pods.count; i++) {
         moment at = pod_deleted_at(workload->pods.items[i]);
-        if (at >= deletion->at - DELETION_LEAD && at <= deletion->at + CACHE_LAG_LIMIT)
+        if (at >= deletion->at - COMMAND_TIME && at <= deletion->at + CACHE_LAG_LIMIT)
             return true;
     }
     return false;
@@ -131,12 +147,14 @@ takedown_list workload_takedowns(struct arena *arena, const struct capacity *cap
         add_scale_downs(arena, workload, &list);
 
     const struct state *deletion = deletion_of(workload->life);
-    amount ready = deletion ? ready_before(workload, deletion->at) : 0;
+    amount ready = deletion ? ready_before(workload, removal_began(workload)) : 0;
     bool is_told = list.count && !LIST_LAST(list).is_restored;
     if (!is_told && ready > 0 && takes_pods(workload, deletion)) {
         struct takedown takedown =
             begin_takedown(workload->life, deletion->write, deletion->at, ready);
         takedown.is_deletion = true;
+        if (workload_sample_at(workload, deletion->at - 1)->counts.ready <= 0)
+            takedown.stretch.at = removal_began(workload);
         LIST_PUSH(arena, list, takedown);
     }
     struct takedown *last = list.count ? &LIST_LAST(list) : NULL;

@@ -18,14 +18,13 @@ bool service_changes_selector(const struct life *service, const struct state *st
 
 const struct workload *service_workload(const struct service *service, moment at)
 {
-    /* A Service seldom changes many times in a row with no pod doing so. */
+    /* A Service seldom changes many times in a row with no pod to select. */
     enum { REACH = 16 };
     size_t end;
     BISECT(end, service->samples.count, service->samples.items[end].at <= at);
     for (size_t i = end; i-- > 0 && end - i <= REACH;) {
-        const struct life *life = service->samples.items[i].life;
-        if (life && life != service->life)
-            return history_workload_of(life);
+        if (service->samples.items[i].pod)
+            return history_workload_of(service->samples.items[i].pod);
     }
     return NULL;
 }

@@ -18,6 +18,10 @@ typedef LIST(struct takedown) takedown_list;
 
 takedown_list workload_takedowns(struct arena *arena, const struct capacity *capacity);
 
+/* When the user who deleted it began to: `kubectl delete all` takes the pods first. MOMENT_NEVER if
+ * no person or pipeline did. */
+moment removal_began(const struct workload *workload);
+
 /* `successor` was created again under its name, and may be NULL. */
 bool service_takedown(const struct service *service, const struct service *successor,
                       struct takedown *takedown);

@@ -27,7 +27,7 @@ const struct node *service_selector(const struct state *state);
 /* Whether a logged write gave the Service another selector with this state. */
 bool service_changes_selector(const struct life *service, const struct state *state);
 
-/* The workload of the pod that the Service last saw change, up to `at`; NULL if none is known. */
+/* The workload whose pod the Service had last gained by `at`; NULL if none is known. */
 const struct workload *service_workload(const struct service *service, moment at);
 
 #endif

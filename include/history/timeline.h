@@ -158,6 +158,7 @@ struct service_sample {
     /* The first of its ports whose named target none of those pods has; NULL if all do, or unknown.
      */
     const struct node *unserved_port;
+    const struct life *pod;  /* the last that became ready under its selector; may be NULL */
     const struct life *life; /* the Service or the pod whose change this is; may be NULL */
     const struct state *state;
 };

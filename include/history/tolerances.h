@@ -100,6 +100,9 @@
 /* `kubectl delete all` takes the pods a moment before their Deployment. */
 #define DELETION_LEAD (5 * SECOND)
 
+/* On a busy server, one kubectl command takes up to this long to get through its objects. */
+#define COMMAND_TIME (30 * SECOND)
+
 /* Losses this long before a shortfall are told as part of it, if no pod got ready in between. */
 #define PRELUDE_TIME (5 * MINUTE)
 
@@ -121,7 +124,7 @@
 /* Under half its pods, a workload is overloaded by this time. */
 #define LASTING_HALF (10 * SECOND)
 
-/* A pod that is ready this soon after an obstacle was hardly held up. */
+/* A pod that runs this soon after an obstacle was hardly held up. */
 #define ROUTINE_START (10 * SECOND)
 
 /* The default of progressDeadlineSeconds, which serves for whatever has no deadline. */

@@ -99,7 +99,7 @@ const struct rule rule_change_refused = {
     .summary = "The API server refused a person's or a pipeline's write",
     .why = "Whoever sent it may believe that it took effect. In an incident, a refused fix "
            "explains why nothing changed.",
-    .fix = "Mend what the server's answer names, and send the request again.",
+    .fix = "Fix what the server objects to, and send the request again.",
     .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .check_namespace = check,

@@ -24,6 +24,14 @@ const struct rule rule_outage = {
            "raises no alarm for it: after a finished rollout the Progressing condition stays true.",
     .fix = "Find what took the pods in the timeline, and what keeps their replacements from "
            "getting ready.",
+    .thresholds = THRESHOLDS(
+        {"The outages of one revision's crashing pods are one finding if they are closer than",
+         EPISODE_GAP, false},
+        {"One that rests on inferred counts must last", INFERENCE_SLACK, false},
+        {"It is part of a deletion of the workload that follows within", DELETION_LEAD, false},
+        {"So it is where one user deletes the pods and then the workload within", COMMAND_TIME,
+         false},
+        {"One that only a dump's timestamps show is a note after", RECENT_PAST, false}),
     .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,

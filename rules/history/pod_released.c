@@ -89,6 +89,7 @@ const struct rule rule_pod_released = {
     .why = "No rollout will ever replace that pod, and nothing deletes it. If a Service still "
            "selects it, it serves the old version for good.",
     .fix = "Delete the pod once it has been examined.",
+    .thresholds = THRESHOLDS({"The pod runs on for", LASTING_RELEASE, false}),
     .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD),
     .is_standing = true,

@@ -35,6 +35,8 @@ const struct rule rule_recreate_downtime = {
            "plus the time to start, and nothing serves in it. It is an outage where the new pod "
            "fails, or the gap outlasts the progress deadline.",
     .fix = "Use RollingUpdate if two versions can run at once; else shorten shutdown and startup.",
+    .thresholds =
+        THRESHOLDS({"A workload that has no progress deadline is given", DEFAULT_DEADLINE, false}),
     .on = ANY_WORKLOAD & ~KIND_BIT(KIND_ARGO_ROLLOUT),
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,

@@ -87,6 +87,7 @@ const struct rule rule_replicas_contested = {
     .why = "Usually a manifest sets replicas beside an autoscaler. Each apply throws away the pods "
            "that the load called for, until the autoscaler adds them again.",
     .fix = "Let one writer own replicas: with an autoscaler, take the field out of the manifest.",
+    .thresholds = THRESHOLDS({"The undos number at least", LEAST_UNDOS, true}),
     .on = WORKLOADS_WITH_REPLICAS,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .check_workload = check,

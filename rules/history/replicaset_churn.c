@@ -113,6 +113,9 @@ const struct rule rule_replicaset_churn = {
            "and good revisions are pushed out of the history.",
     .fix = "Find the webhook or the writer that changes ReplicaSets, and point it at pods or at "
            "the workload.",
+    .thresholds = THRESHOLDS({"Under one template, `collisionCount` rises by", LEAST_CLIMB, true},
+                             {"Or a dump shows it at", LEAST_COUNT, true},
+                             {"Or the flips between two templates number", LEAST_FLIPS, true}),
     .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .check_workload = check,

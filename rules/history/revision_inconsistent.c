@@ -109,6 +109,9 @@ const struct rule rule_revision_inconsistent = {
            "used twice, or one that no ReplicaSet has, they pick the wrong template or fail.",
     .fix = "Keep deployment.kubernetes.io/revision out of manifests and backups, and delete the "
            "old ReplicaSet whose number is taken.",
+    .thresholds =
+        THRESHOLDS({"Where a log shows since when the numbers disagree, they have done so for",
+                    NUMBERING_TIME, false}),
     .on = KIND_BIT(KIND_DEPLOYMENT),
     .needs = ROLLOUT_KINDS,
     .is_standing = true,

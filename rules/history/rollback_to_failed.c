@@ -115,6 +115,9 @@ const struct rule rule_rollback_to_failed = {
            "second undo brings the broken one back, and so does a pipeline that applies it over a "
            "fix made by hand.",
     .fix = "Name the good revision: `kubectl rollout undo --to-revision=N`.",
+    .thresholds = THRESHOLDS({"Pods that only stopped being ready count against their revision if "
+                              "that followed its completion within",
+                              FRESH_REVISION, false}),
     .on = ANY_WORKLOAD,
     .needs = ROLLOUT_KINDS,
     .check_workload = check,

@@ -85,6 +85,10 @@ const struct rule rule_rollout_failing = {
            "it. This is the same trouble, seen before Kubernetes admits it. It is a note once the "
            "rollout has completed.",
     .fix = HELD_UP_REMEDY,
+    .thresholds = THRESHOLDS(
+        {"A wait for a node or a volume counts after", BRIEF_WAIT, false},
+        {"With no Progressing condition, a rollout is over once one of its pods has been ready for",
+         DEFAULT_DEADLINE, false}),
     .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,

@@ -210,11 +210,16 @@ const struct rule rule_rollout_stalled = {
     .group = GROUP_HISTORY,
     .severity = SEVERITY_ERROR,
     .summary = "A rollout made no progress within its deadline, or was observed and never begun",
-    .why =
-        "Kubernetes rolls nothing back. The workload stays between two revisions, often short "
-        "of capacity, until someone acts. A StatefulSet or a DaemonSet has no deadline, and is "
-        "given 10 minutes; one minute where it waits on an unready pod of an abandoned revision.",
+    .why = "Kubernetes rolls nothing back. The workload stays between two revisions, often short "
+           "of capacity, until someone acts.",
     .fix = HELD_UP_REMEDY,
+    .thresholds = THRESHOLDS(
+        {"A StatefulSet or a DaemonSet has no deadline, and is given", DEFAULT_DEADLINE, false},
+        {"One that waits on an unready pod of an abandoned revision is given", STUCK_POD_WAIT,
+         false},
+        {"A template that was observed and not begun counts at once where the cause is plain, and "
+         "else after",
+         BEGIN_TIME, false}),
     .on = ANY_WORKLOAD,
     .needs = KIND_BIT(KIND_DEPLOYMENT),
     .is_standing = true,

@@ -39,11 +39,12 @@ const struct rule rule_rollout_unguarded = {
     .id = "rollout-unguarded",
     .group = GROUP_HISTORY,
     .severity = SEVERITY_WARNING,
-    .summary =
-        "A revision with no readiness probe replaced the old one, and failed within 10 minutes",
+    .summary = "A revision with no readiness probe replaced the old one, and soon failed",
     .why = "Without a probe a pod counts as ready the moment it starts, so the controller removes "
            "every old pod before the new ones have shown that they work.",
     .fix = UNGUARDED_REMEDY,
+    .thresholds =
+        THRESHOLDS({"A failure counts if it follows the completion within", UNGUARDED_SPAN, false}),
     .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,

@@ -31,6 +31,9 @@ const struct rule rule_scale_up_blocked = {
     .why = "A scale-up has no deadline, and no condition says that it is stuck. Whoever asked for "
            "the capacity believes that it is there.",
     .fix = "Look at the new pods and their Events.",
+    .thresholds =
+        THRESHOLDS({"Too few pods are ready for", LASTING_DIP, false},
+                   {"An obstacle counts unless its pod runs within", ROUTINE_START, false}),
     .on = WORKLOADS_WITH_REPLICAS,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,

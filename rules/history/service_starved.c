@@ -52,11 +52,15 @@ static void report(struct verdicts *out, const struct service *service,
                             text_or(node_scalar(node_get(port, "port")), UNNAMED), length)
              : life_finding(out, service->life, "selected no ready pod%s", length);
     const struct workload *workload = service_workload(service, starvation->stretch.at);
-    finding->subject.workload = workload ? workload->life->name : NULL;
+    if (workload)
+        subject_join_workload(&finding->subject, workload->life->kind, workload->life->name);
     finding_cover(finding, starvation->stretch);
     finding->detail =
         port ? port_text(arena, starvation) : selection_text(arena, service->life, starvation);
-    if (port)
+    if (port && !starvation->workload)
+        finding->fix =
+            "Give targetPort a name that the pods declare, or roll out the new name first.";
+    else if (port)
         finding->fix =
             "Keep the port's old name beside the new one until the Service targets the new one.";
     else if (starvation->rollout)

@@ -33,7 +33,8 @@ static void judge(struct verdicts *out, const struct workload *workload,
         return;
     struct finding *finding = life_finding(out, workload->life,
                                            "began %s with %" PRId64 " of %" PRId64
-                                           " pods ready, under its floor of %" PRId64,
+                                           " pods ready, under its floor of %" PRId64
+                                           " (the fewest that its strategy allows)",
                                            rollout_title(out->arena, rollout), sample->counts.ready,
                                            sample->counts.desired, sample->counts.floor);
     finding->at = rollout->started_at;

@@ -61,8 +61,9 @@ static const struct step *report(struct verdicts *out, const struct workload *wo
         peak = GREATER(peak, step->counts->requested);
 
     struct finding *finding = life_finding(
-        out, workload->life, "requested %" PRId64 " pods, over its ceiling of %" PRId64 ",%s", peak,
-        raise->counts->ceiling, stretch_text(out->arena, run.stretch));
+        out, workload->life,
+        "requested %" PRId64 " pods, over its ceiling of %" PRId64 " (replicas plus maxSurge),%s",
+        peak, raise->counts->ceiling, stretch_text(out->arena, run.stretch));
     enum cause cause = is_by_controller(raise) ? CAUSE_ROLLOUT : CAUSE_REPLICASET_EDITED;
     finding_cover(finding, run.stretch);
     finding->cause = cause_name(cause);

@@ -59,7 +59,9 @@ static void check_services(struct verdicts *out, const struct history *history)
                 service, next && next->life->name == service->life->name ? next : NULL, &takedown))
             continue;
         const struct workload *workload = service_workload(service, takedown.stretch.at);
-        report(out, &takedown)->subject.workload = workload ? workload->life->name : NULL;
+        struct finding *finding = report(out, &takedown);
+        if (workload)
+            subject_join_workload(&finding->subject, workload->life->kind, workload->life->name);
     }
 }
 

@@ -31,6 +31,14 @@ const struct rule rule_unavailable_exceeded = {
            "controller's own scale-down went below it, a warning where something else did so "
            "during a rollout, for long, or down to under half; else a note.",
     .fix = "Find what took the pods in the timeline, and keep enough replicas to bear it.",
+    .thresholds = THRESHOLDS(
+        {"Outside a rollout it is a warning once it has lasted", LASTING_DIP, false},
+        {"It is one too once under half of the pods have been ready for", LASTING_HALF, false},
+        {"Dips with one cause are one finding if they are closer than", DIP_GAP, false},
+        {"A loss takes the blame for the controller's scale-down if it comes within", SETTLING_TIME,
+         false},
+        {"The controller is judged by a spec that it has yet to observe after", CACHE_LAG_LIMIT,
+         false}),
     .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .is_shown_by_dumps = true,

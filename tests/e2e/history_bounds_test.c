@@ -32,7 +32,8 @@ Test(history_bounds, the_controller_passes_the_ceiling)
     assert_verdict(report, "error surge-exceeded (rollout)");
     assert_field(report, "surge-exceeded", "actor", PIPELINE);
     assert_field(report, "surge-exceeded", "message",
-                 "Deployment shop/web requested 6 pods, over its ceiling of 4, for 5 s");
+                 "Deployment shop/web requested 6 pods, over its ceiling of 4 (replicas plus "
+                 "maxSurge), for 5 s");
 }
 
 Test(history_bounds, a_person_passes_the_ceiling)

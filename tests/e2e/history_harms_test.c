@@ -217,6 +217,28 @@ Test(history_harms, taken_down_by_a_scaling)
     assert_verdict(scale_to_zero("system:serviceaccount:keda:keda-operator", ADMIN), "");
 }
 
+static json_t *delete_pod_then_workload(const char *pod_deleter)
+{
+    struct scene *scene = scene_start("{'replicas': 1}");
+    scene_delete(scene, pod_deleter, first_pod(scene), 0);
+    scene_wait(scene, 12);
+    scene_delete(scene, ADMIN, scene->deployment, 0);
+    return scene_check(scene);
+}
+
+Test(history_harms, one_command_that_deletes_the_pods_first_causes_no_outage)
+{
+    assert_verdict(delete_pod_then_workload(ADMIN), "note taken-down");
+    assert_verdict(delete_pod_then_workload(PIPELINE), "error outage (deleted)");
+}
+
+Test(history_harms, pods_on_a_lost_node_get_no_advice_on_shutting_down)
+{
+    json_t *report = shell_json("rollaudit check -o json fixtures/recordings/node-lost");
+    assert_contains(text_at(finding_of(report, "footprint-over-ceiling"), "fix"),
+                    "delete the Node");
+}
+
 Test(history_harms, a_delete_that_orphans_the_pods_takes_nothing_down)
 {
     json_t *report = shell_json("rollaudit check -o json fixtures/recordings/same-name-again");

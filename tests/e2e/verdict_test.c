@@ -39,6 +39,8 @@ Test(verdict, a_starved_service_is_harm_although_its_workload_is_well)
                                    "'web'}, 'spec': {'selector': {'app': 'web'}}}");
     scene_patch(scene, PIPELINE, service, "{'spec': {'selector': {'track': 'new'}}}");
     assert_state(scene_log_file(scene), "harm", "harm");
+    json_t *story = shell_json("rollaudit timeline -o json -d web %s", scene_log_file(scene));
+    cr_expect_str_eq(text_at(story, "deployments.0.gravity"), "troubled");
 }
 
 Test(verdict, a_deleted_namespace_is_a_removal)

@@ -1,6 +1,7 @@
 /* Finds shortfalls in one pass over a workload's steps. */
 #include "stages.h"
 
+#include "explain/removal.h"
 #include "explain/steps.h"
 #include "loss_ruling.h"
 
@@ -124,7 +125,9 @@ static bool take_loss(struct scan *scan, const struct step *step)
 /* A brief one that rests on inferred times may be no more than their disorder. */
 static bool is_credible(const struct scan *scan, const struct shortfall *shortfall)
 {
-    if (shortfall->stretch.at > scan->workload->deleting_since - DELETION_LEAD)
+    if (shortfall->stretch.at > scan->workload->deleting_since - DELETION_LEAD ||
+        (shortfall->stretch.seen_until >= scan->workload->deleting_since &&
+         shortfall->stretch.at >= removal_began(scan->workload)))
         return false;
     return !shortfall->is_inferred || shortfall->stretch.is_ongoing ||
            stretch_length(shortfall->stretch) >= INFERENCE_SLACK;

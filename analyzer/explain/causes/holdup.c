@@ -47,8 +47,11 @@ static bool got_past_soon(const struct explanation *obstacle)
     const struct state *state = life_state_at(pod, soon);
     if (pod_deleted_at(pod) < obstacle->at + BRIEF_WAIT)
         return true;
-    return obstacle->is_overcome && (soon > pod->history->end || !state ||
-                                     state_is_leaving(state) || state->standing.ready != TRUTH_NO);
+    if (!obstacle->is_overcome)
+        return false;
+    const struct pod_status *status = state ? state_pod_status(pod, state) : NULL;
+    return soon > pod->history->end || !state || state_is_leaving(state) ||
+           state->standing.ready != TRUTH_NO || (status && status->phase == PHASE_RUNNING);
 }
 
 static void add_refusal(struct arena *arena, const struct workload *workload, struct interval when,

@@ -197,27 +197,31 @@ const struct cause_info *cause_info(enum cause cause)
 }
 
 /* Where the message tells more than the cause does. */
-static const char *const remedies[SIGN_COUNT] = {
-    [SIGN_TAINT_EVICTION] = "A NoExecute taint heeds no budget. Cordon and drain a node instead, "
-                            "and spread the replicas over nodes.",
-    [SIGN_KUBELET_EVICTION] = "The kubelet heeds no budget. Request what the pods really use, and "
-                              "spread the replicas over nodes.",
-    [SIGN_CLAIM_IN_USE] =
-        "Only one pod may hold the claim, so the old one must stop first: use Recreate.",
-    [SIGN_VOLUME_IN_USE] = "A ReadWriteOnce volume needs the old pod to stop first: use Recreate. "
-                           "If that pod's node is down, delete the Node.",
-    [SIGN_ACCOUNT_MISSING] = "Create the ServiceAccount, or correct serviceAccountName.",
-    [SIGN_CLASS_MISSING] = "Create the class that the template names, or correct the name.",
-    [SIGN_WEBHOOK_SILENT] = "Bring the admission webhook's Service back. No pod that it covers can "
-                            "be created until it answers.",
+static const struct {
+    enum sign sign;
+    const char *text;
+} remedies[] = {
+    {SIGN_TAINT_EVICTION, "A NoExecute taint heeds no budget. Cordon and drain a node instead, "
+                          "and spread the replicas over nodes."},
+    {SIGN_KUBELET_EVICTION, "The kubelet heeds no budget. Request what the pods really use, and "
+                            "spread the replicas over nodes."},
+    {SIGN_CLAIM_IN_USE,
+     "Only one pod may hold the claim, so the old one must stop first: use Recreate."},
+    {SIGN_VOLUME_IN_USE, "A ReadWriteOnce volume needs the old pod to stop first: use Recreate. "
+                         "If that pod's node is down, delete the Node."},
+    {SIGN_ACCOUNT_MISSING, "Create the ServiceAccount, or correct serviceAccountName."},
+    {SIGN_CLASS_MISSING, "Create the class that the template names, or correct the name."},
+    {SIGN_WEBHOOK_SILENT, "Bring the admission webhook's Service back. No pod that it covers can "
+                          "be created until it answers."},
 };
 
 const char *explanation_remedy(struct arena *arena, const struct explanation *why,
                                bool is_in_rollout)
 {
     const struct cause_info *info = cause_info(why->cause);
-    if (remedies[why->meaning.sign])
-        return remedies[why->meaning.sign];
+    for (size_t i = 0; i < COUNT_OF(remedies); i++)
+        if (remedies[i].sign == why->meaning.sign)
+            return remedies[i].text;
     return is_in_rollout && info->in_rollout
                ? arena_format(arena, "%s %s", info->remedy, info->in_rollout)
                : info->remedy;

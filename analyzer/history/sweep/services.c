@@ -21,6 +21,7 @@ struct selection {
     amount ready;
     amount doubts;  /* pods of unknown readiness, and owners whose pods are not all known */
     bool has_owner; /* a known workload makes such pods */
+    const struct life *last_ready;
     LIST(struct named_port) ports;
     LIST(struct endpoint *) endpoints; /* those that have this selector now, in no order */
 };
@@ -226,15 +227,20 @@ static void take_sample(const struct matcher *matcher, const struct endpoint *en
         service->samples.count ? &LIST_LAST(service->samples) : NULL;
     if (last ? last->ready != ready || last->unserved_port != unserved : amount_known(ready))
         LIST_PUSH(matcher->builder->arena, service->samples,
-                  (struct service_sample){turn->at, ready, unserved, turn->life, turn->state});
+                  (struct service_sample){turn->at, ready, unserved,
+                                          selection ? selection->last_ready : NULL, turn->life,
+                                          turn->state});
 }
 
-static void apply(struct matcher *matcher, struct contribution contribution, amount sign)
+static void apply(struct matcher *matcher, const struct life *life,
+                  struct contribution contribution, amount sign)
 {
     const selection_list *selections = selections_of(matcher, contribution.labels);
     for (size_t i = 0; i < selections->count; i++) {
         struct selection *selection = selections->items[i];
         selection->ready += sign * contribution.ready;
+        if (sign * contribution.ready > 0)
+            selection->last_ready = life;
         selection->doubts += sign * contribution.doubts;
         for (size_t p = 0; contribution.ready && p < selection->ports.count; p++)
             if (may_have_port(contribution.pod_spec, &selection->ports.items[p]))
@@ -282,8 +288,8 @@ static void take_turn(struct matcher *matcher, const struct turn *turn)
     if (before.labels == after.labels && before.ready == after.ready &&
         before.doubts == after.doubts)
         return;
-    apply(matcher, before, -1);
-    apply(matcher, after, 1);
+    apply(matcher, turn->life, before, -1);
+    apply(matcher, turn->life, after, 1);
     sample_all(matcher, before.labels, turn);
     sample_all(matcher, after.labels, turn);
 }

@@ -79,7 +79,7 @@ static const char *advise_on_callee(struct arena *arena, const struct harm *harm
     return arena_format(arena,
                         origin->mend ? "Nothing was wrong here: these pods went down with %s, "
                                        "so that is where to guard against it."
-                                     : "Nothing is wrong here: mend %s, which these pods "
+                                     : "Nothing is wrong here: fix %s, which these pods "
                                        "depend on.",
                         callee);
 }

@@ -95,12 +95,12 @@ static const char *detail_of(struct arena *arena, const struct workload *workloa
     struct buffer text = {0};
     const char *more = circumstance(arena, workload, shortfall);
     buffer_add_text(&text, losses);
+    if (more)
+        buffer_join(&text, "; ", more);
     if (troubles)
         buffer_format(&text, "; then %s", troubles);
     else if (shortfall->loss.cause == CAUSE_UNKNOWN && !shortfall->loss.detail)
         buffer_add_text(&text, "; the evidence does not show why");
-    if (more)
-        buffer_join(&text, "; ", more);
     moment at = shortfall->stretch.at, since = shortfall->short_since;
     if (shortfall->milder_count)
         buffer_format(&text, "; %zu more time%s too few pods were ready", shortfall->milder_count,
