@@ -17,6 +17,27 @@ static void keep_earliest(struct explanation *earliest, struct interval window,
         *earliest = refusal;
 }
 
+/* A StatefulSet and a DaemonSet have no condition for it, and the clouds log no Events. */
+static void find_refused_request(const struct life *owner, struct interval window,
+                                 struct explanation *earliest)
+{
+    enum { REACH = 4096 };
+    const observation_list *refusals = &owner->history->refusals;
+    size_t first;
+    BISECT(first, refusals->count, refusals->items[first]->at < window.from);
+    for (size_t i = first; i < LESSER(refusals->count, first + REACH) && !earliest->proof; i++) {
+        const struct observation *request = refusals->items[i];
+        const struct owner *maker = request->facts ? request->facts->owner : NULL;
+        if (request->at >= window.until)
+            break;
+        if (request->kind == KIND_POD && request->verb == VERB_CREATE && !request->subresource &&
+            !request->is_dry_run && request->code != HTTP_CONFLICT && maker &&
+            maker->name == owner->name && text_equal(maker->kind, kind_name(owner->kind)))
+            keep_earliest(earliest, window,
+                          explain_refusal(request->details->refusal, request->at, request));
+    }
+}
+
 void find_refusal(const struct life *life, struct interval window, struct explanation *earliest)
 {
     const struct state *state = life_state_at(life, window.from), *last = life_last_state(life);
@@ -38,6 +59,8 @@ void find_refusal(const struct life *life, struct interval window, struct explan
         moment at = event->first >= window.from ? event->first : event->last;
         keep_earliest(earliest, window, explain_refusal(event->message, at, proof));
     }
+    if (!earliest->proof && life->kind != KIND_REPLICA_SET)
+        find_refused_request(life, window, earliest);
 }
 
 static bool got_past_soon(const struct explanation *obstacle)
@@ -45,7 +68,8 @@ static bool got_past_soon(const struct explanation *obstacle)
     const struct life *pod = obstacle->pod;
     moment soon = obstacle->at + ROUTINE_START;
     const struct state *state = life_state_at(pod, soon);
-    if (pod_deleted_at(pod) < obstacle->at + BRIEF_WAIT)
+    if (pod_deleted_at(pod) < obstacle->at + BRIEF_WAIT ||
+        (obstacle->is_overcome && obstacle_holds_at(obstacle, soon) == TRUTH_NO))
         return true;
     if (!obstacle->is_overcome)
         return false;

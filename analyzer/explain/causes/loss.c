@@ -206,6 +206,12 @@ static void explain_unreadiness(struct arena *arena, struct explanation *loss,
     const struct pod_status *status = status_after(step);
     if (explain_end_by_kubelet(loss, status))
         return;
+    /* The pod collector fails the pods of a node that is gone, and only then deletes them. */
+    if (actor_role(state_actor(step->after)) == ROLE_POD_COLLECTOR ||
+        text_equal(disruption_of(step->life, step->after), "DeletionByPodGC")) {
+        explain_removal_with_node(loss, false);
+        return;
+    }
     if (is_marked_for_node(step, status)) {
         blame_lost_node(loss);
         return;

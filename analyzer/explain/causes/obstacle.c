@@ -141,6 +141,17 @@ static bool is_overcome(const struct search *search, enum stage stage)
     return false;
 }
 
+enum truth obstacle_holds_at(const struct explanation *obstacle, moment at)
+{
+    const struct state *state = life_state_at(obstacle->pod, at);
+    if (!state || state->is_inferred || at > obstacle->pod->history->end || at < obstacle->at)
+        return TRUTH_UNKNOWN;
+    enum stage stage = obstacle->cause == CAUSE_UNSCHEDULABLE ? STAGE_SCHEDULING
+                       : obstacle->cause == CAUSE_VOLUME      ? STAGE_MOUNTING
+                                                              : STAGE_CREATING;
+    return truth_of(!state_is_leaving(state) && !state_is_past(state, stage, obstacle));
+}
+
 /* For a pull only the image, where it is known. */
 static const char *detail_of(struct arena *arena, const struct explanation *obstacle)
 {

@@ -29,12 +29,15 @@ bool owner_reports_deletion(const struct life *owner, const struct life *pod, st
 /* What kept it from starting: scheduling, volumes, images and configuration. */
 explanation_list pod_obstacles(struct arena *arena, const struct life *pod);
 
+/* Whether one of those was still in its way then. */
+enum truth obstacle_holds_at(const struct explanation *obstacle, moment at);
+
 /* The failure that took a ready pod out of service with this state, if any. */
 bool pod_failure_at(struct arena *arena, const struct life *pod, const struct state *state,
                     struct explanation *failure);
 
-/* Lowers `earliest` to the first refusal to create a pod that the status or the Events of a
- * ReplicaSet or a workload show in the window. */
+/* Lowers `earliest` to the first refusal to create a pod by a ReplicaSet or a workload that its
+ * status, its Events or the log show in the window. */
 void find_refusal(const struct life *life, struct interval window, struct explanation *earliest);
 
 /* With no cause: whatever error its last status gives, or else its last warning from `since` on.

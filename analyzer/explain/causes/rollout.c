@@ -132,6 +132,11 @@ static bool is_brief_wait(const struct explanation *obstacle)
 /* In a rollout that completed, a pod that is known only from Events may have got past unseen. */
 static bool is_lasting(const struct rollout *rollout, const struct explanation *obstacle)
 {
+    /* What someone mended in the end is still why the rollout stalled, or took so long. */
+    if (obstacle->is_overcome && (rollout->stall || rollout->outcome == OUTCOME_COMPLETE))
+        return obstacle_holds_at(obstacle, rollout->stall
+                                               ? rollout->stalled_at
+                                               : obstacle->at + 3 * ROUTINE_START) == TRUTH_YES;
     return !obstacle->is_overcome && !is_brief_wait(obstacle) &&
            (rollout->outcome != OUTCOME_COMPLETE || !life_last_state(obstacle->pod)->is_inferred);
 }

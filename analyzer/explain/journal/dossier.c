@@ -72,6 +72,17 @@ static bool is_worth_an_edit(const struct life *life, const struct state *state)
     return life->kind == KIND_NODE || write_is_by_client(write);
 }
 
+/* A quota's status repeats its limits, and the answer to a write still has the old ones. */
+static const struct node *quota_before(const struct reading *reading, const struct state *state,
+                                       const struct node *after)
+{
+    struct arena *arena = reading->arena;
+    const struct node *hard = node_get(tree_of(reading, state->facts->status), "hard");
+    return hard && after ? node_with(arena, after, "spec",
+                                     node_with(arena, node_get(after, "spec"), "hard", hard))
+                         : NULL;
+}
+
 static void read_life(const struct reading *reading, const struct life *life)
 {
     for (size_t i = 0; i < life->states.count; i++) {
@@ -91,6 +102,9 @@ static void read_life(const struct reading *reading, const struct life *life)
         bool is_idle = edit.effect == EDIT_CHANGE && edit.before && edit.after &&
                        edit.replicas_before == edit.replicas_after &&
                        node_equal(edit.before, edit.after);
+        if (life->kind == KIND_QUOTA && !edit.before && edit.effect == EDIT_CHANGE &&
+            edit_touches(&edit, FIELD("spec", "hard")) != TRUTH_NO)
+            edit.before = quota_before(reading, state, edit.after);
         if (!is_idle)
             keep(reading, &edit);
     }

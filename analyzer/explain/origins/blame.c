@@ -37,6 +37,15 @@ struct origin *name_edit(struct trail *trail, const struct edit *edit, enum rout
     return origin;
 }
 
+void mark_alternatives(struct trail *trail)
+{
+    size_t faults = 0;
+    for (size_t i = 0; i < trail->found.count; i++)
+        faults += trail->found.items[i].role == ORIGIN_FAULT;
+    for (size_t i = 0; faults > 1 && i < trail->found.count; i++)
+        trail->found.items[i].is_alternative = trail->found.items[i].role == ORIGIN_FAULT;
+}
+
 edit_list edits_of_object(const struct trail *trail, struct object_name object)
 {
     const struct history *history =

@@ -10,12 +10,6 @@ static enum bearing bearing_on_presence(const void *context, const struct edit *
                                          : BEARING_NONE;
 }
 
-static enum bearing bearing_on_key(const void *context, const struct edit *edit)
-{
-    (void)context;
-    return edit_touches(edit, FIELD("data")) == TRUTH_NO ? BEARING_NONE : BEARING_UNKNOWN;
-}
-
 /* What is missing. `key` is NULL where the whole object is. */
 struct lack {
     struct object_name object;
@@ -101,7 +95,7 @@ enum outcome_of_trail follow_missing(struct trail *trail)
         .edits = edits_of_object(trail, lack.object),
         .window = {is_new ? trail->suspect->started_at : MOMENT_UNKNOWN, trail->symptom.at},
         .route = ROUTE_NEEDED,
-        .bearing = lack.key ? bearing_on_key : bearing_on_presence,
+        .bearing = lack.key ? bearing_on_data : bearing_on_presence,
     };
     if (lack.key && !is_new)
         inquiry.window.from = last_start(trail);
@@ -129,10 +123,37 @@ enum outcome_of_trail follow_pull(struct trail *trail)
                                            {last_start(trail), trail->symptom.at},
                                            ROUTE_NEEDED,
                                            BASIS_LIKELY,
-                                           bearing_on_key,
+                                           bearing_on_data,
                                            NULL});
     }
-    for (size_t i = 0; trail->found.count > 1 && i < trail->found.count; i++)
-        trail->found.items[i].is_alternative = true;
+    mark_alternatives(trail);
     return trail->found.count ? TRAIL_SOLE : TRAIL_COLD;
+}
+
+/* With no message: the volumes whose object was deleted, or changed where they take single keys. */
+void follow_mounts(struct trail *trail)
+{
+    reference_list references = pod_references(trail->arena, node_get(trail->template, "spec"));
+    struct table asked = {0};
+    for (size_t i = 0; i < references.count; i++) {
+        const struct reference *reference = &references.items[i];
+        struct lack lack = {{reference->kind, trail->workload->history->namespace, reference->name},
+                            NULL};
+        struct inquiry inquiry = {edits_of_object(trail, lack.object),
+                                  {last_start(trail), trail->symptom.at},
+                                  ROUTE_NEEDED,
+                                  BASIS_LIKELY,
+                                  bearing_on_presence,
+                                  NULL};
+        void **slot = table_slot(trail->arena, &asked, TABLE_KEY(inquiry.edits.items));
+        if (*slot || reference->use != USE_VOLUME || reference->is_optional ||
+            !moment_known(inquiry.window.from) || is_newly_needed(trail, lack))
+            continue;
+        *slot = trail;
+        if (!blame(trail, &inquiry) && reference->key) {
+            inquiry.bearing = bearing_on_data;
+            blame(trail, &inquiry);
+        }
+    }
+    mark_alternatives(trail);
 }

@@ -70,7 +70,8 @@ static enum bearing bearing_on_node(const void *context, const struct edit *edit
 {
     const struct node_search *search = context;
     const char *name = edit->object.name;
-    bool was_host = table_get(&search->hosts, name, strlen(name)) != NULL;
+    bool is_only_node = text_equal(node_string(pod_only_node(&search->pod)), name);
+    bool was_host = is_only_node || table_get(&search->hosts, name, strlen(name));
     enum truth before = edit->effect == EDIT_CREATE ? TRUTH_YES : bars(search, name, edit->before);
     enum truth after = edit->effect == EDIT_DELETE ? TRUTH_YES : bars(search, name, edit->after);
     bool is_idle = edit_touches(edit, FIELD("spec")) == TRUTH_NO &&
@@ -79,8 +80,8 @@ static enum bearing bearing_on_node(const void *context, const struct edit *edit
     if (is_idle || (before == after && after != TRUTH_UNKNOWN))
         return BEARING_NONE;
     if (after == TRUTH_UNKNOWN)
-        return text_equal(node_string(pod_only_node(&search->pod)), name) ? BEARING_UNKNOWN
-                                                                          : BEARING_NONE;
+        return is_only_node && edit_touches(edit, FIELD("spec")) != TRUTH_NO ? BEARING_UNKNOWN
+                                                                             : BEARING_NONE;
     if (after == TRUTH_NO)
         return BEARING_MENDS;
     bool is_flip = before == TRUTH_NO ||

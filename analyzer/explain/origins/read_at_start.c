@@ -32,7 +32,7 @@ static const struct start *find_window(const struct trail *trail, const struct s
     return NULL;
 }
 
-static enum bearing bearing_on_data(const void *context, const struct edit *edit)
+enum bearing bearing_on_data(const void *context, const struct edit *edit)
 {
     (void)context;
     return edit_touches(edit, FIELD("data")) == TRUTH_NO ? BEARING_NONE : BEARING_UNKNOWN;
@@ -114,7 +114,7 @@ enum outcome_of_trail follow_reading(struct trail *trail)
     size_t readings = trail->found.count;
     follow_calls(trail,
                  (struct interval){window.from, first->at + (first->has_failed ? first->span : 0)});
-    for (size_t i = 0; readings && trail->found.count > 1 && i < trail->found.count; i++)
-        trail->found.items[i].is_alternative = trail->found.items[i].role == ORIGIN_FAULT;
+    if (readings)
+        mark_alternatives(trail);
     return trail->found.count ? TRAIL_RIVAL : TRAIL_COLD;
 }

@@ -62,8 +62,14 @@ enum outcome_of_trail follow_quota(struct trail *trail)
                                                            BASIS_SHOWN,
                                                            bearing_on_quota,
                                                            &demand});
-    if (origin)
-        return origin->basis == BASIS_SHOWN || !trail->suspect ? TRAIL_SOLE : TRAIL_RIVAL;
+    bool is_sure = origin && origin->basis == BASIS_SHOWN && origin->edit &&
+                   (origin->edit->before || origin->edit->effect == EDIT_CREATE);
+    if (origin && (is_sure || !trail->suspect))
+        return TRAIL_SOLE;
+
+    /* A template that asks for more explains it, and the write may as well have raised the quota.
+     */
+    trail->found.count = 0;
     return !trail->suspect && name_if_unlogged(trail, quota, ROUTE_ADMISSION, since) ? TRAIL_SOLE
                                                                                      : TRAIL_COLD;
 }

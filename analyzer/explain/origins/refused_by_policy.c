@@ -135,7 +135,7 @@ enum outcome_of_trail follow_policy(struct trail *trail)
         if (later.basis == BASIS_SHOWN)
             found->items[--found->count - 1] = later;
         else
-            found->items[0].is_alternative = found->items[1].is_alternative = true;
+            mark_alternatives(trail);
     }
     if (found->count)
         return TRAIL_SOLE;

@@ -103,6 +103,8 @@ static void add_request(struct trail *trail, const struct edit *edit)
     if (kind == KIND_NODE && edit->effect == EDIT_CHANGE) {
         struct inquiry inquiry = taint_inquiry(trail, edit->object.name);
         find_mend(trail, &inquiry, name_edit(trail, edit, ROUTE_TAINT));
+    } else if (kind == KIND_NODE) {
+        name_edit(trail, edit, ROUTE_NODE_LOSS);
     } else if (kind_is_workload(kind) && edit->effect != EDIT_DELETE) {
         bool is_scaling = edit_touches(edit, FIELD("spec", "template")) == TRUTH_NO;
         name_edit(trail, edit, is_scaling ? ROUTE_SCALING : ROUTE_TEMPLATE)->role = ORIGIN_TRIGGER;

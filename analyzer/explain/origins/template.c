@@ -96,6 +96,12 @@ static bool met_same(const struct trail *trail, const struct rollout *rollout)
     return false;
 }
 
+bool follows_same_failure(const struct trail *trail, const struct rollout *rollout)
+{
+    return rollout > trail->workload->rollouts.items && rollout[-1].outcome != OUTCOME_COMPLETE &&
+           met_same(trail, rollout - 1);
+}
+
 /* A change on top of one that already failed in this way is innocent. Each image that cannot be
  * pulled is a fault of its own. Pods that get past an obstacle later do not clear the template,
  * since what it lacked may have been supplied. */

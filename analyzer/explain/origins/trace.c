@@ -1,7 +1,9 @@
 /* From a harm to its symptoms, and from each symptom down the trail that fits it. */
 #include "trail.h"
 
+#include "base/bisect.h"
 #include "history/actor.h"
+#include "kube/reasons.h"
 
 /* How many workloads in a row are followed. */
 enum { HOP_LIMIT = 16 };
@@ -114,8 +116,8 @@ static origin_list follow_symptom(struct trail trail)
     struct origin *own = name_rollout(&trail, trail.suspect, ORIGIN_FAULT);
     if (outcome == TRAIL_RIVAL || cause_is_fault_of_pods(trail.symptom.cause))
         own->basis = BASIS_LIKELY;
-    for (size_t i = 0; outcome == TRAIL_RIVAL && i < trail.found.count; i++)
-        trail.found.items[i].is_alternative = trail.found.items[i].role == ORIGIN_FAULT;
+    if (outcome == TRAIL_RIVAL)
+        mark_alternatives(&trail);
     return trail.found;
 }
 
@@ -181,13 +183,41 @@ static void follow_stuck_start(struct trail trail, origin_list *origins)
     }
 }
 
+/* Only an Event says why a volume cannot be mounted. Without one, the pod just never starts. */
+static void follow_unstarted(struct trail trail, origin_list *origins)
+{
+    const life_list *pods = &trail.workload->pods;
+    size_t first;
+    BISECT(first, pods->count, pods->items[first]->states.items[0].at < trail.began);
+    for (size_t i = first;
+         moment_known(trail.began) && i < LESSER(pods->count, first + MOST_REMOVALS); i++) {
+        const struct life *pod = pods->items[i];
+        moment stuck_by = pod->states.items[0].at + STUCK_TIME;
+        const struct state *state = life_state_at(pod, stuck_by);
+        const struct pod_status *status = state_pod_status(pod, state);
+        const struct container_status *container = pod_container_at(status, 0);
+        if (stuck_by > LESSER(trail.until, pod->history->end) || state_is_leaving(state) ||
+            !container || container->restarts ||
+            !(text_equal(container->waiting_reason, REASON_CONTAINER_CREATING) ||
+              text_equal(container->waiting_reason, "PodInitializing")))
+            continue;
+        trail.symptom = explanation_of(CAUSE_VOLUME, pod->states.items[0].at, state->proof);
+        trail.symptom.pod = pod;
+        trail_find_template(&trail);
+        follow_mounts(&trail);
+        merge(trail.arena, origins, trail.found);
+        return;
+    }
+}
+
 /* Pods that fail by themselves were called for by the rollout that they belong to. */
 static void add_rolling_trigger(struct trail trail, origin_list *origins)
 {
     const struct life *pod = trail.symptom.pod;
     const struct rollout *rollout = pod ? rollout_of_pod(trail.workload, pod) : NULL;
     if (!origins->count || !rollout || rollout->trigger == TRIGGER_CREATE || !rollout->write ||
-        !failing_start(&trail) || !rollout_is_under_way(rollout, pod->created))
+        !failing_start(&trail) || follows_same_failure(&trail, rollout) ||
+        !rollout_is_under_way(rollout, pod->created))
         return;
     name_rollout(&trail, rollout, ORIGIN_TRIGGER);
     merge(trail.arena, origins, trail.found);
@@ -202,7 +232,13 @@ static origin_list trace_shortfall(struct tracer *tracer, const struct workload 
                               stretch.has_ended ? stretch.seen_until : MOMENT_NEVER};
     struct trail trail = trail_of(tracer, workload, shortfall->loss, during);
     origin_list origins = {0};
-    if (cause_info(shortfall->loss.cause)->class != CLASS_REMOVAL) {
+    if (shortfall->loss.cause == CAUSE_NOT_READY && !shortfall->failed &&
+        moment_known(shortfall->loss.at)) {
+        struct trail own = trail;
+        trail_find_template(&own);
+        follow_unreadiness(&own);
+        origins = own.found;
+    } else if (cause_info(shortfall->loss.cause)->class != CLASS_REMOVAL) {
         origins = follow_symptom(trail);
         add_rolling_trigger(trail, &origins);
     } else if (moment_known(shortfall->loss.at)) {
@@ -212,6 +248,8 @@ static origin_list trace_shortfall(struct tracer *tracer, const struct workload 
     if (!moment_known(trail.began))
         trail.began = stretch.at;
     follow_troubles(trail, shortfall->troubles, &origins);
+    if (!shortfall->troubles.count)
+        follow_unstarted(trail, &origins);
     return origins;
 }
 
@@ -259,6 +297,10 @@ static origin_list trace_rollout(struct trail trail, const struct harm *harm)
         trail.began = rollout->started_at;
     if (harm->lead.cause != CAUSE_UNKNOWN)
         origins = follow_symptom(trail);
+    else
+        follow_unstarted(trail, &origins);
+    if (rollout && origins.count && follows_same_failure(&trail, rollout))
+        return origins;
     const struct edit *edit = journal_edit_by(trail.journal, trail.workload->history, harm->write);
     if (rollout && (rollout->write || origins.count))
         name_rollout(&trail, rollout, ORIGIN_TRIGGER);

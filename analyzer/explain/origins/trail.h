@@ -62,6 +62,7 @@ enum outcome_of_trail follow_policy(struct trail *trail);
 enum outcome_of_trail follow_denial(struct trail *trail);
 enum outcome_of_trail follow_silence(struct trail *trail);
 enum outcome_of_trail follow_placement(struct trail *trail);
+void follow_mounts(struct trail *trail);
 void follow_removal(struct trail *trail);
 void follow_preemption(struct trail *trail);
 void follow_unreadiness(struct trail *trail);
@@ -84,6 +85,9 @@ origin_list origins_of_shortfall(struct tracer *tracer, const struct workload *w
 
 /* Sets `rollout`, `template` and `suspect`. */
 void trail_find_template(struct trail *trail);
+
+/* Whether the rollout before it already had the symptom, so that this one set nothing off. */
+bool follows_same_failure(const struct trail *trail, const struct rollout *rollout);
 
 /* Adds the write that began a rollout. */
 struct origin *name_rollout(struct trail *trail, const struct rollout *rollout,
@@ -170,6 +174,9 @@ struct origin *name_object(struct trail *trail, struct object_name object, enum 
 bool name_if_unlogged(struct trail *trail, struct object_name object, enum route route,
                       moment since);
 
+/* Where several faults were found. */
+void mark_alternatives(struct trail *trail);
+
 /* Where a message's object lives, and its edits. */
 edit_list edits_of_object(const struct trail *trail, struct object_name object);
 
@@ -183,6 +190,11 @@ static inline const char *span_text(struct arena *arena, struct span text)
 /* Asks about the configuration that holds the message's webhook, and sets its name, or zeroes it.
  */
 struct origin *blame_webhook(struct trail *trail, struct object_name *configuration);
+
+/* read_at_start.c */
+
+/* Any write to a ConfigMap's or a Secret's data may harm or mend. */
+enum bearing bearing_on_data(const void *context, const struct edit *edit);
 
 /* removed.c */
 
