@@ -107,6 +107,6 @@ bool side_read(struct run *run, const struct analysis_request *request, struct s
         .working_tree = side->checkout ? side->naming.top : top,
         .naming = side->naming,
     };
-    side->rendering = render_all(run, &render, side->evidence, &side->objects, error);
-    return side->rendering != NULL;
+    side->rendering = render_all(run, &render, side->evidence, &side->objects);
+    return true;
 }

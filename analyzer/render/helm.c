@@ -24,7 +24,7 @@ static bool add_link(struct job *job, const char *folder, const char *name, cons
 {
     struct error error = {0};
     return scratch_link(path_resolve(&job->arena, folder, name), target, &error) ||
-           job_fail(job, &error);
+           job_fail_to_write(job, &error);
 }
 
 static bool link_entries(struct job *job, const char *from, const char *to, const char *except)

@@ -50,6 +50,13 @@ bool job_settle(struct job *job, enum job_state state, const char *format, ...)
     return false;
 }
 
+bool job_fail_to_write(struct job *job, struct error *error)
+{
+    if (job->scratch_fault)
+        error_set(error, "%s", job->scratch_fault);
+    return job_fail(job, error);
+}
+
 bool job_fail(struct job *job, struct error *error)
 {
     job_settle(job, JOB_FAILED, "%s", error->message);
@@ -73,7 +80,7 @@ const char *job_write(struct job *job, const char *name, struct span text)
 {
     const char *path = path_resolve(&job->arena, job->scratch, name);
     struct error error = {0};
-    return scratch_write(path, text, &error) || job_fail(job, &error) ? path : NULL;
+    return scratch_write(path, text, &error) || job_fail_to_write(job, &error) ? path : NULL;
 }
 
 struct span job_keep(struct job *job, struct buffer *output)

@@ -64,6 +64,7 @@ struct job {
     struct recipe recipe;
     const struct render_request *request;
     const char *scratch; /* a folder of its own, which need not exist */
+    const char *scratch_fault; /* why it cannot, or NULL. Most jobs do without it */
     struct arena arena;
 
     enum job_state state;
@@ -86,8 +87,9 @@ void job_run(struct job *job, struct symbols *symbols);
 /* Ends a job that cannot be done. Always returns false. */
 bool job_settle(struct job *job, enum job_state state, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Fails the job with the error's message, and clears the error. Always returns false. */
+/* Each fails the job with the error's message, clears the error, and returns false. */
 bool job_fail(struct job *job, struct error *error);
+bool job_fail_to_write(struct job *job, struct error *error);
 
 /* A call with the job's time limit, and an environment that gives the program no plugins, no
  * cluster and, unless the user allows it, no git remote. */

@@ -3,6 +3,9 @@
 #include "kube/release.h"
 #include "rendering.h"
 
+/* A path under which nothing can exist. */
+#define NO_FOLDER "/dev/null/none"
+
 /* Of releases that hold releases. A chart could make up new ones without end. */
 enum { MOST_WAVES = 8 };
 
@@ -36,6 +39,7 @@ static struct job *job_for(struct rendering *all, const struct recipe *recipe)
         .recipe = *recipe,
         .request = &all->request,
         .scratch = arena_format(all->arena, "%s/%zu", all->scratch, all->jobs.count),
+        .scratch_fault = all->scratch_fault,
     };
     LIST_PUSH(all->arena, all->jobs, job);
     recipe->tool->prepare(job, &all->kustomizations);
@@ -235,12 +239,11 @@ bool render_is_needed(const struct evidence *evidence)
 }
 
 struct rendering *render_all(struct run *run, const struct render_request *request,
-                             struct evidence *evidence, object_list *objects, struct error *error)
+                             struct evidence *evidence, object_list *objects)
 {
     struct arena *arena = &run->arena;
-    const char *scratch = scratch_make(arena, error);
-    if (!scratch)
-        return NULL;
+    struct error fault = {0};
+    const char *made = scratch_make(arena, &fault), *scratch = text_or(made, NO_FOLDER);
     struct rendering *all = ARENA_NEW(arena, struct rendering);
     *all = (struct rendering){
         .run = run,
@@ -248,6 +251,7 @@ struct rendering *render_all(struct run *run, const struct render_request *reque
         .request = *request,
         .working_folder = *request->input->paths[0] == '/' ? NULL : path_working_folder(arena),
         .scratch = scratch,
+        .scratch_fault = fault.message,
         .kustomizations = {.arena = arena, .top = request->top, .scratch = scratch},
         .catalog = {.arena = arena, .request = &all->request, .bases = find_bases(arena, request)},
     };
@@ -255,7 +259,8 @@ struct rendering *render_all(struct run *run, const struct render_request *reque
     unexamined_sort(&evidence->inputs.unexamined);
     roots_find(all, &evidence->inputs.unexamined, objects);
     render_in_waves(all);
-    scratch_remove(scratch);
+    scratch_remove(made);
+    error_clear(&fault);
     for (size_t i = 0; i < all->jobs.count; i++)
         arena_adopt(arena, &all->jobs.items[i]->arena);
 

@@ -43,7 +43,7 @@ struct rendering {
     struct arena *arena;
     struct render_request request;
     const char *working_folder; /* NULL where paths are shown absolute */
-    const char *scratch;
+    const char *scratch, *scratch_fault; /* as a job has them */
 
     struct kustomizations kustomizations;
     struct catalog catalog;

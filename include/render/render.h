@@ -43,10 +43,9 @@ bool render_is_needed(const struct evidence *evidence);
 
 /* `objects` are those of `evidence`, which was read with `will_render`. Replaces those that only
  * went into a render by what came out of it, each in its scope, and brings the evidence's counts
- * and its list of what was not examined up to date. A render that fails is in that list. NULL if
- * nothing can be rendered at all. */
+ * and its list of what was not examined up to date. A render that fails is in that list. */
 struct rendering *render_all(struct run *run, const struct render_request *request,
-                             struct evidence *evidence, object_list *objects, struct error *error);
+                             struct evidence *evidence, object_list *objects);
 
 /* Whether a part of the scope should have been rendered, and was not. Takes a NULL rendering. */
 bool rendering_is_partial(const struct rendering *rendering, symbol scope);

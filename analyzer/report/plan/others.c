@@ -56,7 +56,7 @@ labelled_list others_in_brief(const struct view *view, const struct plans *plans
         }
         struct buffer text = {0};
         size_t shown = prose_listed_in(view, titles.count, MOST_NAMED);
-        for (size_t i = 0; i < shown; i++)
+        for (size_t i = 0; i < LESSER(shown, titles.count); i++)
             buffer_join(&text, ", ", titles.items[i]);
         if (shown < titles.count)
             buffer_format(&text, " and %zu more", titles.count - shown);
