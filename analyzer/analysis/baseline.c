@@ -96,8 +96,8 @@ static bool take_room(const struct baseline *baseline, struct span key, size_t *
     return found != NULL;
 }
 
-bool baseline_absorbs(const struct baseline *baseline, struct arena *arena, size_t *uses,
-                      const struct finding *finding)
+static bool has_room_for(const struct baseline *baseline, struct arena *arena, size_t *uses,
+                         const struct finding *finding)
 {
     text_list about = finding_about(arena, finding);
     size_t known = 0;
@@ -106,6 +106,20 @@ bool baseline_absorbs(const struct baseline *baseline, struct arena *arena, size
                            finding);
     return (known && known == about.count) ||
            take_room(baseline, span_of(finding->fingerprint), uses, finding);
+}
+
+/* A folder becomes a scope with no change of its own, when another defines the same object. */
+bool baseline_absorbs(const struct baseline *baseline, struct arena *arena, size_t *uses,
+                      const struct finding *finding)
+{
+    if (has_room_for(baseline, arena, uses, finding))
+        return true;
+    if (!baseline->path || !finding->subject.scope)
+        return false;
+    struct finding unscoped = *finding;
+    unscoped.subject.scope = NULL;
+    unscoped.fingerprint = fingerprint_of(arena, &unscoped);
+    return has_room_for(baseline, arena, uses, &unscoped);
 }
 
 /* Of the objects that the filter keeps, by fingerprint_of_check() with no rule. */

@@ -63,7 +63,7 @@ struct subchart {
 struct job {
     struct recipe recipe;
     const struct render_request *request;
-    const char *scratch; /* a folder of its own, which need not exist */
+    const char *scratch;       /* a folder of its own, which need not exist */
     const char *scratch_fault; /* why it cannot, or NULL. Most jobs do without it */
     struct arena arena;
 

@@ -42,7 +42,7 @@ struct rendering {
     struct run *run;
     struct arena *arena;
     struct render_request request;
-    const char *working_folder; /* NULL where paths are shown absolute */
+    const char *working_folder;          /* NULL where paths are shown absolute */
     const char *scratch, *scratch_fault; /* as a job has them */
 
     struct kustomizations kustomizations;

@@ -193,7 +193,8 @@ Test(render, only_what_must_write_needs_a_temporary_folder)
     write_chart("chart");
     write_base("base");
     cr_expect_eq(shell("cd $T && TMPDIR=$T/absent rollaudit lint .").status, 0);
-    scratch_file("argo.yaml", "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\n"
+    scratch_file("argo.yaml",
+                 "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\n"
                  "spec: {source: {path: base, kustomize: {namePrefix: a-}}}\n");
     assert_contains(shell("cd $T && TMPDIR=$T/absent rollaudit lint .").err, "set TMPDIR to one");
 }
@@ -201,8 +202,9 @@ Test(render, only_what_must_write_needs_a_temporary_folder)
 Test(render, a_kustomization_is_read_as_windows_saves_it)
 {
     write_base("app");
-    scratch_file("app/kustomization.yaml",
-                 "\xef\xbb\xbfresources:\r\n- web.yaml\r\nimages:\r\n- name: web\r\n  newTag: latest\r\n");
+    scratch_file(
+        "app/kustomization.yaml",
+        "\xef\xbb\xbfresources:\r\n- web.yaml\r\nimages:\r\n- name: web\r\n  newTag: latest\r\n");
     assert_text(place_of(report_of("lint", "."), MUTABLE), "app/kustomization.yaml:5");
 }
 

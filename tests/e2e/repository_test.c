@@ -24,6 +24,14 @@ Test(repository, folders_that_define_one_object_are_judged_apart)
     assert_text(subjects_of(report_of("lint", "envs/*/*"), LONELY), "envs/prod default/web");
 }
 
+Test(repository, a_baseline_from_before_the_scopes_hides_as_much_as_it_did)
+{
+    scratch_file("a/web.yaml", deployment_yaml("web", "web:latest"));
+    cr_assert_eq(shell("cd $T && rollaudit lint --write-baseline .known .").status, 0);
+    scratch_file("b/web.yaml", deployment_yaml("web", "web:latest"));
+    assert_text(subjects_of(report_of("lint", "--baseline .known ."), MUTABLE), "b default/web");
+}
+
 Test(repository, folders_with_nothing_in_common_but_a_namespace_are_one_whole)
 {
     const char *namespace = "apiVersion: v1\nkind: Namespace\nmetadata: {name: default}\n---\n";
