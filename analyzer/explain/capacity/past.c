@@ -142,5 +142,9 @@ bool shortfall_past(struct arena *arena, const struct workload *workload, const 
         .is_inferred = true,
         .is_past = true,
     };
+
+    /* A container's end dates the start, so then the length is known, and may be too brief. */
+    if (cause_is_failure(past->loss.cause) && stretch_length(past->stretch) < INFERENCE_SLACK)
+        return false;
     return is_confirmed(workload, past, LIST_LAST(absences).during.until);
 }

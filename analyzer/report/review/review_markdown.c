@@ -78,9 +78,8 @@ static void write_impact(const struct view *view, const struct story *story)
     if (rows > 0)
         fputs("\nThe floor is the fewest ready pods that a workload's strategy allows.\n",
               view->out);
-    if (rows == 0 && (chapters->count == 0 || chapters->items[0]->gravity < GRAVITY_UNDER_FLOOR))
-        fputs("\nNo workload was seen with fewer ready pods than its strategy allows.\n",
-              view->out);
+    if (rows == 0 && story->hit_count == 0)
+        fputs("\nNo harmful loss of ready pods was seen.\n", view->out);
 
     for (size_t i = 0, listed = 0; i < story->hit_count; i++) {
         if (chapters->items[i]->impact && !chapters->items[i]->impact->is_planned)
@@ -184,7 +183,7 @@ static size_t write_findings(const struct view *view, const story_findings *find
 static void write_causes(const struct view *view, const struct story *story)
 {
     size_t count = 0;
-    fputs("\n## Cause\n\n", view->out);
+    fputs(story->verdict.state == VERDICT_HARM ? "\n## Cause\n\n" : "\n## Findings\n\n", view->out);
     for (size_t i = 0; i < story->told_count; i++) {
         count += write_findings(view, &story->chapters.items[i]->findings);
         write_culprit(view, story->chapters.items[i]);

@@ -1,12 +1,23 @@
 /* Entries for harm that the workload's own counts do not show, or not as a loss. */
 #include "telling.h"
 
+/* The request that deleted it may have its entry already, as an origin. */
+static struct entry *tell_service_start(struct telling *telling, const struct finding *finding)
+{
+    const struct harm *harm = finding->harm;
+    if (!harm->is_removal)
+        return tell(telling, ENTRY_HARM, finding->at, "Service %s has no pod to send to",
+                    finding->subject.name);
+    struct entry *told = table_get(&telling->told, TABLE_KEY(harm->write));
+    return told
+               ? told
+               : tell(telling, ENTRY_HARM, finding->at, "Service %s deleted%s",
+                      finding->subject.name, telling_by(telling, harm->write));
+}
+
 static void tell_service(struct telling *telling, const struct finding *finding)
 {
-    struct entry *entry =
-        tell(telling, ENTRY_HARM, finding->at, "Service %s %s%s", finding->subject.name,
-             finding->harm->is_removal ? "deleted" : "has no pod to send to",
-             finding->harm->is_removal ? telling_by(telling, finding->harm->write) : "");
+    struct entry *entry = tell_service_start(telling, finding);
     entry->until = finding->until;
     entry->mark = finding->severity > SEVERITY_NOTE ? MARK_OUTAGE : MARK_NONE;
     entry->source = finding->citations.count ? &finding->citations.items[0].source : NULL;

@@ -35,11 +35,30 @@ static void tell_outage(struct telling *telling, const struct dip *dip, const st
     entry->mark = dip->is_planned ? MARK_PLANNED_GAP : MARK_OUTAGE;
 }
 
+/* No sample has its counts. */
+static void tell_past(struct telling *telling, const struct shortfall *past)
+{
+    bool is_outage = past->kind == SHORTFALL_OUTAGE;
+    struct entry *entry = tell(telling, ENTRY_HARM, past->stretch.at, "%s by now, for at least %s",
+                               is_outage ? "no ready pod" : "too few ready pods",
+                               duration_format(past->total).text);
+    entry->until = past->stretch.seen_until;
+    entry->mark = is_outage ? MARK_OUTAGE : MARK_UNDER_FLOOR;
+    entry->ready = past->least_ready;
+    entry->desired = past->desired;
+    entry->is_inferred = true;
+    entry->source = &past->loss.proof->source;
+}
+
 static void tell_outages(struct telling *telling, const struct impact *impact)
 {
     size_t count = 0;
     for (const struct dip *dip = impact->dips; dip < impact->dips + impact->dip_count; dip++) {
         struct sample_range range = dip_samples(telling->workload, dip);
+        if (dip->shortfall->is_past) {
+            tell_past(telling, dip->shortfall);
+            continue;
+        }
         for (const struct sample *sample = range.first; sample < range.end; sample++) {
             if (!is_at_zero(sample))
                 continue;
@@ -80,7 +99,9 @@ static void tell_recovery(struct telling *telling, const struct impact *impact,
     if (dip->end != DIP_END_RECOVERED)
         return;
     const struct sample *before = workload_sample_at(telling->workload, dip->until - 1);
-    if (!before || counts_are_short(&before->counts) == TRUTH_UNKNOWN)
+    if (dip->shortfall->is_past)
+        tell(telling, ENTRY_RECOVERY, dip->until, "recovered");
+    else if (!before || counts_are_short(&before->counts) == TRUTH_UNKNOWN)
         tell(telling, ENTRY_RECOVERY, dip->until, "recovered by now; when is not known");
     else if (sums_up)
         tell(telling, ENTRY_RECOVERY, dip->until,

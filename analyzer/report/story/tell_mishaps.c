@@ -85,7 +85,10 @@ static bool is_soon_over(const struct explanation *why)
     const struct state *last = life_last_state(why->pod);
     for (state = state ? state : why->pod->states.items;
          state <= last && state->at <= why->at + ROUTINE_DELAY; state++) {
-        if (state->standing.ready == TRUTH_YES)
+        const struct pod_status *status = state_pod_status(why->pod, state);
+        bool runs_at_once = why->is_overcome && state->at <= why->at + ROUTINE_START && status &&
+                            status->phase == PHASE_RUNNING;
+        if (state->standing.ready == TRUTH_YES || runs_at_once)
             return true;
     }
     return false;

@@ -8,10 +8,7 @@ static bool is_told_anyway(struct telling *telling, const struct edit *edit)
     const struct workload *owner = edit->life ? history_workload_of(edit->life) : NULL;
     bool is_own = owner && object_name_equal(object_name_of(owner->life),
                                              object_name_of(telling->workload->life));
-    void **slot = table_slot(telling->arena, &telling->told, TABLE_KEY(edit->record));
-    bool is_told = is_own || *slot;
-    *slot = is_told ? *slot : telling;
-    return is_told;
+    return is_own || table_get(&telling->told, TABLE_KEY(edit->record));
 }
 
 static struct entry *tell_edit(struct telling *telling, const struct edit *edit, const char *text)
