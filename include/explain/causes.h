@@ -154,6 +154,10 @@ struct explanation explain_rollout(struct arena *arena, const struct workload *w
 explanation_list workload_holdups(struct arena *arena, const struct workload *workload,
                                   struct stretch during);
 
+/* Whatever error its last status gives, or else its last warning from `since` on. It seldom has a
+ * cause, and `detail` is NULL with neither. */
+struct explanation explain_complaint(struct arena *arena, const struct life *pod, moment since);
+
 /* What the last states of those that do not serve say. With no cause, there may still be a
  * `detail`; with neither, `proof` is NULL. */
 struct explanation explain_unready_pods(struct arena *arena, life_list pods);

@@ -45,15 +45,38 @@ Test(history_dumps, an_outage_that_is_long_past_is_a_note)
     assert_field(scene_check_dump(scene), "outage", "severity", "note");
 }
 
-Test(history_dumps, a_pods_error_is_quoted_even_where_it_has_no_cause)
+static json_t *stall_with(const char *status)
 {
     struct scene *scene = scene_start(NULL);
     json_t *pod = scene_surge(scene, scene_release(scene, PIPELINE, "2"));
-    scene_pod_waits(scene, pod, "PostStartHookError");
+    scene_patch(scene, KUBELET, pod, "{'status': {%s}}", status);
     scene_stall(scene);
-    json_t *stall = finding_of(scene_check_dump(scene), "rollout-stalled");
-    assert_contains(text_at(stall, "detail"), "PostStartHookError");
-    assert_lacks(text_at(stall, "detail"), "does not show");
+    return finding_of(scene_check_dump(scene), "rollout-stalled");
+}
+
+#define STATE(state) "'containerStatuses': [{'name': 'app', 'state': {" state "}}]"
+
+Test(history_dumps, a_pods_error_is_quoted_even_where_it_has_no_cause)
+{
+    static const struct {
+        const char *status, *says, *cause;
+    } cases[] = {
+        {STATE("'waiting': {'reason': 'PostStartHookError'}"), "PostStartHookError", "(none)"},
+        {STATE("'waiting': {'reason': 'CrashLoopBackOff'}"), "CrashLoopBackOff", "crashed"},
+        {STATE("'terminated': {'reason': 'ContainerStatusUnknown', 'exitCode': 137}"),
+         "ContainerStatusUnknown, exit 137", "(none)"},
+        {"'conditions': [{'type': 'PodScheduled', 'status': 'False', 'reason': 'SchedulingGated'}]",
+         "SchedulingGated", "(none)"},
+        {"'initContainerStatuses': [{'name': 'wait', 'state': {'running': {'startedAt': "
+         "'2025-03-01T10:00:30Z'}}}]",
+         "init container wait is still running", "(none)"},
+        {STATE("'waiting': {'reason': 'ContainerCreating'}"), "does not show why", "(none)"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_t *stall = stall_with(cases[i].status);
+        assert_contains(text_at(stall, "detail"), cases[i].says);
+        assert_text(text_at(stall, "cause"), cases[i].cause);
+    }
 }
 
 static const char *without_progressing(double seconds)

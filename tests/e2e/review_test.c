@@ -290,6 +290,28 @@ Test(review, lives_under_one_name_are_told_in_order)
           "warning[taken-down]");
 }
 
+Test(review, a_row_has_the_counts_that_its_action_led_to)
+{
+    struct scene *scene = scene_start(NULL);
+    scene_patch(scene, ADMIN, scene->deployment, "{'spec': {'replicas': 0}}");
+    for (int i = 0; i < 3; i++)
+        scene_shrink(scene, scene->current_set);
+    TELLS(arena_format(test_arena(), "rollaudit timeline %s", scene_log_file(scene)),
+          "scaled 3 → 0 by " ADMIN " ready 0/0");
+}
+
+Test(review, a_folded_row_has_no_count_from_after_the_next)
+{
+    struct scene *scene = scene_start(NULL);
+    scene_evict(scene, ADMIN, scene_pod(scene, scene->current_set, 0));
+    scene_wait(scene, 5);
+    scene_patch(scene, PIPELINE, scene->deployment, "{'spec': {'paused': true}}");
+    scene_wait(scene, 5);
+    scene_evict(scene, ADMIN, scene_pod(scene, scene->current_set, 0));
+    TELLS(arena_format(test_arena(), "rollaudit timeline %s", scene_log_file(scene)),
+          "2 pods evicted from node-a by " ADMIN " ready 2/3", "paused by ci:deployer ready 2/3");
+}
+
 Test(review, a_heading_says_of_when_it_speaks_if_the_size_changed)
 {
     TELLS("rollaudit timeline $ROOT/fixtures/recordings/scale-mid-rollout/audit.jsonl.gz",

@@ -63,8 +63,11 @@ static struct pod_survey examine_pods(struct arena *arena, const struct workload
             LIST_PUSH(arena, pod_survey.losses, loss);
         } else if (is_active) {
             explanation_list troubles = explain_pod(arena, pod);
+            struct explanation complaint = explain_complaint(arena, pod, MOMENT_NEVER);
             if (troubles.count && !LIST_LAST(troubles).is_overcome)
                 LIST_PUSH(arena, pod_survey.troubles, LIST_LAST(troubles));
+            else if (complaint.detail)
+                LIST_PUSH(arena, pod_survey.troubles, complaint);
         }
     }
     explanations_sort(&pod_survey.losses);

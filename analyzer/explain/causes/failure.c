@@ -64,7 +64,7 @@ static const char *probe_that_killed(const struct life *pod, symbol container,
     return is_possible ? "inferred from how it ended, since no Event records the kill" : NULL;
 }
 
-static const char *describe_exit(struct arena *arena, const struct termination *end)
+const char *describe_exit(struct arena *arena, const struct termination *end)
 {
     bool is_plain = text_is_empty(end->reason) || text_equal(end->reason, "Error") ||
                     text_equal(end->reason, "Completed");

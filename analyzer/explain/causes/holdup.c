@@ -130,16 +130,46 @@ static const char *labelled(struct arena *arena, const char *reason, const char 
     return text_is_empty(message) ? reason : arena_format(arena, "%s: %s", reason, message);
 }
 
-static const char *complaint_in(struct arena *arena, const struct pod_status *status)
+static bool take_container_error(struct arena *arena, const struct container_status *container,
+                                 struct explanation *why)
+{
+    const struct termination *end = container->terminated;
+    const char *reason = container->waiting_reason;
+    if (!is_plain_wait(reason) || (reason && !text_is_empty(container->waiting_message)))
+        why->detail = labelled(arena, reason, container->waiting_message);
+    else if (end && end->exit_code != 0)
+        why->detail = describe_exit(arena, end);
+    if (message_meaning(reason, NULL).sign == SIGN_CRASH_LOOP)
+        why->cause = CAUSE_CRASHED;
+    why->container = why->detail ? container->name : NULL;
+    return why->detail != NULL;
+}
+
+static void take_error(struct arena *arena, const struct pod_status *status,
+                       struct explanation *why)
 {
     const struct container_status *container;
     for (size_t index = 0; (container = pod_container_at(status, index)); index++)
-        if (!is_plain_wait(container->waiting_reason))
-            return labelled(arena, container->waiting_reason, container->waiting_message);
+        if (take_container_error(arena, container, why))
+            return;
     const struct condition *scheduled = status ? status->scheduled : NULL;
     if (scheduled && scheduled->status == TRUTH_NO && !text_is_empty(scheduled->reason))
-        return labelled(arena, scheduled->reason, scheduled->message);
-    return status && !text_is_empty(status->reason) ? status->reason : NULL;
+        why->detail = labelled(arena, scheduled->reason, scheduled->message);
+    else if (status && !text_is_empty(status->reason))
+        why->detail = status->reason;
+}
+
+/* What a pod with no error is waiting for; NULL if it does not say. */
+static const char *wait_in(struct arena *arena, const struct pod_status *status)
+{
+    const struct container_statuses *inits = status ? status->init_containers : NULL;
+    for (size_t i = 0; inits && status->phase == PHASE_PENDING && i < inits->count; i++)
+        if (moment_known(inits->items[i].running_since))
+            return arena_format(arena, "init container %s is still running",
+                                text_or(inits->items[i].name, "?"));
+    return status && status->ready && !text_is_empty(status->ready->message)
+               ? status->ready->message
+               : NULL;
 }
 
 struct explanation explain_complaint(struct arena *arena, const struct life *pod, moment since)
@@ -147,7 +177,7 @@ struct explanation explain_complaint(struct arena *arena, const struct life *pod
     const struct state *last = life_last_state(pod);
     struct explanation why = explanation_of(CAUSE_UNKNOWN, last->at, last->proof);
     why.pod = pod;
-    why.detail = complaint_in(arena, state_pod_status(pod, last));
+    take_error(arena, state_pod_status(pod, last), &why);
     for (size_t i = pod->events.count; !why.detail && i-- > 0;) {
         const struct event_facts *event = pod->events.items[i]->facts->event;
         if (event->last < since)
@@ -163,6 +193,7 @@ struct explanation explain_complaint(struct arena *arena, const struct life *pod
 struct explanation explain_unready_pods(struct arena *arena, life_list pods)
 {
     struct explanation complaint = explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
+    struct explanation wait = complaint;
     for (size_t i = pods.count; i-- > 0;) {
         const struct state *last = life_last_state(pods.items[i]);
         if (last->standing.ready == TRUTH_YES || state_is_leaving(last))
@@ -172,6 +203,12 @@ struct explanation explain_unready_pods(struct arena *arena, life_list pods)
             return LIST_LAST(troubles);
         if (!complaint.detail)
             complaint = explain_complaint(arena, pods.items[i], MOMENT_UNKNOWN);
+        if (!complaint.detail && !wait.detail) {
+            wait = complaint;
+            wait.detail = wait_in(arena, state_pod_status(pods.items[i], last));
+        }
     }
-    return complaint.detail ? complaint : explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
+    if (complaint.detail)
+        return complaint;
+    return wait.detail ? wait : explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);
 }

@@ -298,7 +298,10 @@ struct explanation explain_absence(struct arena *arena, const struct life *pod)
             loss.cause = CAUSE_NOT_READY;
         }
     }
-    if (!loss.detail && loss.cause != CAUSE_NODE_LOST)
-        loss.detail = explain_complaint(arena, pod, loss.at - MINUTE).detail;
+    if (!loss.detail && loss.cause != CAUSE_NODE_LOST) {
+        struct explanation complaint = explain_complaint(arena, pod, loss.at - MINUTE);
+        loss.detail = complaint.detail;
+        loss.cause = loss.cause == CAUSE_UNKNOWN ? complaint.cause : loss.cause;
+    }
     return loss;
 }

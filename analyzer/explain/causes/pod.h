@@ -40,9 +40,8 @@ bool pod_failure_at(struct arena *arena, const struct life *pod, const struct st
  * status, its Events or the log show in the window. */
 void find_refusal(const struct life *life, struct interval window, struct explanation *earliest);
 
-/* With no cause: whatever error its last status gives, or else its last warning from `since` on.
- * `detail` is NULL with neither. */
-struct explanation explain_complaint(struct arena *arena, const struct life *pod, moment since);
+/* "exit 1", "StartError, exit 128". */
+const char *describe_exit(struct arena *arena, const struct termination *end);
 
 /* The node controller clears Ready alone; a kubelet would clear ContainersReady with it. */
 bool has_mark_of_node_controller(const struct pod_status *status);

@@ -9,10 +9,9 @@ static struct entry *tell_service_start(struct telling *telling, const struct fi
         return tell(telling, ENTRY_HARM, finding->at, "Service %s has no pod to send to",
                     finding->subject.name);
     struct entry *told = table_get(&telling->told, TABLE_KEY(harm->write));
-    return told
-               ? told
-               : tell(telling, ENTRY_HARM, finding->at, "Service %s deleted%s",
-                      finding->subject.name, telling_by(telling, harm->write));
+    return told ? told
+                : tell(telling, ENTRY_HARM, finding->at, "Service %s deleted%s",
+                       finding->subject.name, telling_by(telling, harm->write));
 }
 
 static void tell_service(struct telling *telling, const struct finding *finding)

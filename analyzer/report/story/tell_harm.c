@@ -39,9 +39,9 @@ static void tell_outage(struct telling *telling, const struct dip *dip, const st
 static void tell_past(struct telling *telling, const struct shortfall *past)
 {
     bool is_outage = past->kind == SHORTFALL_OUTAGE;
-    struct entry *entry = tell(telling, ENTRY_HARM, past->stretch.at, "%s by now, for at least %s",
-                               is_outage ? "no ready pod" : "too few ready pods",
-                               duration_format(past->total).text);
+    struct entry *entry =
+        tell(telling, ENTRY_HARM, past->stretch.at, "%s by now, for at least %s",
+             is_outage ? "no ready pod" : "too few ready pods", duration_format(past->total).text);
     entry->until = past->stretch.seen_until;
     entry->mark = is_outage ? MARK_OUTAGE : MARK_UNDER_FLOOR;
     entry->ready = past->least_ready;

@@ -100,9 +100,11 @@ static void tell_completion(struct telling *telling, const struct rollout *rollo
                                after(telling->arena, rollout, rollout->ended_at));
     entry->revision = rollout->revision;
 
-    /* A time from an object is cut to the second, so the last pod may seem to get ready, or to go, later. */
+    /* A time from an object is cut to the second, so the last pod may seem to get ready, or to go,
+     * later. */
     struct sample later = sample_shown_at(telling->workload, rollout->ended_at + SECOND);
-    if ((entry->ready < entry->desired || entry->is_inferred) && later.counts.ready == entry->desired) {
+    if ((entry->ready < entry->desired || entry->is_inferred) &&
+        later.counts.ready == entry->desired) {
         entry->ready = later.counts.ready;
         entry->is_inferred = true;
     }
