@@ -88,7 +88,8 @@ static void report(struct verdicts *out, const struct workload *workload, const 
         out, workload->life, "had the eviction of %zu pod%s refused by a budget %zu time%s; %s",
         siege->pods, text_plural((int64_t)siege->pods), siege->refusals,
         text_plural((int64_t)siege->refusals), outcome);
-    if (!siege->pods_left && siege->longest_wait <= PACED_DRAIN)
+    bool may_have_passed = workload->has_lost_records && last->at - first->at <= PACED_DRAIN;
+    if (may_have_passed || (!siege->pods_left && siege->longest_wait <= PACED_DRAIN))
         finding->severity = SEVERITY_NOTE;
     finding_cover(finding, stretch_ended(first->at, last->at));
     if (first->details->refusal)

@@ -1,4 +1,4 @@
-/* The reconstruction against what really happened, from whole evidence and from parts of it. */
+/* The recordings' rollouts, from whole evidence and from parts of it. */
 #include "base/buffer.h"
 #include "base/list.h"
 #include "support/recording.h"
@@ -8,73 +8,11 @@
 
 TestSuite(timeline_recordings, .timeout = 120);
 
-static const char *const recordings[] = {
-    "bad-image",        "crashloop-undo",  "drain-without-budget",
-    "fencepost",        "long-rollout",    "no-probe-outage",
-    "node-lost",        "recreate-clean",  "rolling-clean",
-    "rolling-defaults", "same-name-again", "scale-mid-rollout",
-};
-
 static json_t *timeline_of(const char *name, enum cut cut, bool with_dump)
 {
-    return shell_json("rollaudit timeline -o json %s", recording_evidence(name, cut, with_dump));
-}
-
-static void assert_exact(enum cut cut, bool with_dump)
-{
-    for (size_t i = 0; i < COUNT_OF(recordings); i++) {
-        struct marks marks = {0};
-        recording_mark(recordings[i], timeline_of(recordings[i], cut, with_dump), 1, true, &marks);
-        cr_assert(marks.right && !marks.unknown && !marks.wrong, "%s: %u unknown, %u wrong",
-                  recordings[i], marks.unknown, marks.wrong);
-    }
-}
-
-static void assert_never_wrong(enum cut cut, unsigned least_percent_right)
-{
-    struct marks marks = {0};
-    for (size_t i = 0; i < COUNT_OF(recordings); i++) {
-        recording_mark(recordings[i], timeline_of(recordings[i], cut, true), 3, false, &marks);
-        cr_assert_eq(marks.wrong, 0, "%s", recordings[i]);
-    }
-    cr_assert(marks.right &&
-                  marks.right * 100 >= (marks.right + marks.unknown) * least_percent_right,
-              "%u right, %u unknown", marks.right, marks.unknown);
-}
-
-Test(timeline_recordings, a_log_with_bodies_gives_every_count)
-{
-    assert_exact(CUT_NOTHING, false);
-}
-
-Test(timeline_recordings, a_dump_and_events_beside_it_change_none)
-{
-    assert_exact(CUT_NOTHING, true);
-}
-
-Test(timeline_recordings, a_clouds_policy_gives_every_count)
-{
-    assert_exact(CUT_KUBELETS_ANSWERS, false);
-}
-
-Test(timeline_recordings, requests_alone_give_every_count)
-{
-    assert_never_wrong(CUT_ANSWERS, 100);
-}
-
-Test(timeline_recordings, a_late_log_gives_most_counts)
-{
-    assert_never_wrong(CUT_FIRST_THIRD, 90);
-}
-
-Test(timeline_recordings, a_log_without_bodies_gives_most_counts)
-{
-    assert_never_wrong(CUT_BODIES, 85);
-}
-
-Test(timeline_recordings, a_dump_and_events_give_most_counts)
-{
-    assert_never_wrong(CUT_EVERYTHING, 75);
+    const char *folder = arena_format(test_arena(), RECORDING("%s"), name);
+    return shell_json("rollaudit timeline -o json %s",
+                      recording_evidence(folder, (struct mishap){cut, .with_dump = with_dump}));
 }
 
 /* "2 template ci:deployer stalled" for each rollout, with "-" for an unknown. */

@@ -1,11 +1,17 @@
 /* The recordings in fixtures/, as the evidence that other clusters would have left, and their true
- * counts. Files are written to the scratch folder. */
+ * counts. A recording is named by its folder. Files are written to the scratch folder. */
 #ifndef ROLLAUDIT_TESTS_RECORDING_H
 #define ROLLAUDIT_TESTS_RECORDING_H
 
+#include "base/list.h"
 #include "support/program.h"
 
 #include <stdbool.h>
+
+#define RECORDING(name) "fixtures/recordings/" name
+
+/* Every folder that has true counts. */
+text_list recordings_all(void);
 
 enum cut {
     CUT_NOTHING,
@@ -16,19 +22,34 @@ enum cut {
     CUT_EVERYTHING,
 };
 
-/* Writes the log so cut, and returns the paths to read: that, and the last dump and Events if
- * asked. */
-const char *recording_evidence(const char *name, enum cut cut, bool with_dump);
+enum { MOST_SERVERS_PLAYED = 5 };
 
-/* The Deployment's sample in force at an RFC 3339 time, or NULL. */
-json_t *sample_at(json_t *deployment, const char *time);
+/* What happens to a log on its way. Zeroes do no harm. */
+struct mishap {
+    enum cut cut;
+    unsigned lost_percent, seed;
+
+    /* Each client keeps to one server, and the seed says which. */
+    size_t servers;
+    double ahead_seconds[MOST_SERVERS_PLAYED];
+    bool is_one_file;
+    size_t records_a_rotation;
+
+    bool with_dump; /* the last one, and the Events */
+};
+
+/* Writes the evidence, and returns the paths to read. */
+const char *recording_evidence(const char *folder, struct mishap mishap);
+
+/* The workload's sample in force at an RFC 3339 time, or NULL. */
+json_t *sample_at(json_t *workload, const char *time);
 
 struct marks {
     unsigned right, unknown, wrong;
 };
 
 /* Adds how a timeline fares wherever the truth stood still for `least_seconds`. */
-void recording_mark(const char *name, json_t *timeline, int least_seconds, bool with_bounds,
+void recording_mark(const char *folder, json_t *timeline, int least_seconds, bool with_bounds,
                     struct marks *marks);
 
 #endif

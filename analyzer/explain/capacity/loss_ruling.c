@@ -190,6 +190,16 @@ static bool was_stopped(const struct life *life, const struct state *state)
     return state_is_leaving(state) || (status && pod_is_finished(status) && !status->reason);
 }
 
+/* Its owner counted again, and did not miss it, so it was not being deleted. */
+static bool is_seen_to_stay(const struct step *step)
+{
+    const struct life *owner = step->after->owner;
+    const struct state *pod = life_state_at(step->life, step->at + ANSWER_TIME);
+    const struct state *count = owner ? life_state_at(owner, step->at + ANSWER_TIME) : NULL;
+    return pod->standing.active == TRUTH_YES && count && count->at >= step->at && count->is_whole &&
+           state_workload_status(owner, count);
+}
+
 /* The log shows what followed from a request, and not the request. That may well have been a
  * scale-down, or the deletion of the Deployment. */
 static bool lacks_its_start(const struct step *step, const struct explanation *loss)
@@ -199,7 +209,7 @@ static bool lacks_its_start(const struct step *step, const struct explanation *l
     if (loss->cause != CAUSE_UNKNOWN && loss->cause != CAUSE_NOT_READY)
         return false;
     bool is_removal = was_stopped(step->life, step->after);
-    return history_workload_of(step->life)->has_lost_records ||
+    return (history_workload_of(step->life)->has_lost_records && !is_seen_to_stay(step)) ||
            (is_removal && actor_role(state_actor(step->after)) == ROLE_KUBELET);
 }
 

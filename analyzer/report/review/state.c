@@ -109,7 +109,9 @@ static bool is_shown(const struct view *view, const struct workload *workload)
 {
     const struct life *life = workload->life;
     const struct state *state = life_state_at(life, view->at);
-    return (state ? !state->is_gone : life->created <= view->at) &&
+    struct interval epoch = workload->history->epoch;
+    return (state ? !state->is_gone : life->created <= view->at) && epoch.from <= view->at &&
+           view->at <= epoch.until &&
            filter_keeps_workload(view->filter, workload);
 }
 

@@ -59,6 +59,12 @@ const char *workload_title(const struct view *view, const struct workload *workl
     buffer_format(&title, "%s/%s", text_or(life->history->namespace, "?"), life->name);
     if (has_namesake(workload))
         buffer_format(&title, " (%s)", namesake_mark(view->arena, workload));
+    const struct history *history = life->history;
+    size_t restore = coverage_epoch_at(history->coverage, history->epoch.from) + 1;
+    if (restore == 1 && history->coverage->restores.count == 1)
+        buffer_add_text(&title, " (before the restore)");
+    else if (restore <= history->coverage->restores.count)
+        buffer_format(&title, " (before restore %zu)", restore);
     if (life->history->cluster && view->analysis->timeline->coverage.clusters.count > 1)
         buffer_format(&title, " in %s", life->history->cluster);
     return buffer_finish(&title, view->arena);

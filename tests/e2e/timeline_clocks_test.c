@@ -1,0 +1,199 @@
+/* API servers whose clocks differ, a restore of etcd, and logs of more than one cluster. */
+#include "support/recording.h"
+#include "support/scene.h"
+#include "support/verdict.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+TestSuite(timeline_clocks, .timeout = 120);
+
+static json_t *timeline_of(const char *folder, struct mishap mishap)
+{
+    return shell_json("rollaudit timeline -o json %s", recording_evidence(folder, mishap));
+}
+
+static void assert_exact(const char *folder, json_t *timeline)
+{
+    struct marks marks = {0};
+    recording_mark(folder, timeline, 1, true, &marks);
+    cr_assert(marks.right && !marks.unknown && !marks.wrong, "%u unknown, %u wrong", marks.unknown,
+              marks.wrong);
+}
+
+static void assert_skew(json_t *timeline, size_t index, json_int_t milliseconds)
+{
+    json_t *skew = json_array_get(at(timeline, "coverage.0.clockSkews"), index);
+    json_int_t found = json_integer_value(at(skew, "aheadMilliseconds"));
+    cr_assert(llabs(found - milliseconds) <= 50, "%lld ms", found);
+}
+
+Test(timeline_clocks, a_clock_that_is_off_is_corrected_whichever_clients_it_serves)
+{
+    static const double leads[] = {4, -7, 0.5, 3600};
+    for (unsigned i = 0; i < 3 * COUNT_OF(leads); i++) {
+        struct mishap mishap = {.servers = 3, .ahead_seconds = {leads[i / 3]}, .seed = i};
+        json_t *timeline = timeline_of(RECORDING("crashloop-undo"), mishap);
+        cr_assert_eq(json_array_size(at(timeline, "coverage.0.clockSkews")), 1, "case %u", i);
+        assert_skew(timeline, 0, (json_int_t)(leads[i / 3] * 1000));
+        assert_exact(RECORDING("crashloop-undo"), timeline);
+        assert_text(text_at(timeline, "deployments.0.rollouts.2.actor"), "oncall@example.com");
+    }
+}
+
+Test(timeline_clocks, two_of_five_clocks_can_be_off)
+{
+    struct mishap mishap = {.servers = 5, .ahead_seconds = {2, 0, 0, 0, -9}};
+    json_t *timeline = timeline_of(RECORDING("long-rollout"), mishap);
+    assert_skew(timeline, 0, -9000);
+    assert_skew(timeline, 1, 2000);
+    assert_exact(RECORDING("long-rollout"), timeline);
+}
+
+Test(timeline_clocks, between_two_servers_the_clients_clocks_decide)
+{
+    for (unsigned seed = 0; seed < 2; seed++) {
+        struct mishap mishap = {.servers = 2, .ahead_seconds = {5}, .seed = seed};
+        assert_exact(RECORDING("rolling-clean"), timeline_of(RECORDING("rolling-clean"), mishap));
+    }
+}
+
+Test(timeline_clocks, causes_show_the_skew_where_kubelets_writes_have_no_version)
+{
+    for (unsigned seed = 0; seed < 3; seed++) {
+        struct mishap mishap = {CUT_KUBELETS_ANSWERS, .servers = 3, .ahead_seconds = {4},
+                                .seed = seed};
+        assert_exact(RECORDING("rolling-defaults"),
+                     timeline_of(RECORDING("rolling-defaults"), mishap));
+    }
+}
+
+Test(timeline_clocks, in_one_file_the_clients_stand_for_their_servers)
+{
+    struct mishap mishap = {.servers = 3, .ahead_seconds = {0, 4}, .is_one_file = true};
+    json_t *timeline = timeline_of(RECORDING("rolling-defaults"), mishap);
+    cr_assert(json_is_null(at(timeline, "coverage.0.clockSkews.0.file")));
+    assert_skew(timeline, 0, 4000);
+    assert_exact(RECORDING("rolling-defaults"), timeline);
+}
+
+Test(timeline_clocks, rotated_and_lossy_files_show_no_skew_that_is_not_there)
+{
+    text_list folders = recordings_all();
+    for (unsigned i = 0; i < folders.count; i++) {
+        struct mishap mishap = {i % 2 ? CUT_FIRST_THIRD : CUT_KUBELETS_ANSWERS,
+                                .lost_percent = i % 3 * 15, .seed = i, .servers = 1 + i % 4,
+                                .records_a_rotation = 25};
+        json_t *coverage = at(timeline_of(folders.items[i], mishap), "coverage");
+        cr_expect(json_array_size(coverage) == 1 && !at(coverage, "0.clockSkews.0") &&
+                      !at(coverage, "0.restores.0"),
+                  "%s", folders.items[i]);
+    }
+}
+
+Test(timeline_clocks, a_write_with_no_body_follows_its_servers_clock)
+{
+    struct mishap mishap = {.servers = 3, .ahead_seconds = {4}};
+    const char *paths = recording_evidence(RECORDING("crashloop-undo"), mishap);
+    shell("echo '%s' >>$T/logs/server-0.0.log",
+          "{\"kind\":\"Event\",\"apiVersion\":\"audit.k8s.io/v1\",\"auditID\":\"a\",\"stage\":"
+          "\"ResponseComplete\",\"verb\":\"patch\",\"user\":{\"username\":\"ann\"},\"objectRef\":{"
+          "\"resource\":\"configmaps\",\"namespace\":\"crashloop-undo\",\"name\":\"settings\"},"
+          "\"stageTimestamp\":\"2026-12-25T06:17:24.5Z\"}");
+    json_t *changes = at(shell_json("rollaudit changes -o json %s", paths), "changes");
+    size_t i = 0;
+    while (i < json_array_size(changes) &&
+           !text_equal(text_at(json_array_get(changes, i), "actor"), "ann"))
+        i++;
+    assert_contains(text_at(json_array_get(changes, i), "at"), "T06:17:20.");
+    assert_contains(shell("rollaudit timeline %s | tr -s '\\n ' ' '", paths).out,
+                    "server-0.0.log is about 4 s fast");
+}
+
+/* The release is undone by the restore, and then made again, with an outage. */
+static struct scene *restored_scene(void)
+{
+    struct scene *before = scene_start(NULL);
+    scene_release(before, PIPELINE, "2");
+    scene_roll(before);
+
+    struct scene *after = scene_start(NULL);
+    buffer_truncate(&after->log, 0);
+    buffer_add_text(&after->log, buffer_text(&before->log));
+    scene_wait(after, 600);
+    json_t *old = after->current_set;
+    scene_patch(after, DEPLOYMENT_CONTROLLER, after->deployment, "{'status': {'collisionCount': 1}}");
+    scene_patch(after, SET_CONTROLLER, old, "{'status': {'fullyLabeledReplicas': 1}}");
+    scene_wait(after, 5);
+    for (size_t i = 0; i < 3; i++)
+        scene_pod_exits(after, scene_pod(after, old, i), 1, "Error");
+    scene_wait(after, 20);
+    for (size_t i = 0; i < 3; i++)
+        scene_pod_runs(after, scene_pod(after, old, i), true);
+    scene_release(after, ADMIN, "3");
+    scene_roll(after);
+    return after;
+}
+
+Test(timeline_clocks, versions_that_go_back_begin_an_epoch)
+{
+    json_t *report = scene_check(restored_scene());
+    cr_assert_eq(json_array_size(at(report, "coverage.0.restores")), 1);
+    cr_assert_eq(findings_of(report, "outage"), 1);
+    cr_assert(!finding_of(report, "surge-exceeded") && !finding_of(report, "revision-inconsistent"));
+    assert_contains(shell("rollaudit timeline $T/audit.log | tr -s '\\n ' ' '").out,
+                    "etcd was restored");
+    json_t *state = shell_json("rollaudit state -o json $T/audit.log");
+    cr_assert_eq(json_array_size(at(state, "deployments")), 1);
+}
+
+Test(timeline_clocks, a_quiet_time_is_no_restore)
+{
+    struct scene *scene = scene_start(NULL);
+    scene_wait(scene, 600);
+    scene_release(scene, PIPELINE, "2");
+    cr_assert_eq(json_array_size(at(scene_check(scene), "coverage.0.restores")), 0);
+}
+
+/* Writes a log in which the Deployment lives for a minute, `late` seconds after the others. */
+static void write_cluster(const char *path, const char *mark, double late, bool crashes)
+{
+    struct scene *scene = scene_new();
+    scene_wait(scene, late);
+    scene->serial = (unsigned)late * 10;
+    scene_deploy(scene, NULL);
+    scene_wait(scene, 60);
+    for (size_t i = 0; crashes && i < 3; i++)
+        scene_pod_exits(scene, scene_pod(scene, scene->current_set, i), 1, "Error");
+    scene_patch(scene, ADMIN, scene->deployment, "{'metadata': {'labels': {'team': 'a'}}}");
+    shell("mkdir -p $(dirname $T/%s) && sed 's/uid-/%s-/g' %s >$T/%s && rm $T/audit.log", path, mark,
+          scene_log_file(scene), path);
+}
+
+Test(timeline_clocks, namesakes_that_are_alive_at_once_are_of_two_clusters)
+{
+    write_cluster("in/prod/kube/audit.log", "p", 0, true);
+    write_cluster("in/staging/kube/audit.log", "s", 5, false);
+    json_t *report = shell_json("rollaudit check -o json $T/in");
+    assert_text(text_at(report, "coverage.0.cluster"), "prod/kube");
+    assert_text(text_at(report, "coverage.1.cluster"), "staging/kube");
+    assert_contains(text_at(report, "coverage.1.log.from"), "T10:00:05");
+    cr_assert_eq(findings_of(report, "outage"), 1);
+    assert_field(report, "outage", "cluster", "prod/kube");
+}
+
+Test(timeline_clocks, in_one_folder_their_files_name_them_and_in_one_file_the_mix_is_stated)
+{
+    write_cluster("in/a.log", "a", 0, false);
+    write_cluster("in/b.log", "b", 5, false);
+    assert_text(text_at(shell_json("rollaudit check -o json $T/in"), "coverage.1.cluster"), "b.log");
+    assert_contains(shell("cat $T/in/* | rollaudit timeline - | tr -s '\\n ' ' '").out,
+                    "one file mixes clusters");
+}
+
+Test(timeline_clocks, namesakes_that_follow_each_other_are_of_one)
+{
+    write_cluster("in/a.log", "a", 0, false);
+    write_cluster("in/b.log", "b", 100, false);
+    cr_assert_eq(json_array_size(at(shell_json("rollaudit check -o json $T/in"), "coverage")), 1);
+}
