@@ -13,7 +13,8 @@ static bool has_finding(json_t *report, const char *rule, const char *name)
     json_t *findings = at(report, "findings");
     for (size_t i = 0; i < json_array_size(findings); i++) {
         json_t *finding = json_array_get(findings, i);
-        if (text_equal(text_at(finding, "rule"), rule) && text_equal(text_at(finding, "name"), name))
+        if (text_equal(text_at(finding, "rule"), rule) &&
+            text_equal(text_at(finding, "name"), name))
             return true;
     }
     return false;

@@ -122,7 +122,8 @@ static struct scene *restored_scene(void)
     buffer_add_text(&after->log, buffer_text(&before->log));
     scene_wait(after, 600);
     json_t *old = after->current_set;
-    scene_patch(after, DEPLOYMENT_CONTROLLER, after->deployment, "{'status': {'collisionCount': 1}}");
+    scene_patch(after, DEPLOYMENT_CONTROLLER, after->deployment,
+                "{'status': {'collisionCount': 1}}");
     scene_patch(after, SET_CONTROLLER, old, "{'status': {'fullyLabeledReplicas': 1}}");
     scene_wait(after, 5);
     for (size_t i = 0; i < 3; i++)
@@ -140,7 +141,8 @@ Test(timeline_clocks, versions_that_go_back_begin_an_epoch)
     json_t *report = scene_check(restored_scene());
     cr_assert_eq(json_array_size(at(report, "coverage.0.restores")), 1);
     cr_assert_eq(findings_of(report, "outage"), 1);
-    cr_assert(!finding_of(report, "surge-exceeded") && !finding_of(report, "revision-inconsistent"));
+    cr_assert(!finding_of(report, "surge-exceeded") &&
+              !finding_of(report, "revision-inconsistent"));
     assert_contains(shell("rollaudit timeline $T/audit.log | tr -s '\\n ' ' '").out,
                     "etcd was restored");
     json_t *state = shell_json("rollaudit state -o json $T/audit.log");
@@ -166,8 +168,8 @@ static void write_cluster(const char *path, const char *mark, double late, bool 
     for (size_t i = 0; crashes && i < 3; i++)
         scene_pod_exits(scene, scene_pod(scene, scene->current_set, i), 1, "Error");
     scene_patch(scene, ADMIN, scene->deployment, "{'metadata': {'labels': {'team': 'a'}}}");
-    shell("mkdir -p $(dirname $T/%s) && sed 's/uid-/%s-/g' %s >$T/%s && rm $T/audit.log", path, mark,
-          scene_log_file(scene), path);
+    shell("mkdir -p $(dirname $T/%s) && sed 's/uid-/%s-/g' %s >$T/%s && rm $T/audit.log", path,
+          mark, scene_log_file(scene), path);
 }
 
 Test(timeline_clocks, namesakes_that_are_alive_at_once_are_of_two_clusters)
@@ -186,7 +188,8 @@ Test(timeline_clocks, in_one_folder_their_files_name_them_and_in_one_file_the_mi
 {
     write_cluster("in/a.log", "a", 0, false);
     write_cluster("in/b.log", "b", 5, false);
-    assert_text(text_at(shell_json("rollaudit check -o json $T/in"), "coverage.1.cluster"), "b.log");
+    assert_text(text_at(shell_json("rollaudit check -o json $T/in"), "coverage.1.cluster"),
+                "b.log");
     assert_contains(shell("cat $T/in/* | rollaudit timeline - | tr -s '\\n ' ' '").out,
                     "one file mixes clusters");
 }

@@ -32,8 +32,8 @@ static json_t *timeline_of(struct scene *scene)
 /* Takes out the first record that was logged after the log had this length. */
 static void lose_record(struct scene *scene, size_t length)
 {
-    const char *rest = arena_format(test_arena(), "%s",
-                                    strchr(buffer_text(&scene->log) + length, '\n') + 1);
+    const char *rest =
+        arena_format(test_arena(), "%s", strchr(buffer_text(&scene->log) + length, '\n') + 1);
     buffer_truncate(&scene->log, length);
     buffer_add_text(&scene->log, rest);
 }
@@ -186,7 +186,8 @@ Test(timeline_losses, it_took_the_pods_that_their_kubelets_then_remove)
     const char *later = amid(scene, 100);
 
     json_t *timeline = timeline_of(scene);
-    cr_assert(count_at(timeline, stopping, "ready") == 2 && count_at(timeline, later, "ready") == 2);
+    cr_assert(count_at(timeline, stopping, "ready") == 2 &&
+              count_at(timeline, later, "ready") == 2);
     cr_assert_not(finding_of(scene_check(scene), "outage"));
 }
 
@@ -234,6 +235,7 @@ static json_t *check_many_moments(const char *reason, const char *message)
 Test(timeline_losses, a_later_event_outranks_an_older_copy_of_a_pod)
 {
     const char *end = "9999-01-01T00:00:00Z";
-    cr_assert_neq(count_at(check_many_moments("Started", "Started container app"), end, "ready"), 0);
+    cr_assert_neq(count_at(check_many_moments("Started", "Started container app"), end, "ready"),
+                  0);
     cr_assert_eq(count_at(check_many_moments("Failed", "Error: ErrImagePull"), end, "ready"), 0);
 }

@@ -64,8 +64,9 @@ struct server_log {
 static void rotate(struct server_log *log, size_t server)
 {
     if (log->records)
-        scratch_file(arena_format(test_arena(), "logs/server-%zu.%zu.log", server, log->rotations++),
-                     buffer_finish(&log->text, test_arena()));
+        scratch_file(
+            arena_format(test_arena(), "logs/server-%zu.%zu.log", server, log->rotations++),
+            buffer_finish(&log->text, test_arena()));
     log->text = (struct buffer){0};
     log->records = 0;
 }
@@ -103,8 +104,8 @@ const char *recording_evidence(const char *folder, struct mishap mishap)
     const char *log = mishap.cut == CUT_EVERYTHING ? "" : "$T/logs";
     if (*log)
         write_logs(folder, &mishap);
-    return mishap.with_dump ? arena_format(test_arena(), "%s %s/dump.json.gz %s/events.json.gz", log,
-                                           folder, folder)
+    return mishap.with_dump ? arena_format(test_arena(), "%s %s/dump.json.gz %s/events.json.gz",
+                                           log, folder, folder)
                             : log;
 }
 
@@ -146,8 +147,8 @@ void recording_mark(const char *folder, json_t *timeline, int least_seconds, boo
             const char *name = names.items[i];
             bool is_bound = text_equal(name, "ceiling") || text_equal(name, "floor");
             int64_t truth;
-            if (strtol(row[SECONDS_STILL], NULL, 10) < least_seconds || (is_bound && !with_bounds) ||
-                !span_to_integer(span_of(row[COUNTS + i]), &truth))
+            if (strtol(row[SECONDS_STILL], NULL, 10) < least_seconds ||
+                (is_bound && !with_bounds) || !span_to_integer(span_of(row[COUNTS + i]), &truth))
                 continue;
             json_t *ours = at(sample, name);
             ++*(!json_is_integer(ours)              ? &marks->unknown

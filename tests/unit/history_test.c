@@ -15,9 +15,9 @@ static clock_link_list both_ways(const struct clock_link *links, size_t count, u
             if (link->clock == clock)
                 LIST_PUSH(test_arena(), all, *link);
             if (link->other == clock)
-                LIST_PUSH(test_arena(), all,
-                          (struct clock_link){clock, link->clock,
-                                              {-link->lead.most, -link->lead.least}});
+                LIST_PUSH(
+                    test_arena(), all,
+                    (struct clock_link){clock, link->clock, {-link->lead.most, -link->lead.least}});
         }
     }
     return all;

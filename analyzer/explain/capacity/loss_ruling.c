@@ -171,13 +171,23 @@ static bool may_be_scale_down(const struct workload *workload, const struct step
     return !amount_known(before) || least < before;
 }
 
+/* Of a pod that was quiet until now, its condition tells. A new pod's is false from the start. */
+static bool has_just_turned_unready(const struct step *step)
+{
+    const struct pod_status *status = state_pod_status(step->life, step->after);
+    return step->before->standing.ready == TRUTH_UNKNOWN && step->after->write && status &&
+           status->ready && status->ready->status == TRUTH_NO &&
+           status->ready->since >= step->at - CLOCK_SLACK &&
+           step->life->states.items[0].at < step->at - FIRST_TRACE_LAG;
+}
+
 /* Counts also fall where one way of counting gives way to another. */
 static bool shows_loss_itself(const struct step *step, const struct explanation *loss)
 {
     if (!step->before)
         return false;
     if (step->life->kind == KIND_POD)
-        return step->before->standing.ready == TRUTH_YES;
+        return step->before->standing.ready == TRUTH_YES || has_just_turned_unready(step);
     const struct workload_status *before = state_workload_status(step->life, step->before);
     const struct workload_status *after = state_workload_status(step->life, step->after);
     return loss->write || (before && after && after->ready < before->ready);

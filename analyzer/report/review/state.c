@@ -111,8 +111,7 @@ static bool is_shown(const struct view *view, const struct workload *workload)
     const struct state *state = life_state_at(life, view->at);
     struct interval epoch = workload->history->epoch;
     return (state ? !state->is_gone : life->created <= view->at) && epoch.from <= view->at &&
-           view->at <= epoch.until &&
-           filter_keeps_workload(view->filter, workload);
+           view->at <= epoch.until && filter_keeps_workload(view->filter, workload);
 }
 
 static const char *node_at_moment(struct branch pod)

@@ -359,8 +359,7 @@ static void say_omissions(struct speech *speech)
     const struct inputs *inputs = &speech->view->analysis->evidence.inputs;
     if (inputs->cuts.count)
         say(speech, "%s is cut off%s, so this says nothing of what the rest held",
-            inputs->cuts.items[0].file,
-            inputs->cuts.count > 1 ? ", as is more of the input" : "");
+            inputs->cuts.items[0].file, inputs->cuts.count > 1 ? ", as is more of the input" : "");
     else if (verdict->doubts & DOUBT_UNREAD)
         say(speech, "Part of the input could not be read, so this says nothing of what it held: %s",
             phrase_problem(speech->view, inputs->problems.items));
