@@ -1,5 +1,6 @@
 /* Which harms share an origin. An account that many pipelines share joins nothing: only one write
- * does, one run of a tool, one command, or one lost node. */
+ * does, one run of a tool, one command, or one lost node. The dips of one impact are one story too.
+ */
 #include "turns.h"
 
 #include "base/buffer.h"
@@ -50,7 +51,9 @@ moment casualty_onset(const struct casualty *casualty)
     const struct harm *harm = casualty->harm;
     moment symptom = harm->kind == HARM_ROLLOUT ? harm->lead.at : MOMENT_UNKNOWN;
     const struct impact *impact = harm_impact(harm);
-    if (impact && impact->shortfall == harm->shortfall)
+    if (harm->lead.cause == CAUSE_STUCK_POD && harm->origins.count)
+        symptom = harm->origins.items[0].symptom.at;
+    if (impact)
         symptom = impact->started_at;
     if (!moment_known(symptom) || !moment_known(casualty->at))
         return GREATER(symptom, casualty->at);
@@ -61,8 +64,7 @@ moment casualty_onset(const struct casualty *casualty)
 static moment end_of(const struct casualty *casualty)
 {
     const struct impact *impact = harm_impact(casualty->harm);
-    bool is_whole =
-        impact && impact->shortfall == casualty->harm->shortfall && moment_known(casualty->until);
+    bool is_whole = impact && moment_known(casualty->until);
     return is_whole ? GREATER(impact->ended_at, casualty->until) : casualty->until;
 }
 
@@ -80,6 +82,23 @@ static size_t root_of(size_t *parents, size_t index)
     while (parents[index] != index)
         index = parents[index] = parents[parents[index]];
     return index;
+}
+
+struct sets {
+    size_t *parents;
+    struct table members; /* the place in `parents` of one casualty, by what it shares */
+};
+
+static void join(struct arena *arena, struct sets *sets, const void *shared, size_t index)
+{
+    if (!shared)
+        return;
+    void **slot = table_slot(arena, &sets->members, TABLE_KEY(shared));
+    if (!*slot)
+        *slot = &sets->parents[index];
+    size_t a = root_of(sets->parents, index);
+    size_t b = root_of(sets->parents, (size_t)((size_t *)*slot - sets->parents));
+    sets->parents[GREATER(a, b)] = LESSER(a, b);
 }
 
 static void add_casualty(struct arena *arena, struct table *listed, struct incident *incident,
@@ -118,16 +137,14 @@ incident_list incidents_find(struct arena *arena, const struct casualty *casualt
     LIST_SORT(strands, by_time);
 
     struct change_keys keys = {.arena = arena};
-    struct table first_hit = {0}, listed = {0};
+    struct table listed = {0};
+    struct sets sets = {.parents = parents};
     for (size_t i = 0; i < strands.count; i++) {
         struct strand *strand = &strands.items[i];
         strand->change = change_of_origin(&keys, strand->origin);
-        void **slot = table_slot(arena, &first_hit, TABLE_KEY(strand->change));
-        if (!*slot)
-            *slot = strand;
-        size_t a = root_of(parents, (size_t)(strand->casualty - casualties));
-        size_t b = root_of(parents, (size_t)(((struct strand *)*slot)->casualty - casualties));
-        parents[GREATER(a, b)] = LESSER(a, b);
+        size_t index = (size_t)(strand->casualty - casualties);
+        join(arena, &sets, strand->change, index);
+        join(arena, &sets, harm_impact(strand->casualty->harm), index);
     }
 
     struct incident *by_root = ARENA_ARRAY(arena, struct incident, count);

@@ -143,12 +143,16 @@ static void tell_answers(struct narration *narration)
 {
     struct change_keys keys = {.arena = narration->arena};
     struct table turns = {0};
+    bool is_mended = false;
     LIST_SORT(narration->answers, compare_turns);
     for (size_t i = 0; i < narration->answers.count; i++) {
         struct incident_turn *answer = &narration->answers.items[i];
         const void *change = change_of_edit(&keys, answer->edit);
         void **slot = table_slot(narration->arena, &turns, TABLE_KEY(change));
         struct incident_turn *known = *slot;
+        is_mended |= answer->kind == TURN_MENDED;
+        if (is_mended && answer->kind == TURN_TRIED && answer->edit->record->kind == KIND_POD)
+            answer->kind = TURN_OTHER;
         if (known)
             answer->more_edits = ++known->more_edits;
         if (!known || (answer->kind == TURN_MENDED && known->kind != TURN_MENDED))
@@ -159,27 +163,41 @@ static void tell_answers(struct narration *narration)
                   *(struct incident_turn *)turns.entries.items[i].value);
 }
 
-/* A stalled rollout also ends when another replaces it, and anything does when it is deleted. */
+/* A stall also ends when another rollout replaces it, and any harm does when all is deleted. */
 static bool has_recovered(const struct casualty *casualty)
 {
     const struct harm *harm = casualty->harm;
     const struct workload *workload = history_workload_of(harm->life);
     if (!moment_known(casualty->until) || !workload || harm->kind == HARM_WRITE)
         return moment_known(casualty->until);
-    if (harm->kind == HARM_ROLLOUT)
-        return casualty->until < workload->deleting_since;
     const struct sample *sample = workload_sample_at(workload, casualty->until);
-    return sample && sample->counts.ready > 0 && casualty->until < workload->deleting_since;
+    return casualty->until < workload->deleting_since &&
+           (harm->kind == HARM_ROLLOUT || (sample && sample->counts.ready > 0));
+}
+
+/* When the rollout that was held up, or the one that replaced it, completed; else unknown. */
+static moment completion_of(const struct casualty *casualty)
+{
+    const struct workload *workload = history_workload_of(casualty->harm->life);
+    const struct rollout *rollout = workload_rollout_at(workload, casualty->until + SECOND);
+    bool is_complete = rollout && moment_known(rollout->ended_at) &&
+                       rollout->ended_at != rollout->superseded_at &&
+                       rollout->outcome != OUTCOME_ABORTED;
+    return is_complete ? rollout->ended_at : MOMENT_UNKNOWN;
 }
 
 static void tell_harms(struct narration *narration)
 {
     struct incident *incident = narration->incident;
-    bool is_over = moment_known(incident->until), is_only_rollouts = true;
+    bool is_over = moment_known(incident->until);
+    moment end = incident->until;
     for (size_t i = 0; i < incident->casualties.count; i++) {
         const struct casualty **casualty = &incident->casualties.items[i];
         is_over &= has_recovered(*casualty);
-        is_only_rollouts &= (*casualty)->harm->kind == HARM_ROLLOUT;
+        if (is_over && (*casualty)->harm->kind == HARM_ROLLOUT) {
+            is_over = moment_known(completion_of(*casualty));
+            end = GREATER(end, completion_of(*casualty));
+        }
         if ((*casualty)->harm->kind != HARM_WRITE ||
             (incident->casualties.count > 1 && !(*casualty)->harm->is_removal))
             LIST_PUSH(narration->arena, incident->turns,
@@ -190,11 +208,10 @@ static void tell_harms(struct narration *narration)
 
     /* Pods that crash by turns are all ready now and then, which is no recovery. */
     const struct origin *first = &incident->casualties.items[0]->harm->origins.items[0];
-    bool is_lull =
-        first->mend && first->mend->at > incident->until && cause_is_failure(first->symptom.cause);
-    if (is_over && !is_only_rollouts && !is_lull)
+    bool is_lull = first->mend && first->mend->at > end && cause_is_failure(first->symptom.cause);
+    if (is_over && !is_lull)
         LIST_PUSH(narration->arena, incident->turns,
-                  (struct incident_turn){.kind = TURN_RECOVERED, .at = incident->until});
+                  (struct incident_turn){.kind = TURN_RECOVERED, .at = end});
 }
 
 void incident_find_turns(struct arena *arena, strand_list strands, struct incident *incident)

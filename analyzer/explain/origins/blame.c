@@ -114,9 +114,11 @@ static moment next_try(const struct trail *trail, moment at)
 static void note_back_off(const struct trail *trail, struct origin *origin)
 {
     moment mended = origin->mend->at, retried = next_try(trail, mended);
-    if (moment_known(retried) && retried - mended >= BRIEF_WAIT && retried <= trail->until &&
-        workload_rollout_at(trail->workload, retried) ==
-            workload_rollout_at(trail->workload, mended))
+    const struct rollout *rollout = workload_rollout_at(trail->workload, mended);
+    if (moment_known(retried) && retried - mended >= BRIEF_WAIT &&
+        (retried <= trail->until || (rollout && rollout->outcome != OUTCOME_UNKNOWN &&
+                                     rollout_is_under_way(rollout, retried))) &&
+        workload_rollout_at(trail->workload, retried) == rollout)
         origin->retried_at = retried;
 }
 

@@ -100,15 +100,64 @@ static void follow_data(struct trail *trail, const struct start *failing, struct
     }
 }
 
+/* A template is innocent where the one before it fails in the same way, after an undo or beside it,
+ * and where no pod served any more when it came. */
+static bool fails_without_suspect(const struct trail *trail, const struct start *failing,
+                                  struct interval window)
+{
+    const struct rollout *suspect = trail->suspect;
+    const struct sample *before = workload_sample_at(
+        trail->workload, moment_known(suspect->begun_by) ? suspect->begun_by - 1 : MOMENT_UNKNOWN);
+    if (!failing->has_failed && before && before->counts.ready == 0 &&
+        trail->found.items[0].via.count)
+        return true;
+    const struct edit *mend = trail->found.items[0].mend;
+    struct start_range range = starts_between(trail, window.from, mend ? mend->at : MOMENT_NEVER);
+    const struct start *good = starts_between(trail, window.from - 1, window.from).first;
+    for (const struct start *start = range.first;
+         good && good->rollout && start < range.end && start - range.first < SEARCH_LIMIT; start++)
+        if (start->rollout && start->rollout->group == good->rollout->group &&
+            is_same_failure(start, failing))
+            return true;
+    return false;
+}
+
+static bool has_failed_by(const struct trail *trail, const struct start *failing, moment at)
+{
+    struct start_range range = starts_between(trail, at - FRESH_REVISION - EPISODE_GAP, at);
+    for (const struct start *start = range.end;
+         start != range.first && range.end - start < SEARCH_LIMIT;) {
+        start--;
+        if (start->has_failed && start->at + start->span < at && start->rollout == failing->rollout)
+            return true;
+    }
+    return false;
+}
+
+/* A container that served, and then crashed or was killed by its probe, may have lost what it
+ * calls; unless its kind did so before that too. */
+static bool failed_of_callee(struct trail *trail, const struct start *failing)
+{
+    if (failing && failing->outcome != START_READY)
+        return false;
+    follow_unreadiness(trail);
+    moment last = MOMENT_UNKNOWN;
+    for (size_t i = 0; i < trail->found.count; i++)
+        last = GREATER(last, trail->found.items[i].at);
+    if (failing && moment_known(last) && has_failed_by(trail, failing, last))
+        trail->found.count = 0;
+    return trail->found.count > 0;
+}
+
 enum outcome_of_trail follow_reading(struct trail *trail)
 {
     const struct start *failing = failing_start(trail);
+    if (failed_of_callee(trail, failing))
+        return TRAIL_SOLE;
     struct interval window;
     const struct start *first = failing ? find_window(trail, failing, &window) : NULL;
-    if (!failing)
-        follow_unreadiness(trail);
     if (!first)
-        return trail->found.count ? TRAIL_SOLE : TRAIL_COLD;
+        return TRAIL_COLD;
 
     follow_data(trail, failing, window);
     size_t readings = trail->found.count;
@@ -116,5 +165,8 @@ enum outcome_of_trail follow_reading(struct trail *trail)
                  (struct interval){window.from, first->at + (first->has_failed ? first->span : 0)});
     if (readings)
         mark_alternatives(trail);
-    return trail->found.count ? TRAIL_RIVAL : TRAIL_COLD;
+    if (!trail->found.count)
+        return TRAIL_COLD;
+    return trail->suspect && fails_without_suspect(trail, failing, window) ? TRAIL_SOLE
+                                                                           : TRAIL_RIVAL;
 }

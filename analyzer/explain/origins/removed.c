@@ -96,6 +96,23 @@ static const struct edit *cordon_before(const struct trail *trail, const struct 
     return NULL;
 }
 
+/* The uncordon mends a drain where no pod could start before it. */
+static const struct edit *awaited_uncordon(const struct trail *trail, const struct edit *cordon)
+{
+    edit_list edits =
+        edits_between(edits_of_node(trail, cordon->object.name), trail->symptom.at, trail->until);
+    struct start_range starts = starts_between(trail, trail->symptom.at, trail->until);
+    for (size_t i = 0; starts.first && i < LESSER(edits.count, SEARCH_LIMIT); i++) {
+        const struct edit *edit = edits.items[i];
+        if (edit_is_by_client(edit) &&
+            edit_touches(edit, FIELD("spec", "unschedulable")) == TRUTH_YES)
+            return edit->at < starts.first->at && pod_node(starts.first->pod) == cordon->object.name
+                       ? edit
+                       : NULL;
+    }
+    return NULL;
+}
+
 static void add_request(struct trail *trail, const struct edit *edit)
 {
     enum kind kind = edit->record->kind;
@@ -109,8 +126,10 @@ static void add_request(struct trail *trail, const struct edit *edit)
         bool is_scaling = edit_touches(edit, FIELD("spec", "template")) == TRUTH_NO;
         name_edit(trail, edit, is_scaling ? ROUTE_SCALING : ROUTE_TEMPLATE)->role = ORIGIN_TRIGGER;
     } else {
-        name_edit(trail, cordon ? cordon : edit, cordon ? ROUTE_DRAIN : ROUTE_REMOVAL)->role =
-            ORIGIN_TRIGGER;
+        struct origin *origin =
+            name_edit(trail, cordon ? cordon : edit, cordon ? ROUTE_DRAIN : ROUTE_REMOVAL);
+        origin->role = ORIGIN_TRIGGER;
+        origin->mend = cordon ? awaited_uncordon(trail, cordon) : NULL;
     }
 }
 

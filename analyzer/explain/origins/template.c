@@ -2,6 +2,7 @@
 #include "trail.h"
 
 #include "base/span.h"
+#include "explain/steps.h"
 #include "explain/unguarded.h"
 
 /* How many rollouts in a row are followed, back to the fault or on to its mend. */
@@ -98,8 +99,15 @@ static bool met_same(const struct trail *trail, const struct rollout *rollout)
 
 bool follows_same_failure(const struct trail *trail, const struct rollout *rollout)
 {
-    return rollout > trail->workload->rollouts.items && rollout[-1].outcome != OUTCOME_COMPLETE &&
-           met_same(trail, rollout - 1);
+    if (rollout == trail->workload->rollouts.items)
+        return false;
+    const struct sample *before =
+        moment_known(rollout->started_at)
+            ? workload_sample_at(trail->workload, rollout->started_at - ANSWER_TIME)
+            : NULL;
+    if (rollout[-1].outcome == OUTCOME_COMPLETE)
+        return before && before->at > rollout[-1].ended_at && counts_are_down(&before->counts);
+    return met_same(trail, rollout - 1);
 }
 
 /* A change on top of one that already failed in this way is innocent. Each image that cannot be
@@ -158,6 +166,8 @@ const struct node *template_before_suspect(const struct trail *trail)
 /* Its pods may have been replaced before they could prove it, so it is enough that none failed. */
 static bool has_held(const struct trail *trail, const struct rollout *rollout)
 {
+    if (rollout->stall)
+        return false;
     moment until = moment_known(rollout->superseded_at) ? rollout->superseded_at : MOMENT_NEVER;
     struct start_range range = starts_between(trail, rollout->begun_by, until);
     bool was_ready = rollout->outcome == OUTCOME_COMPLETE, has_started = false;

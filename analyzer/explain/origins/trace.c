@@ -261,7 +261,7 @@ static void settle(struct tracer *tracer, origin_list *origins)
         faults += origins->items[i].role == ORIGIN_FAULT;
     for (size_t i = 0; i < origins->count; i++) {
         struct origin *origin = &origins->items[i];
-        if (origin->route == ROUTE_DRAIN && faults > 1) {
+        if (origin->route == ROUTE_DRAIN && faults > (origin->role == ORIGIN_FAULT)) {
             origin->role = ORIGIN_TRIGGER;
             origin->mend = NULL;
         }
@@ -288,10 +288,24 @@ origin_list origins_of_shortfall(struct tracer *tracer, const struct workload *w
     return found;
 }
 
+/* The rollout that waits is only a try to mend what ails that pod. */
+static origin_list trace_stuck_pod(struct trail trail)
+{
+    explanation_list troubles = explain_pod(trail.arena, trail.symptom.pod);
+    const struct life *pod = trail.symptom.pod;
+    trail.symptom.cause = CAUSE_NOT_READY;
+    if (troubles.count)
+        trail.symptom = troubles.items[0];
+    trail.began = pod->states.items[0].at;
+    return follow_symptom(trail);
+}
+
 static origin_list trace_rollout(struct trail trail, const struct harm *harm)
 {
     const struct rollout *rollout = harm->rollout;
     origin_list origins = {0};
+    if (harm->lead.cause == CAUSE_STUCK_POD)
+        return trace_stuck_pod(trail);
     trail.rollout = rollout;
     if (rollout && moment_known(rollout->started_at))
         trail.began = rollout->started_at;

@@ -86,7 +86,8 @@ origin_list origins_of_shortfall(struct tracer *tracer, const struct workload *w
 /* Sets `rollout`, `template` and `suspect`. */
 void trail_find_template(struct trail *trail);
 
-/* Whether the rollout before it already had the symptom, so that this one set nothing off. */
+/* Whether the rollout before it already had the symptom, or had no pod left, so that this one set
+ * nothing off. */
 bool follows_same_failure(const struct trail *trail, const struct rollout *rollout);
 
 /* Adds the write that began a rollout. */

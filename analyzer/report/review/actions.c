@@ -44,14 +44,25 @@ static bool calls_for_action(const struct finding *finding)
            (finding->severity > SEVERITY_NOTE || text_equal(finding->rule->id, RULE_UNDER_FLOOR));
 }
 
+/* Then its fix is about that object, and what would have warned is about the workload. */
+static bool has_fault_elsewhere(const struct finding *finding)
+{
+    const struct harm *harm = finding->harm;
+    const struct origin *first = harm && harm->origins.count ? harm->origins.items : NULL;
+    return first && first->role == ORIGIN_FAULT && first->edit && first->edit->life != harm->life;
+}
+
 static void add_findings(struct collection *collection, const story_findings *findings)
 {
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = findings->items[i];
         const char *object = phrase_subject(collection->view, &finding->subject);
         action_list *list = &collection->all;
-        if (calls_for_action(finding))
-            list = &add_action(collection, list, object, finding->rule, finding->fix)->steps;
+        struct action *own = calls_for_action(finding)
+                                 ? add_action(collection, list, object, finding->rule, finding->fix)
+                                 : NULL;
+        if (own && !has_fault_elsewhere(finding))
+            list = &own->steps;
         for (size_t n = 0; n < finding->prevented_by.count; n++) {
             const struct prevention *prevention = &finding->prevented_by.items[n];
             if (!text_is_empty(prevention->fix))

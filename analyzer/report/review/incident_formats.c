@@ -28,7 +28,8 @@ static const char *time_text(const struct view *view, const struct told_turn *tu
     return moment_known(turn->at) ? prose_time(view, turn->at) : "";
 }
 
-static void write_turn(const struct view *view, const struct told_turn *turn, size_t time_width)
+static void write_turn(const struct view *view, const struct told_turn *turn, size_t time_width,
+                       bool with_chain)
 {
     static const enum style styles[] = {[TURN_FAULT] = STYLE_ERROR,
                                         [TURN_TRIGGER] = STYLE_WARNING,
@@ -43,7 +44,7 @@ static void write_turn(const struct view *view, const struct told_turn *turn, si
         style_print(view, STYLE_PLAIN, "%*s%s", i ? indent : 0, "", lines.items[i]);
         fputc('\n', view->out);
     }
-    if (chain_text(view->arena, turn))
+    if (with_chain && chain_text(view->arena, turn))
         prose_write(view, STYLE_FAINT, indent, indent, chain_text(view->arena, turn));
     if (view->verbose && turn->source)
         prose_write(view, STYLE_FAINT, indent, indent, phrase_source(view, turn->source));
@@ -62,10 +63,11 @@ static void write_incident(const struct view *view, const struct told_incident *
     size_t left_out = 0;
     for (size_t i = 0; i < incident->turns.count; i++) {
         const struct told_turn *turn = &incident->turns.items[i];
-        if (!in_full && turn->kind != (totals[TURN_FAULT] ? TURN_FAULT : TURN_TRIGGER))
+        bool is_chief = turn->kind == (totals[TURN_FAULT] ? TURN_FAULT : TURN_TRIGGER);
+        if (!in_full && !is_chief)
             continue;
         if (shown[turn->kind]++ < prose_listed_in(view, totals[turn->kind], MOST_OF_A_KIND))
-            write_turn(view, turn, time_width);
+            write_turn(view, turn, time_width, in_full && is_chief);
         else
             left_out++;
     }

@@ -67,12 +67,28 @@ static const char *short_name_of(const struct teller *teller, const struct life 
     return is_home ? privacy_wording(teller->view->privacy, life->name) : title_of(teller, life);
 }
 
+/* An impact can hold several findings. The casualty has ended. */
+static int64_t length_of(const struct casualty *casualty, size_t *spells)
+{
+    const struct shortfall *shortfall = casualty->harm->shortfall;
+    const struct impact *impact = harm_impact(casualty->harm);
+    if (!shortfall)
+        return casualty->until - casualty_onset(casualty);
+    bool is_outage = shortfall->kind == SHORTFALL_OUTAGE;
+    int64_t whole = !impact ? 0 : is_outage ? impact->at_zero.least : impact->under_floor.least;
+    *spells = whole <= shortfall->total ? shortfall->count
+              : is_outage               ? impact->outage_count
+                                        : impact->dip_count;
+    return GREATER(whole, shortfall->total);
+}
+
 /* " for 49 s from 08:08:39", of those of one plight. */
 static const char *extent_text(const struct teller *teller, casualty_list alike)
 {
     struct arena *arena = teller->arena;
     int64_t shortest = INT64_MAX, longest = 0;
     moment from = MOMENT_NEVER;
+    size_t spells = 1;
     bool has_ended = true, is_ongoing = true, is_inferred = false;
     for (size_t i = 0; i < alike.count; i++) {
         const struct casualty *casualty = alike.items[i];
@@ -83,7 +99,7 @@ static const char *extent_text(const struct teller *teller, casualty_list alike)
         has_ended &= moment_known(casualty->until) && moment_known(onset);
         if (!has_ended)
             continue;
-        int64_t length = shortfall ? shortfall->total : casualty->until - onset;
+        int64_t length = length_of(casualty, &spells);
         is_inferred |= shortfall && shortfall->is_inferred;
         shortest = LESSER(shortest, length);
         longest = GREATER(longest, length);
@@ -92,13 +108,19 @@ static const char *extent_text(const struct teller *teller, casualty_list alike)
         moment_known(from) ? prose_prefixed(arena, " from ", prose_time(teller->view, from)) : "";
     if (is_ongoing)
         return arena_format(arena, "%s %s the end of the evidence", since, *since ? "to" : "at");
-    if (!has_ended || alike.items[0]->harm->kind == HARM_ROLLOUT)
+    if (!has_ended)
         return since;
-    const struct shortfall *only = alike.count == 1 ? alike.items[0]->harm->shortfall : NULL;
+    const struct workload *workload = history_workload_of(alike.items[0]->harm->life);
+    if (workload && alike.items[0]->until >= workload->deleting_since &&
+        !alike.items[0]->harm->is_removal)
+        since = arena_format(arena, "%s, until %s deleted", since,
+                             alike.count == 1 ? "it was" : "they were");
+    if (alike.items[0]->harm->kind == HARM_ROLLOUT)
+        return since;
     const char *manner = longest - shortest > BURST ? "up to " : is_inferred ? "about " : "";
     return arena_format(
         arena, " for %s%s%s%s", manner, duration_format(longest).text,
-        only && only->count > 1 ? arena_format(arena, " in %zu spells", only->count) : "", since);
+        alike.count == 1 && spells > 1 ? arena_format(arena, " in %zu spells", spells) : "", since);
 }
 
 static const char *headline_of(const struct teller *teller, const struct incident *incident)

@@ -1,6 +1,7 @@
 #include "advice.h"
 
 #include "base/buffer.h"
+#include "explain/unguarded.h"
 
 /* The cure is for a fault that still stands, and has the object's title between its two parts. */
 struct advice {
@@ -28,6 +29,8 @@ static const struct advice by_route[ROUTE_COUNT] = {
     [ROUTE_TAINT] = {"Take the NoExecute taint off ", ", or let the pods run on other nodes.",
                      "Empty a node with `kubectl drain`: a NoExecute taint removes all its pods at "
                      "once, and heeds no PodDisruptionBudget."},
+    [ROUTE_NODE_LOSS] = {"Replace ", ", or let the pods run on other nodes.",
+                         "Spread the replicas over nodes, and drain a node before deleting it."},
     [ROUTE_PREEMPTION] = {"Make room for both these pods and those of ",
                           ", or lower the priority of the latter.",
                           "Give pods that must keep serving a higher priorityClassName than those "
@@ -84,19 +87,36 @@ static const char *advise_on_callee(struct arena *arena, const struct harm *harm
                         callee);
 }
 
+/* The advice for a cause ends in an undo, which is idle once the template has been replaced or an
+ * undo has failed. A rollout that no probe guarded has better advice. */
+static const char *advise_after_undo(struct arena *arena, const struct origin *origin)
+{
+    const struct rollout *own = origin->edit ? edit_rollout(origin->edit) : NULL;
+    if (origin->role != ORIGIN_FAULT || origin->route != ROUTE_TEMPLATE ||
+        (own && rollout_was_unguarded(own)))
+        return NULL;
+    bool is_idle = origin->mend != NULL;
+    for (size_t i = 0; i < origin->attempts.count; i++) {
+        const struct rollout *tried = edit_rollout(origin->attempts.items[i]);
+        is_idle |= tried && tried->trigger == TRIGGER_ROLLBACK;
+    }
+    return is_idle ? explanation_remedy(arena, &origin->symptom, false) : NULL;
+}
+
 const char *advice_for(struct arena *arena, const struct harm *harm)
 {
-    if (!harm->origins.count || harm->kind == HARM_WRITE)
+    if (!harm->origins.count || harm->kind == HARM_WRITE || harm->lead.cause == CAUSE_STUCK_POD)
         return NULL;
     const struct origin *origin = &harm->origins.items[0];
     const struct advice *advice = &by_route[origin->route];
     enum sign sign = origin->symptom.meaning.sign;
     if (origin->is_alternative)
         return advise_on_alternatives(arena, harm);
-    if (origin->role != ORIGIN_FAULT || !advice->cure)
+    if (origin->role != ORIGIN_FAULT || !advice->cure ||
+        (origin->route == ROUTE_NODE_LOSS && !origin->edit))
         return origin->hit && origin->hit != history_workload_of(harm->life)
                    ? advise_on_callee(arena, harm, origin)
-                   : NULL;
+                   : advise_after_undo(arena, origin);
     if (sign == SIGN_QUOTA)
         advice = &for_quota;
     else if (sign == SIGN_WEBHOOK_SILENT && origin->route == ROUTE_TAKEDOWN)
