@@ -53,6 +53,17 @@ const struct pod_group *pod_group_of(const struct life *life)
     return tracked_of(life)->group;
 }
 
+enum holder_lack rollout_lack(const struct rollout *rollout)
+{
+    const struct life *holder = rollout_holder(rollout);
+    if (!holder || !holder->records.count)
+        return LACK_MISSING;
+    const struct state *state = life_last_with_spec(holder);
+    if (state && state->spec->template)
+        return rollout->revision || holder->kind == KIND_REPLICA_SET ? LACK_NOTHING : LACK_DAMAGED;
+    return state_knows(life_last_state(holder), FACT_SPEC) ? LACK_DAMAGED : LACK_BODY;
+}
+
 const struct teardown *life_teardown(const struct life *life)
 {
     const struct history *history = life->history;
@@ -92,6 +103,12 @@ const char *outcome_name(enum outcome outcome)
     static const char *const names[] = {NULL,         "complete",    "stalled",
                                         "superseded", "in-progress", "aborted"};
     return names[outcome];
+}
+
+const char *holder_lack_name(enum holder_lack lack)
+{
+    static const char *const names[] = {NULL, "missing", "no-body", "damaged"};
+    return names[lack];
 }
 
 const char *hold_reason_name(enum hold_reason reason)

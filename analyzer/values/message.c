@@ -19,8 +19,8 @@ static const char *const *const nouns = WORDS(
     "serviceaccount", "service account", "persistentvolumeclaim", "claim", "pvc", "quota", "budget",
     "class", "webhook", "validatingadmissionpolicy", "binding", "constraint", "podsecurity", "user",
     "resource", "api group", "revision", "taint", "label", "field", "endpoint", "manifest for",
-    "driver", "version", "with name", "find key", "lookup", "metric", "plugin", ".apps", ".policy",
-    ".io", "supported value", "conflict with", "conflicts with");
+    "driver", "version", "with name", "find key", "lookup", "metric", "analysisrun", "plugin",
+    ".apps", ".policy", ".io", "supported value", "conflict with", "conflicts with");
 
 /* These come before a name only where it is in quotes or has a namespace. */
 static const char *const *const weak_nouns =

@@ -54,6 +54,9 @@ struct workload_model {
     /* Its controller sizes a lone ReplicaSet to the workload, and announces each resize in an
      * Event, so that the size can be inferred where no body shows it. */
     bool is_sized_like_its_sets;
+
+    /* Its controller may add to the template that it copies, so the two need not be equal. */
+    bool edits_templates;
 };
 
 /* The pod's place in its workload, or NULL. */

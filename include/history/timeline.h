@@ -244,6 +244,11 @@ static inline const struct life *rollout_holder(const struct rollout *rollout)
     return rollout->group ? rollout->group->holder : NULL;
 }
 
+/* Why a rollout's number or template may be unknown. */
+enum holder_lack { LACK_NOTHING, LACK_MISSING, LACK_BODY, LACK_DAMAGED };
+
+enum holder_lack rollout_lack(const struct rollout *rollout);
+
 /* The deletion of the namespace that the object was in, and when that began; else NULL and
  * MOMENT_NEVER. */
 const struct teardown *life_teardown(const struct life *life);
@@ -255,6 +260,7 @@ const struct life *history_find(const struct history *history, enum kind kind, c
 /* As the JSON output spells them; NULL for unknown. */
 const char *trigger_name(enum trigger trigger);
 const char *outcome_name(enum outcome outcome);
+const char *holder_lack_name(enum holder_lack lack);
 const char *hold_reason_name(enum hold_reason reason);
 const char *milestone_kind_name(enum milestone_kind kind);
 

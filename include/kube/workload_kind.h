@@ -14,6 +14,9 @@
 #define DESIRED_REPLICAS_ANNOTATION "deployment.kubernetes.io/desired-replicas"
 #define MAX_REPLICAS_ANNOTATION "deployment.kubernetes.io/max-replicas"
 
+/* In which the API server counts the templates of a DaemonSet. */
+#define TEMPLATE_GENERATION_ANNOTATION "deprecated.daemonset.template.generation"
+
 /* The members of `status`; NULL where a kind has none. */
 struct status_fields {
     const char *replicas, *updated, *ready, *available;

@@ -59,7 +59,9 @@ static void check(struct verdicts *out, const struct workload *workload)
 {
     for (const struct step *step = workload->steps.items, *end = steps_end(workload); step != end;
          step++) {
-        if (!is_over(step->counts))
+        /* With no surge, a DaemonSet's extra pod is one on a node that it has given up. */
+        if (!is_over(step->counts) ||
+            (workload->kind->pins_pods && step->counts->ceiling == step->counts->desired))
             continue;
         struct step_run run = steps_while(workload, step, is_over);
         if (stretch_length(run.stretch) >= LASTING_FOOTPRINT)

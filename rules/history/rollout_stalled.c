@@ -42,10 +42,13 @@ static const char *progress_text(struct arena *arena, const struct workload *wor
     const struct workload_status *status = state_workload_status(workload->life, stall);
     amount deadline = stall->spec ? stall->spec->strategy.deadline_seconds : AMOUNT_UNKNOWN;
     struct buffer text = {0};
-    buffer_add_text(&text, "no progress");
+    buffer_add_text(&text, rollout->stuck_pod ? "it waits on a pod of an abandoned revision"
+                                              : "no progress");
     if (!is_declared(workload, rollout))
-        buffer_format(&text, " for %s",
-                      duration_format(rollout->stuck_pod ? STUCK_POD_WAIT : DEFAULT_DEADLINE).text);
+        buffer_add_text(
+            &text, rollout->stuck_pod
+                       ? ""
+                       : arena_format(arena, " for %s", duration_format(DEFAULT_DEADLINE).text));
     else if (amount_known(deadline) && deadline <= INT32_MAX)
         buffer_format(&text, " within its deadline of %s", duration_format(deadline * SECOND).text);
     if (status && amount_known(stall->replicas))

@@ -215,10 +215,23 @@ static const struct {
                           "be created until it answers."},
 };
 
+/* For a workload that replaces its pods in place, and so has no ReplicaSet to scale down. */
+static const char *update_remedy(const struct workload *workload)
+{
+    return workload->kind->pins_pods
+               ? "Lower maxUnavailable, or set it to 0 with a maxSurge of 1, so that each new pod "
+                 "is ready before the old one stops."
+               : "Let one change finish before the next: under Parallel the controller does not "
+                 "wait for the other pods. Keep maxUnavailable below replicas.";
+}
+
 const char *explanation_remedy(struct arena *arena, const struct explanation *why,
                                bool is_in_rollout)
 {
     const struct cause_info *info = cause_info(why->cause);
+    const struct workload *workload = history_workload_of(why->pod);
+    if (why->cause == CAUSE_ROLLOUT && workload && kind_owned_by(workload->life->kind) == KIND_POD)
+        return update_remedy(workload);
     for (size_t i = 0; i < COUNT_OF(remedies); i++)
         if (remedies[i].sign == why->meaning.sign)
             return remedies[i].text;

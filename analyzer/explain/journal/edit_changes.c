@@ -12,11 +12,18 @@ struct differ {
     bool is_patch;
 };
 
+static bool is_revision_counter(const char *key)
+{
+    for (size_t i = 0; i < workload_kind_count(); i++)
+        if (text_equal(key, workload_kind_at(i)->revision_annotation))
+            return true;
+    return text_equal(key, TEMPLATE_GENERATION_ANNOTATION);
+}
+
 static bool is_bookkeeping(const char *key)
 {
-    return *key == '$' || text_equal(key, LAST_APPLIED_ANNOTATION) ||
-           text_equal(key, REVISION_ANNOTATION) || text_equal(key, "resourceVersion") ||
-           text_equal(key, "creationTimestamp");
+    return *key == '$' || text_equal(key, LAST_APPLIED_ANNOTATION) || is_revision_counter(key) ||
+           text_equal(key, "resourceVersion") || text_equal(key, "creationTimestamp");
 }
 
 static const char *label_of(struct arena *arena, const char *path)

@@ -108,7 +108,7 @@ void attribute_rollouts(struct builder *builder, struct workload *workload)
             const struct life *source = template_holder(workload, began);
             change = last_template_change(builder, source,
                                           (struct interval){previous, latest_start(rollout)});
-            if (source == workload->life && shows_other_template(change, rollout))
+            if (!workload->model->edits_templates && shows_other_template(change, rollout))
                 change = NULL;
             if (change && change->at > previous && source == workload->life)
                 date_recreation(rollout, workload->life, change);

@@ -168,18 +168,27 @@ static int by_revision(const void *left, const void *right)
     return order || a->revision ? order : text_compare(a->group->name, b->group->name);
 }
 
+/* A ControllerRevision in a dump is not dated yet, and has no state before the dump's. */
+static moment ordering_time(const struct rollout *rollout)
+{
+    const struct life *holder = rollout_holder(rollout);
+    bool is_undated = holder && !rollout->replica_set && !moment_known(rollout->started_at);
+    return is_undated && moment_known(holder->created) ? holder->created : earliest_known(rollout);
+}
+
 /* Numbered rollouts go by number; each of the others goes before the first that began later. */
 static void put_in_order(struct builder *builder, struct workload *workload)
 {
     LIST_SORT(workload->rollouts, by_revision);
+    workload->numbered.count = 0;
     size_t count = workload->rollouts.count, numbered = 0;
     const struct rollout *sorted =
         arena_copy(&builder->scratch, workload->rollouts.items, count * sizeof *sorted);
     while (numbered < count && sorted[numbered].revision)
         numbered++;
     for (size_t i = 0, j = numbered, out = 0; out < count; out++) {
-        bool is_numbered_next = j == count || (i < numbered && earliest_known(&sorted[i]) <=
-                                                                   earliest_known(&sorted[j]));
+        bool is_numbered_next =
+            j == count || (i < numbered && ordering_time(&sorted[i]) <= earliest_known(&sorted[j]));
         workload->rollouts.items[out] = is_numbered_next ? sorted[i++] : sorted[j++];
         if (is_numbered_next)
             LIST_PUSH(builder->arena, workload->numbered, &workload->rollouts.items[out]);
@@ -199,6 +208,11 @@ void find_rollouts(struct builder *builder, struct workload *workload)
         add_revisions_of(&search, groups[held]->holder, false);
     add_unheld_revisions(&search);
     put_in_order(builder, workload);
+    read_numbering(workload);
+    if (add_renumbered_revisions(&search)) {
+        put_in_order(builder, workload);
+        read_numbering(workload);
+    }
     date_rollouts(builder, workload);
     describe_rollouts(builder, workload);
 }

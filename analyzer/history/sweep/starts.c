@@ -1,5 +1,4 @@
 /* When each rollout began, where no logged write shows it. */
-#include "base/bisect.h"
 #include "history/infer/infer.h"
 #include "history/sweep/sweep.h"
 
@@ -65,81 +64,10 @@ static void bound_newest(struct rollout *newest, const struct life *workload)
         newest->begun_by = LESSER(newest->begun_by, progress->updated);
 }
 
-/* What the revisions that have been looked at, in the order of their numbers, show. */
-struct numbering {
-    int32_t lowest, previous;
-    int32_t unseen[2]; /* the two highest numbers that no revision bears, the highest first */
-    moment youngest;   /* the latest creation */
-    bool is_pruned;    /* the history is at its limit, which explains the numbers below `lowest` */
-};
-
-static void pass_numbers_below(struct numbering *numbering, int32_t revision)
-{
-    int32_t skipped = revision - numbering->previous - 1;
-    if (skipped > 0) {
-        numbering->unseen[1] = skipped > 1 ? revision - 2 : numbering->unseen[0];
-        numbering->unseen[0] = revision - 1;
-    }
-    numbering->previous = revision;
-}
-
-/* The least number that it can ever have had: one more than were created before it. */
-static int32_t least_number(const struct life *holder, const life_list *by_age)
-{
-    moment created = moment_whole_second(holder->created);
-    size_t older;
-    BISECT(older, by_age->count, working_of(by_age->items[older])->first_seen < created);
-    return (int32_t)LESSER(older + 1, INT32_MAX);
-}
-
-static bool is_history_full(const struct workload *workload, size_t revisions)
-{
-    enum { DEFAULT_LIMIT = 10 };
-    const struct state *state = life_last_with_spec(workload->life);
-    amount limit =
-        state ? count_read(node_get(state->spec->root, "revisionHistoryLimit"), DEFAULT_LIMIT)
-              : AMOUNT_UNKNOWN;
-    return amount_known(limit) && (amount)revisions >= limit;
-}
-
-/* An undo renumbers a ControllerRevision, and leaves no note of the old number. One that is older
- * than a lower number was surely renumbered. Its creation is the start of its rollout only where
- * no number is missing that it can have had. */
-static void date_controller_revisions(struct workload *workload)
-{
-    const life_list *holders = &working_of(workload->life)->controller_revisions;
-    if (!holders->count || !workload->numbered.count)
-        return;
-    struct numbering numbering = {.lowest = workload->numbered.items[0]->revision,
-                                  .youngest = MOMENT_UNKNOWN,
-                                  .is_pruned = is_history_full(workload, holders->count)};
-    for (size_t i = 0; i < workload->numbered.count; i++) {
-        struct rollout *rollout = workload->numbered.items[i];
-        const struct life *holder = rollout_holder(rollout);
-        pass_numbers_below(&numbering, rollout->revision);
-        if (!holder || !moment_known(holder->created))
-            continue;
-        int32_t least = least_number(holder, holders);
-        if (moment_whole_second(holder->created) < numbering.youngest)
-            rollout->trigger = TRIGGER_ROLLBACK;
-        numbering.youngest = GREATER(numbering.youngest, moment_whole_second(holder->created));
-        if (rollout->trigger == TRIGGER_ROLLBACK || rollout->rollback_of) {
-            if (!rollout->rollback_of && numbering.unseen[0] >= least &&
-                numbering.unseen[1] < least)
-                rollout->rollback_of = numbering.unseen[0];
-        } else if (!moment_known(rollout->started_at) &&
-                   (numbering.unseen[0] < least ||
-                    (numbering.is_pruned && i && numbering.unseen[0] < numbering.lowest))) {
-            rollout->started_at = GREATER(holder->created, workload->life->states.items[0].at);
-        }
-    }
-}
-
 void date_rollouts(const struct builder *builder, struct workload *workload)
 {
     struct rollout *rollouts = workload->rollouts.items;
     size_t count = workload->rollouts.count;
-    date_controller_revisions(workload);
     if (count)
         bound_newest(&rollouts[count - 1], workload->life);
     /* A creationTimestamp is cut to the second, and so may fall before the rollout that it

@@ -43,7 +43,23 @@ static void write_images(const struct view *view, const struct rollout *rollout)
             privacy_field(view->privacy, "image", node_string(node_get(container, "image"))));
 }
 
-static void write_revision(const struct view *view, const struct revision *revision)
+static void write_lack(const struct view *view, const struct workload *workload,
+                       const struct rollout *rollout)
+{
+    static const char *const reasons[] = {
+        [LACK_MISSING] = "is not in the evidence",
+        [LACK_BODY] = "is logged without its body",
+        [LACK_DAMAGED] = "is damaged: it holds no number or no pod template",
+    };
+    const char *reason = reasons[rollout_lack(rollout)];
+    const char *name = rollout->group ? rollout->group->name : NULL;
+    if (reason)
+        write_detail(view, kind_name(workload->kind->revision_kind),
+                     name ? arena_format(view->arena, "%s %s", name, reason) : reason);
+}
+
+static void write_revision(const struct view *view, const struct workload *workload,
+                           const struct revision *revision)
 {
     struct arena *arena = view->arena;
     const struct rollout *rollout = revision->rollout;
@@ -67,6 +83,7 @@ static void write_revision(const struct view *view, const struct revision *revis
     }
     if (!rollout->are_changes_known && rollout->trigger != TRIGGER_CREATE)
         write_detail(view, "changes", "unknown: the evidence lacks one of the two templates");
+    write_lack(view, workload, rollout);
     write_detail(view,
                  revision->is_cause_inherited ? "change-cause, left from before" : "change-cause",
                  revision->change_cause);
@@ -93,7 +110,7 @@ static void write_workload(const struct view *view, const struct workload *workl
         write_columns(view, STYLE_FAINT,
                       (const char *[]){"REV", started, "TRIGGER", "OUTCOME", "BY"});
     for (size_t i = 0; i < revisions.count; i++)
-        write_revision(view, &revisions.items[i]);
+        write_revision(view, workload, &revisions.items[i]);
 }
 
 static change_list compare_templates(const struct view *view)

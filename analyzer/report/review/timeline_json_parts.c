@@ -60,6 +60,7 @@ static json_t *json_from_revision(const struct workload *workload, const struct 
     json_put(map, "endedAt", json_from_moment(rollout->ended_at));
     json_put(map, "stalledAt", json_from_moment(rollout->stalled_at));
     json_put(map, "outcome", json_from_text(outcome_name(rollout->outcome)));
+    json_put(map, "lacks", json_from_text(holder_lack_name(rollout_lack(rollout))));
     json_put(map, "pruned", json_boolean(revision->is_pruned));
     json_put(map, "changes",
              rollout->are_changes_known ? json_from_changes(&revision->changes) : json_null());

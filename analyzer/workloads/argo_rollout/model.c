@@ -20,8 +20,9 @@ static enum rollout_progress read_progress(const struct workload *workload,
 static const struct life *template_source(const struct workload *workload, moment at)
 {
     const struct state *state = life_state_at(workload->life, at);
-    const struct node *reference =
-        state && state->spec ? node_get(state->spec->root, "workloadRef") : NULL;
+    if (!state || !state->spec)
+        state = life_last_with_spec(workload->life);
+    const struct node *reference = state ? node_get(state->spec->root, "workloadRef") : NULL;
     enum kind kind = kind_of_object(span_of(node_string(node_get(reference, "apiVersion"))),
                                     span_of(node_string(node_get(reference, "kind"))));
     return kind_keeps_pods(kind)
@@ -34,4 +35,5 @@ const struct workload_model model_argo_rollout = {
     .read_progress = read_progress,
     .template_source = template_source,
     .conclude = follow_steps,
+    .edits_templates = true, /* with canaryMetadata and antiAffinity */
 };

@@ -3,8 +3,7 @@
 #include "history/chain.h"
 #include "workloads/progress.h"
 
-/* The API server counts the changes of the template, and each pod is stamped with that count. */
-#define GENERATION_ANNOTATION "deprecated.daemonset.template.generation"
+/* On each pod: the count of its DaemonSet's templates when it was made. */
 #define GENERATION_LABEL "pod-template-generation"
 
 /* A creation that is logged without its answer may have been given to a sibling, so the node that
@@ -31,8 +30,9 @@ static const char *newest_hash(const struct workload *workload, const struct sta
     const struct pod_group *group = pod ? pod_group_of(pod) : NULL;
     const char *stamp =
         group ? node_string(node_get(life_last_state(pod)->labels, GENERATION_LABEL)) : NULL;
-    return stamp && text_equal(stamp, state_annotation(state, GENERATION_ANNOTATION)) ? group->hash
-                                                                                      : NULL;
+    return stamp && text_equal(stamp, state_annotation(state, TEMPLATE_GENERATION_ANNOTATION))
+               ? group->hash
+               : NULL;
 }
 
 static enum rollout_progress read_progress(const struct workload *workload,

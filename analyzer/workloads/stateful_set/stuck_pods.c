@@ -31,16 +31,36 @@ static bool is_due_for_update(const struct life *pod, const struct state *worklo
            pod_index(pod, strategy, &index) && index >= strategy->partition;
 }
 
-/* The evidence may end before the wait has lasted, and a dump does not show when an undo came. If
- * the pod itself has been down that long and is still stuck at the end, the wait has no end. */
+/* A dump may have been taken any time after its last timestamp, and a pod that backs off or fits no
+ * node writes no new one. */
+static bool is_dumped_in_trouble(const struct life *pod)
+{
+    const struct state *last = life_last_state(pod);
+    const struct pod_status *status = state_pod_status(pod, last);
+    if (!status || observation_is_logged(last->proof))
+        return false;
+    const struct container_statuses *lists[] = {status->init_containers, status->containers};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (size_t j = 0; lists[i] && j < lists[i]->count; j++) {
+            const char *reason = lists[i]->items[j].waiting_reason;
+            if (text_ends_with(reason, "BackOff") || text_contains(reason, "Err"))
+                return true;
+        }
+    }
+    return status->scheduled && status->scheduled->status == TRUTH_NO;
+}
+
+/* The evidence may end before the wait has lasted, and a dump does not show when an undo came. A
+ * pod that is still stuck at the end will stay so, if it has been down that long or shows why. */
 static void judge_wait(struct workload *workload, struct rollout *rollout, const struct life *pod,
                        struct interval spell)
 {
     moment until = LESSER(spell.until, under_way_until(workload, rollout));
     moment due = GREATER(spell.from, rollout->begun_by) + STUCK_POD_WAIT;
-    if (due > until && until >= workload->history->end)
-        due = GREATER(spell.from + STUCK_POD_WAIT,
-                      rollout->begun_by + (moment_known(rollout->started_at) ? BEGIN_TIME : 0));
+    if (due > until && until >= workload->history->end) {
+        moment noticed = rollout->begun_by + (moment_known(rollout->started_at) ? BEGIN_TIME : 0);
+        due = is_dumped_in_trouble(pod) ? until : GREATER(spell.from + STUCK_POD_WAIT, noticed);
+    }
     if (due > until)
         return;
     const struct state *state = life_state_at(workload->life, due);
@@ -57,7 +77,7 @@ void find_stuck_pods(struct workload *workload)
         const struct life *pod = workload->pods.items[i];
         const struct pod_group *group = pod_group_of(pod);
         struct interval spell = last_unready_spell(pod);
-        if (!group || spell.from > spell.until - STUCK_POD_WAIT)
+        if (!group || spell.from > spell.until)
             continue;
         const struct rollout *first = workload_rollout_at(workload, spell.from);
         for (size_t r = first ? (size_t)(first - rollouts) : 0;

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "explain/harm.h"
 #include "explain/nodes.h"
+#include "rules/rule.h"
 
 enum { NAMED_NODES = 8 };
 
@@ -40,8 +41,9 @@ void findings_name_nodes(struct verdicts *out, const struct workload *workload)
     for (size_t i = 0; i < out->findings.count; i++) {
         struct finding *finding = out->findings.items[i];
         enum harm_kind kind = finding->harm ? finding->harm->kind : HARM_OTHER;
-        moment at = kind == HARM_LOSS || kind == HARM_ROLLOUT ? worst_moment(workload, finding)
-                                                              : MOMENT_UNKNOWN;
+        moment at = kind == HARM_LOSS || (kind == HARM_ROLLOUT && finding->rule->is_standing)
+                        ? worst_moment(workload, finding)
+                        : MOMENT_UNKNOWN;
         text_list nodes =
             moment_known(at) ? nodes_without_ready_pod(&index, workload, at) : (text_list){0};
         if (nodes.count)

@@ -91,6 +91,16 @@ static bool has_several_containers(const struct life *pod)
            1;
 }
 
+static const char *fate_text(const struct explanation *lead, size_t count)
+{
+    const struct workload *workload = history_workload_of(lead->pod);
+    if (lead->cause == CAUSE_UNKNOWN && lead->detail)
+        return count == 1 ? "is not ready" : "are not ready";
+    if (lead->cause == CAUSE_ROLLOUT && workload && !workload->replica_sets.count)
+        return count == 1 ? "was stopped for an update" : "were stopped for an update";
+    return cause_phrase(lead->cause, count);
+}
+
 const char *explanation_text(struct arena *arena, const struct explanation *lead,
                              explanation_list all)
 {
@@ -102,10 +112,7 @@ const char *explanation_text(struct arena *arena, const struct explanation *lead
             buffer_format(&text, " of %s", group_title(arena, victims.group, lead->at));
         if (explanations_share_node(lead, all))
             buffer_format(&text, " on %s", lead->node);
-        buffer_format(&text, " %s",
-                      lead->cause == CAUSE_UNKNOWN && lead->detail
-                          ? (victims.count == 1 ? "is not ready" : "are not ready")
-                          : cause_phrase(lead->cause, victims.count));
+        buffer_format(&text, " %s", fate_text(lead, victims.count));
     } else if (lead->cause != CAUSE_UNKNOWN) {
         buffer_format(&text, "pods %s", cause_phrase(lead->cause, 2));
     } else {
