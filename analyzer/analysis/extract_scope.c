@@ -1,6 +1,7 @@
 #include "analysis/extract_scope.h"
 
 #include "base/table.h"
+#include "explain/origin.h"
 
 /* Kept on both sides of a window, so that what happens at its edge is seen to begin and to end. */
 #define MARGIN (10 * MINUTE)
@@ -25,9 +26,23 @@ static void need_time(struct needs *needs, moment from, moment until)
     needs->time.until = GREATER(needs->time.until, until);
 }
 
+static void need_origin(struct needs *needs, const struct origin *origin)
+{
+    need_time(needs, origin->at, origin->mend ? origin->mend->record->at : MOMENT_UNKNOWN);
+    if (!needs->namespaces.entries.count)
+        return;
+    need_namespace(needs, origin->object.namespace);
+    for (size_t i = 0; i < origin->via.count; i++)
+        need_namespace(needs, origin->via.items[i].namespace);
+    if (origin->hit)
+        need_namespace(needs, origin->hit->history->namespace);
+}
+
 static void need_finding(struct needs *needs, const struct finding *finding)
 {
     need_time(needs, finding->at, finding->is_ongoing ? MOMENT_NEVER : finding->until);
+    for (size_t i = 0; finding->harm && i < finding->harm->origins.count; i++)
+        need_origin(needs, &finding->harm->origins.items[i]);
 }
 
 static void need_rollouts(struct needs *needs, const struct workload *workload,

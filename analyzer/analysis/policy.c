@@ -109,6 +109,7 @@ struct ruling policy_apply(struct arena *arena, const struct policy *policy,
 
     for (size_t i = 0; i < findings->count; i++)
         rule_on_finding(&hearing, findings->items[i]);
+    LIST_RESERVE(arena, hearing.ruling.unknowns, unknowns->count);
     for (size_t i = 0; i < unknowns->count; i++)
         rule_on_unknown(&hearing, &unknowns->items[i]);
     if (policy->config)

@@ -8,11 +8,18 @@
 void *list_grow(struct arena *arena, void *items, size_t *capacity, size_t size)
 {
     size_t held = *capacity;
-    *capacity = held ? held * 2 : 4;
+    /* Many lists stay short, and an arena takes no room back. */
+    *capacity = held ? held * 2 : arena && size > 2 * sizeof(void *) ? 1 : arena ? 2 : 4;
     if (!arena)
         return memory_resize(items, *capacity, size);
     void *larger = arena_alloc(arena, *capacity, size);
     return held ? memcpy(larger, items, held * size) : larger;
+}
+
+void *list_move(struct arena *arena, const void *items, size_t count, size_t size, size_t capacity)
+{
+    void *moved = capacity ? arena_alloc(arena, capacity, size) : NULL;
+    return count ? memcpy(moved, items, count * size) : moved;
 }
 
 void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))

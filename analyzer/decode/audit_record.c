@@ -1,6 +1,7 @@
 /* What an audit record says outside its bodies: whether it matters, and who did what to which
  * object. Most records end here, as no more than an ID and a time. */
 #include "audit.h"
+#include "base/hash.h"
 #include "dots.h"
 #include "records.h"
 #include "wanted_writes.h"
@@ -55,18 +56,41 @@ static symbol username(struct decoder *decoder, struct span user)
     return decode_symbol(decoder, scan_member(&decoder->scanner, user, "username"));
 }
 
-static const struct actor *actor_of(struct decoder *decoder, const struct audit_parts *parts,
-                                    struct span uri)
+static const struct actor *read_actor(struct decoder *decoder, const struct audit_parts *parts,
+                                      struct span manager)
 {
     struct scan_walk addresses = scan_items(&decoder->scanner, parts->addresses);
     struct actor actor = {
         .user = username(decoder, parts->user),
         .impersonated = username(decoder, parts->impersonated),
         .agent = decode_symbol(decoder, parts->agent),
-        .manager = decoder_intern(decoder, uri_parameter(decoder, uri, "fieldManager")),
+        .manager = decoder_intern(decoder, manager),
         .address = scan_next(&addresses) ? decode_symbol(decoder, addresses.value) : NULL,
     };
     return INTERN(decoder, actor);
+}
+
+/* A few clients make most writes, so their text is looked up whole. */
+static const struct actor *actor_of(struct decoder *decoder, const struct audit_parts *parts,
+                                    struct span uri)
+{
+    struct span manager = uri_parameter(decoder, uri, "fieldManager");
+    if (manager.data || parts->impersonated.data || !parts->user.data || !parts->addresses.data ||
+        !parts->agent.data || parts->addresses.data < parts->user.data ||
+        parts->agent.data < parts->addresses.data)
+        return read_actor(decoder, parts, manager);
+
+    struct span text = {parts->user.data, (size_t)(span_end(parts->agent) - parts->user.data)};
+    struct recent_actor *recent =
+        &decoder->recent_actors[hash_bytes(text.data, text.length) % RECENT_ACTORS];
+    if (text.length > sizeof recent->text)
+        return read_actor(decoder, parts, manager);
+    if (recent->length != text.length || memcmp(recent->text, text.data, text.length) != 0) {
+        recent->length = text.length;
+        memcpy(recent->text, text.data, text.length);
+        recent->actor = read_actor(decoder, parts, manager);
+    }
+    return recent->actor;
 }
 
 /* Controllers work from caches, so they often write to what has just changed or gone. */
@@ -138,7 +162,7 @@ static bool is_taken_as_job_pod(struct decoder *decoder, const struct audit_part
     write.name = decode_string(decoder, target->name);
     write.request = parts->request;
     write.response = parts->response;
-    write.is_dry_run = uri_parameter(decoder, decode_string(decoder, parts->uri), "dryRun").data;
+    write.uri = decode_string(decoder, parts->uri);
     return !decoder->is_settling && take_if_job_pod(decoder, &write);
 }
 

@@ -68,7 +68,8 @@ static void take_identity(struct decoder *decoder, const struct body_parts *body
         observation->name = decode_symbol(decoder, body->name);
     if (!observation->namespace && kind_is_namespaced(observation->kind))
         observation->namespace = decode_symbol(decoder, body->namespace);
-    if (scan_is_string(body->uid) && (is_stored || (!observation->uid && !is_new)))
+    if (scan_is_string(body->uid) && observation->kind != KIND_EVENT &&
+        (is_stored || (!observation->uid && !is_new)))
         observation->uid = decode_symbol(decoder, body->uid);
     if (is_stored)
         observation->version = decode_version(decoder, body->version);

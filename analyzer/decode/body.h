@@ -65,6 +65,9 @@ struct event_parts {
 
 void event_split(struct decoder *decoder, struct span body, struct event_parts *parts);
 
+/* Whether its reason alone shows that nothing needs it. */
+bool event_is_routine(struct span reason);
+
 /* Whether a rollout's story can need it. */
 bool event_is_wanted(struct decoder *decoder, const struct event_parts *event);
 

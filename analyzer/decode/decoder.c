@@ -8,7 +8,7 @@ struct observation *decoder_observe(struct decoder *decoder, const struct observ
     if (!decoder->capture_runs.count || LIST_LAST(decoder->capture_runs).capture != capture)
         LIST_PUSH(NULL, decoder->capture_runs,
                   (struct capture_run){capture, decoder->observations.count});
-    struct observation *kept = arena_copy(&decoder->arena, observation, sizeof *observation);
+    struct observation *kept = arena_copy(&decoder->observed, observation, sizeof *observation);
     LIST_PUSH(NULL, decoder->observations, kept);
     return kept;
 }

@@ -22,6 +22,15 @@ struct recent_fact {
     uint32_t size, hash;
 };
 
+#define RECENT_ACTORS 64
+
+/* With the text that it was read from. */
+struct recent_actor {
+    const struct actor *actor;
+    size_t length;
+    char text[768];
+};
+
 /* The last second that skim.c read, as "2006-01-02T15:04:05.". */
 struct known_second {
     char text[20];
@@ -32,12 +41,14 @@ struct decoder {
     struct symbols *symbols;
     struct symbol_cache symbol_cache;
     struct recent_fact recent_facts[RECENT_FACTS];
+    struct recent_actor recent_actors[RECENT_ACTORS];
     struct known_second known_second;
     struct scanner scanner;
     const struct record *record;
 
-    /* What it found. The lists are on the heap, and what they point to is in `arena`. */
+    /* What it found. The lists are on the heap, and what they point to is in the arenas. */
     struct arena arena;
+    struct arena observed; /* the observations alone, which later passes go through in order */
     LIST(struct observation *) observations;
     LIST(struct capture_run) capture_runs;
     object_list manifests;

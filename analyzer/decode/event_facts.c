@@ -36,12 +36,17 @@ void event_split(struct decoder *decoder, struct span body, struct event_parts *
     split_about(decoder, parts);
 }
 
+bool event_is_routine(struct span reason)
+{
+    return span_is(reason, "Pulling") || span_is(reason, REASON_PULLED) ||
+           span_is(reason, "Created");
+}
+
 bool event_is_wanted(struct decoder *decoder, const struct event_parts *event)
 {
     const kind_set kinds = workload_kinds() | KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD) |
                            KIND_BIT(KIND_NODE) | KIND_BIT(KIND_AUTOSCALER);
-    struct span reason = decode_string(decoder, event->reason);
-    if (span_is(reason, "Pulling") || span_is(reason, REASON_PULLED) || span_is(reason, "Created"))
+    if (event_is_routine(decode_string(decoder, event->reason)))
         return false;
     return !scan_is_set(event->about) || kinds & KIND_BIT(event->about_kind);
 }

@@ -1,6 +1,7 @@
 /* Which pods are known to be a Job's, and what is set aside of them. */
 #include "job_pods.h"
 
+#include "audit.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "trim.h"
@@ -188,7 +189,8 @@ bool take_if_job_pod(struct decoder *decoder, const struct pod_write *write)
         set_aside(decoder, write, name.length ? name : write->name, scanner->root);
         return true;
     }
-    if (!name.length || !spec.data || !has_job_owner(scanner, owners) || write->is_dry_run ||
+    if (!name.length || !spec.data || !has_job_owner(scanner, owners) ||
+        uri_parameter(decoder, write->uri, "dryRun").data ||
         scan_integer(scan_member(scanner, spec, "priority"), 0) > 0)
         return is_incidental(decoder, write) &&
                job_pods_have(decoder->job_pods, pod_key(write->namespace, write->name));

@@ -48,11 +48,10 @@ struct decoder;
 
 /* A finished write to one pod, in the record that the decoder has loaded. */
 struct pod_write {
-    struct span namespace, name;   /* decoded */
-    struct span request, response; /* raw */
+    struct span namespace, name, uri; /* decoded */
+    struct span request, response;    /* raw */
     enum verb verb;
     enum subresource subresource;
-    bool is_dry_run;
     moment at;
 };
 

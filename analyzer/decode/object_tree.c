@@ -1,4 +1,5 @@
 #include "doc/json.h"
+#include "doc/sharing.h"
 #include "kube/data_digest.h"
 #include "records.h"
 
@@ -59,7 +60,7 @@ const struct node *object_tree(struct decoder *decoder, enum kind kind, bool is_
     bool has_data = kind == KIND_SECRET || kind == KIND_CONFIG_MAP;
     bool is_pruned = is_stored && !needs_managed_fields(kind);
     const struct node *root = decoder->record->tree;
-    if (!root && !has_data && !is_pruned)
+    if (!root && !has_data && !is_stored)
         return parse(decoder, &decoder->arena);
     if (!root)
         root = parse(decoder, &decoder->scratch);
@@ -69,5 +70,6 @@ const struct node *object_tree(struct decoder *decoder, enum kind kind, bool is_
         root = without_data(&decoder->scratch, root, kind);
     if (has_data && decoder->record->is_extracted)
         root = node_with(&decoder->scratch, root, DATA_DIGEST_KEY, NULL);
-    return node_clone(&decoder->arena, root);
+    return is_stored ? node_clone_sharing_texts(&decoder->arena, decoder->symbols, root)
+                     : node_clone(&decoder->arena, root);
 }

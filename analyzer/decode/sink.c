@@ -163,6 +163,7 @@ static void gather(struct decoder *decoder, struct arena *arena, struct evidence
         LIST_PUSH(arena, evidence->manifests, decoder->manifests.items[i]);
     census_flush(&decoder->census);
     arena_adopt(arena, &decoder->arena);
+    arena_adopt(arena, &decoder->observed);
 }
 
 /* Items inside an envelope's string all have the envelope's position. */

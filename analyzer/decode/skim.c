@@ -154,6 +154,14 @@ static bool has_plainly_succeeded(const struct head *head)
            !memchr(head->uri.data, '?', head->uri.length);
 }
 
+/* The reason follows the object that the Event is about. */
+static bool is_routine_event(const struct head *head)
+{
+    static const char key[] = "},\"reason\":\"";
+    struct span rest = span_from(head->rest, key), reason;
+    return pass(&rest, key) && take_text(&rest, &reason) && event_is_routine(reason);
+}
+
 static bool skim_event(struct decoder *decoder, const struct head *head, enum verb verb,
                        struct span *text)
 {
@@ -161,8 +169,9 @@ static bool skim_event(struct decoder *decoder, const struct head *head, enum ve
         return false;
     if (verb == VERB_DELETE_COLLECTION)
         drop_answer(decoder, head, text);
-    if (!head->name.length ||
-        !job_pods_have(decoder->job_pods, pod_key_of_event(head->namespace, head->name)) ||
+    if (!head->name.length || verb >= VERB_DELETE ||
+        !(job_pods_have(decoder->job_pods, pod_key_of_event(head->namespace, head->name)) ||
+          is_routine_event(head)) ||
         !count_record(decoder, head, *text))
         return false;
     census_count_named(&decoder->census, kind_name(KIND_EVENT),

@@ -22,21 +22,62 @@ static const struct node *status_tree(struct arena *arena, const struct life *li
     return node_from_json(arena, symbol_span(state->facts->status), NULL);
 }
 
+static const struct node *map_of(struct arena *arena, const char *const *keys,
+                                 const struct node *const *values, size_t count)
+{
+    struct node *map = ARENA_ARRAY(arena, struct node, 1 + count), *members = map + 1;
+    *map = (struct node){.type = NODE_MAP, .children = members};
+    for (size_t i = 0; i < count; i++) {
+        if (values[i]) {
+            members[map->length] = *values[i];
+            members[map->length++].key = keys[i];
+        }
+    }
+    return map;
+}
+
+/* A pod that has a controller has no name in its tree, so that its siblings can share that. */
+static bool is_sibling_pod(const struct life *life, const struct state *state)
+{
+    return life->kind == KIND_POD && state->facts->owner;
+}
+
 static const struct node *rebuild(struct arena *arena, const struct life *life,
                                   const struct state *state)
 {
-    const struct node *metadata = with_text(arena, NULL, "name", NODE_STRING, life->name);
-    metadata = node_with(arena, metadata, "labels", state->labels);
-    metadata = node_with(arena, metadata, "annotations", state->annotations);
+    const struct node name = node_make(NODE_STRING, life->name);
+    const struct node *metadata =
+        map_of(arena, (const char *[]){"name", "labels", "annotations"},
+               (const struct node *[]){life->name && !is_sibling_pod(life, state) ? &name : NULL,
+                                       state->labels, state->annotations},
+               3);
 
     const struct node *spec = state->spec ? state->spec->root : NULL;
     if (amount_known(state->replicas) && replicas_read(spec) != state->replicas)
         spec = with_text(arena, spec, "replicas", NODE_NUMBER,
                          arena_format(arena, "%d", state->replicas));
+    return map_of(arena, (const char *[]){"metadata", "spec", "status"},
+                  (const struct node *[]){metadata, spec, status_tree(arena, life, state)}, 3);
+}
 
-    const struct node *root = node_with(arena, NULL, "metadata", metadata);
-    root = node_with(arena, root, "spec", spec);
-    return node_with(arena, root, "status", status_tree(arena, life, state));
+/* The tree that was last built for such a pod. */
+struct sibling {
+    const struct state *state;
+    const struct node *root;
+};
+
+static const struct node *rebuild_or_share(struct arena *arena, const struct life *life,
+                                           const struct state *state, struct sibling *last)
+{
+    if (!is_sibling_pod(life, state))
+        return rebuild(arena, life, state);
+    const struct state *other = last->state;
+    const struct pod_status *own = state_pod_status(life, state);
+    const struct pod_status *others = other ? state_pod_status(life, other) : NULL;
+    if (!own || !others || own->phase != others->phase || other->spec != state->spec ||
+        other->labels != state->labels || other->annotations != state->annotations)
+        *last = (struct sibling){state, rebuild(arena, life, state)};
+    return last->root;
 }
 
 /* The last write to the spec is a better place to look than the status updates after it. */
@@ -63,7 +104,7 @@ static const struct state *describing_state(const struct life *life, moment at)
 }
 
 static struct object object_of(struct run *run, struct arena *arena, const struct life *life,
-                               const struct state *state, bool is_newest)
+                               const struct state *state, bool is_newest, struct sibling *last)
 {
     static const struct details none;
     const struct observation *dumped = tracked_of(life)->last_dumped;
@@ -83,7 +124,8 @@ static struct object object_of(struct run *run, struct arena *arena, const struc
         .name = life->name,
         .uid = life->uid,
         .owner = state->facts->owner,
-        .root = dumped && details->tree ? details->tree : rebuild(arena, life, state),
+        .root =
+            dumped && details->tree ? details->tree : rebuild_or_share(arena, life, state, last),
         .source = proof->source,
     };
 }
@@ -91,7 +133,7 @@ static struct object object_of(struct run *run, struct arena *arena, const struc
 struct object life_object(struct run *run, struct arena *arena, const struct life *life,
                           const struct state *state)
 {
-    return object_of(run, arena, life, state, state == life_last_state(life));
+    return object_of(run, arena, life, state, state == life_last_state(life), &(struct sibling){0});
 }
 
 void history_objects(struct run *run, struct arena *arena, const struct history *history, moment at,
@@ -99,11 +141,12 @@ void history_objects(struct run *run, struct arena *arena, const struct history 
 {
     if (at < history->epoch.from || at > history->epoch.until)
         return;
+    struct sibling last = {0};
     for (size_t i = 0; i < history->lives.count; i++) {
         const struct life *life = history->lives.items[i];
         const struct state *state = describing_state(life, at);
         if (state)
             LIST_PUSH(arena, *objects,
-                      object_of(run, arena, life, state, at >= life_last_state(life)->at));
+                      object_of(run, arena, life, state, at >= life_last_state(life)->at, &last));
     }
 }

@@ -89,9 +89,9 @@ static void infer_workload(struct builder *builder, struct tracked_object *workl
 static void keep_life(struct builder *builder, struct tracked_object *tracked)
 {
     struct life *life = &tracked->life;
-    life->states.items = arena_copy(builder->arena, life->states.items,
-                                    life->states.count * sizeof *life->states.items);
-    life->states.capacity = life->states.count;
+    LIST_MOVE(builder->arena, life->states);
+    LIST_MOVE(builder->arena, life->records);
+    LIST_MOVE(builder->arena, life->events);
     index_life(builder, tracked);
     LIST_PUSH(builder->arena, builder->history->lives, life);
     builder->history->kinds |= KIND_BIT(life->kind);

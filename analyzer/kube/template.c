@@ -16,6 +16,7 @@ const char *template_canonical(struct arena *arena, const struct node *template)
 struct comparison {
     struct arena *arena;
     struct arena scratch;
+    const struct node *after; /* as it was given; the normal forms are scratch */
     change_list changes;
     bool names_containers; /* there are several, so labels must say which one */
 };
@@ -69,7 +70,7 @@ static void record(struct comparison *comparison, struct place place, const stru
                               is_named ? ": " : "", place.label),
         .before = show(arena, before),
         .after = show(arena, after),
-        .field = place.field,
+        .field = place.field == comparison->after ? place.field : node_clone(arena, place.field),
     };
     LIST_PUSH(arena, comparison->changes, change);
 }
@@ -232,10 +233,10 @@ change_list template_diff(struct arena *arena, const struct node *before, const 
 {
     struct comparison comparison = {
         .arena = arena,
+        .after = after,
         .names_containers = container_count(before) > 1 || container_count(after) > 1,
     };
-    /* Changes point into the newer template's normal form, so that one must outlive the call. */
-    const struct node *new = template_with_defaults(arena, after);
+    const struct node *new = template_with_defaults(&comparison.scratch, after);
     const struct node *old = template_with_defaults(&comparison.scratch, before);
     compare_maps(&comparison, (struct place){.path = "", .label = "", .field = after}, old, new);
     arena_free(&comparison.scratch);

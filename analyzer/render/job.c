@@ -98,6 +98,12 @@ static object_list gather(struct run *run, const struct evidence *evidence,
                           const struct timeline *timeline)
 {
     object_list objects = evidence->manifests;
+    size_t living = 0;
+    for (size_t i = 0; i < timeline->histories.count; i++)
+        for (size_t j = 0; j < timeline->histories.items[i]->lives.count; j++)
+            living += !life_last_state(timeline->histories.items[i]->lives.items[j])->is_gone;
+    if (living)
+        LIST_RESERVE(&run->arena, objects, living);
     for (size_t i = 0; i < timeline->histories.count; i++)
         history_objects(run, &run->arena, timeline->histories.items[i], MOMENT_NEVER, &objects);
     return objects;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* Unknown is 0, so that a zeroed struct claims nothing. */
-enum truth { TRUTH_UNKNOWN, TRUTH_NO, TRUTH_YES };
+enum __attribute__((packed)) truth { TRUTH_UNKNOWN, TRUTH_NO, TRUTH_YES };
 
 static inline enum truth truth_of(bool value)
 {

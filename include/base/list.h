@@ -21,6 +21,14 @@
         (list).count++;                                                                            \
     } while (0)
 
+/* Makes room for `extra` more items, and no more than that. For a list in an arena. */
+#define LIST_RESERVE(arena, list, extra)                                                           \
+    ((list).items = list_move((arena), (list).items, (list).count, sizeof *(list).items,           \
+                              (list).capacity = (list).count + (extra)))
+
+/* Copies the items into an arena that outlives the one in which the list grew. */
+#define LIST_MOVE(arena, list) LIST_RESERVE(arena, list, 0)
+
 #define LIST_LAST(list) ((list).items[(list).count - 1])
 
 /* The sort is not stable, so `compare` must tell any two different items apart. */
@@ -40,6 +48,7 @@ void text_list_sort(text_list *texts);
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
 void *list_grow(struct arena *arena, void *items, size_t *capacity, size_t size);
+void *list_move(struct arena *arena, const void *items, size_t count, size_t size, size_t capacity);
 void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 #endif

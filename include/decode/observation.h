@@ -79,7 +79,11 @@ struct observation {
     moment received; /* when the request arrived */
     symbol cluster, namespace;
     symbol name; /* NULL for a deletecollection, and a generated name that no answer shows */
-    symbol uid; /* from wherever the record has it: answer, Status, body, precondition, objectRef */
+
+    /* From wherever the record has it: answer, Status, body, precondition, objectRef. An Event goes
+     * by its name alone. */
+    symbol uid;
+
     uint64_t version;      /* the stored resourceVersion; 0 if unknown or not a number */
     uint64_t base_version; /* the one that an update replaced; likewise */
     const struct actor *actor;

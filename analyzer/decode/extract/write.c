@@ -169,11 +169,11 @@ static void write_records(struct writer *writer, struct part *part)
     arena_free(&scratch);
 }
 
+/* One that begins too late still shows that the log ran on until the scope ends. */
 static void write_stretch(struct writer *writer, struct log_stretch stretch)
 {
+    stretch.first = LESSER(stretch.first, writer->scope->until);
     stretch.last = LESSER(stretch.last, writer->scope->until);
-    if (stretch.first > stretch.last)
-        return;
     add_moment(writer, "{\"stretch\":{\"first\":", stretch.first);
     add_moment(writer, ",\"last\":", stretch.last);
     add_text(writer, ",\"cluster\":", stretch.cluster);
@@ -193,8 +193,11 @@ static void write_file(struct writer *writer, const struct source_file *file)
 
     struct part *part = part_of(writer, file->recorded_as, file->capture);
     write_records(writer, part);
+    const struct log_stretch *stretches = part->stretches.items;
     for (size_t i = 0; i < part->stretches.count; i++)
-        write_stretch(writer, part->stretches.items[i]);
+        if (!i || stretches[i - 1].last < writer->scope->until ||
+            stretches[i - 1].cluster != stretches[i].cluster)
+            write_stretch(writer, stretches[i]);
     *part = (struct part){0};
 }
 

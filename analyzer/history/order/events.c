@@ -169,7 +169,7 @@ void attach_events(struct builder *builder)
         struct tracked_object *subject = subjects[i] = subject_of(builder, event_of(observation));
         if (!subject)
             continue;
-        LIST_PUSH(builder->arena, subject->life.events, observation);
+        LIST_PUSH(&builder->scratch, subject->life.events, observation);
         tracked_note_sighting(subject, observation, event_of(observation)->first);
         tracked_note_sighting(subject, observation, event_of(observation)->last);
     }

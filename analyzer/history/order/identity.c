@@ -71,7 +71,7 @@ static void file_write(struct builder *builder, struct life_entry entry)
         note_creation_time(tracked, observation, entry.at);
     }
     if (tracked)
-        LIST_PUSH(builder->arena, tracked->life.records, observation);
+        LIST_PUSH(&builder->scratch, tracked->life.records, observation);
 }
 
 static struct dump_view *snapshot_of(struct builder *builder, struct table *snapshots,
@@ -140,7 +140,7 @@ static void file_sighting(struct builder *builder, struct table *snapshots, stru
     LIST_PUSH(&builder->scratch, tracked->working->sightings,
               (struct life_entry){observation, seen, 0, snapshot});
     LIST_PUSH(&builder->scratch, snapshot->members, tracked);
-    LIST_PUSH(builder->arena, tracked->life.records, observation);
+    LIST_PUSH(&builder->scratch, tracked->life.records, observation);
     tracked_note_sighting(tracked, observation, seen);
     note_creation_time(tracked, observation, seen);
 }

@@ -1,5 +1,5 @@
 /* Parses each distinct spec, set of labels and set of annotations once. */
-#include "doc/json.h"
+#include "doc/sharing.h"
 #include "history/replay/replay.h"
 
 struct spec_key {
@@ -25,7 +25,7 @@ static const struct node *template_in(struct arena *arena, enum kind kind, const
 static struct spec *parse_spec(struct symbols *symbols, struct arena *arena, struct spec_key key)
 {
     struct spec *spec = ARENA_NEW(arena, struct spec);
-    spec->root = node_from_json(arena, symbol_span(key.text), NULL);
+    spec->root = node_shared_from_json(symbols, symbol_span(key.text));
     spec->strategy = strategy_of((enum kind)key.kind, spec->root, NULL);
     spec->template = template_in(arena, (enum kind)key.kind, spec->root);
     if (spec->template) {
@@ -77,6 +77,6 @@ const struct node *tree_of(struct builder *builder, symbol text)
         return NULL;
     void **slot = table_slot(&builder->scratch, &builder->trees, TABLE_KEY(text));
     if (!*slot)
-        *slot = (void *)node_from_json(builder->arena, symbol_span(text), NULL);
+        *slot = (void *)node_shared_from_json(builder->shared->run->symbols, symbol_span(text));
     return *slot;
 }
