@@ -25,8 +25,24 @@ test("the overview lists the worst first, and tells one drain as one incident", 
     assert.deepEqual([titles[0], titles[3], titles.length], ["no-probe-outage/web", "bad-image/web", 4]);
 
     const incident = drain(page);
-    assert.match(await incident.innerText(), /Shared node\s+node-c\s+Shared actor\s+oncall@example\.com/);
-    assert.deepEqual(await incident.getByRole("link").allInnerTexts(), ["drain-without-budget/web", "twin-1/web"]);
+    assert.match(await incident.locator(".turns").innerText(), /oncall@example\.com drained Node node-c/);
+    assert.deepEqual(await incident.locator(".names a").allInnerTexts(), ["drain-without-budget/web", "twin-1/web"]);
+  }));
+
+test("an incident draws its chain, and marks its changes across all that it hit", () =>
+  onCluster({}, async (page) => {
+    const incident = drain(page);
+    const [origin, harmed] = await incident.locator(".chain li").allInnerTexts();
+    assert.equal(origin, "Node node-c");
+    assert.match(harmed, /^Deployment .*web$/);
+
+    await incident.locator(".turns a").first().click();
+    assert.match(await incident.locator(".pin-label").textContent(), /06:19:1\d/);
+    assert.match(await incident.locator(".plot").textContent(), /oncall@example\.com drained/);
+    assert.equal(await incident.locator(".plot .zero").count(), 2);
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("ArrowDown");
+    assert.match(await page.innerText("#tooltip"), /twin-1\/web/);
   }));
 
 test("outages at one time line up in the overview, and a click leads to the moment", () =>
@@ -76,9 +92,9 @@ test("a Service that no Deployment's pods stand behind has a chart of its own", 
 test("printing draws the open charts that were never on the screen", () =>
   onCluster({ viewport: { width: 360, height: 500 } }, async (page) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-    assert.ok((await page.locator(".plot").count()) < 3);
+    assert.ok((await page.locator(".chapter .plot").count()) < 3);
     await page.pdf();
-    assert.equal(await page.locator(".plot").count(), 3);
+    assert.equal(await page.locator(".chapter .plot").count(), 3);
     await page.emulateMedia({ media: "print" });
     assert.match(await chapter(page, "twin-1/web").locator(".chart").innerText(), /^twin-1\/web/);
   }));
@@ -104,10 +120,10 @@ test("free text matches only what is visible, and each facet has a control", () 
 
 test("headings and counts follow the filter", () =>
   onCluster({ hash: "#?filter=rolling-clean" }, async (page) => {
-    assert.deepEqual(await page.locator("#overview h2:visible").allInnerTexts(), []);
+    assert.deepEqual(await page.locator(":is(#incidents, #overview) h2:visible").allInnerTexts(), []);
     assert.equal(await page.innerText("#workloads .tally"), "1 Deployment");
     await page.fill("#filter", "twin-1/web");
-    assert.equal(await page.locator("#overview h2:visible").count(), 2);
+    assert.equal(await page.innerText("#incidents h2"), "1 incident, worst first");
   }));
 
 for (const viewport of [{ width: 1280, height: 720 }, { width: 390, height: 800 }]) {

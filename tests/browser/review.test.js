@@ -38,6 +38,13 @@ test("the verdict, the tables and the folds need no script", () =>
     assert.ok(await outageFinding(page).locator("table").isVisible());
   }));
 
+test("the incident tells the fault and what mended it, and so does its finding", () =>
+  onOutage({}, async (page) => {
+    assert.match(await page.innerText(".turns"), /Fault\s.*deployer changed Deployment web[^]*Mended\s+oncall@example\.com/);
+    assert.match(await outageFinding(page).innerText(), /Fault\s+06:18:\d\d .*deployer/);
+    assert.equal(await page.getByRole("heading", { name: /had no ready pod/ }).count(), 1);
+  }));
+
 test("a finding opens its evidence, and a revision its diff", () =>
   onOutage({}, async (page) => {
     const evidence = outageFinding(page).locator("table");
@@ -85,7 +92,7 @@ test("the choice of zone rewrites the verdict, the tables and the axis", () =>
     await page.selectOption("#zone", "America/St_Johns");
     const everything = await page.locator("main").innerText();
     assert.doesNotMatch(everything, /06:1\d:\d\d/);
-    assert.match(await page.locator(".lead").innerText(), /02:48:\d\d/);
+    assert.match(await page.locator("h1").innerText(), /02:48:\d\d/);
     assert.match(await figure(page, "Start of harm").innerText(), /2026-12-25 02:48:\d\d UTC-03:30/);
     assert.match(await page.locator(".axis").first().textContent(), /02:48:30/);
   }));
@@ -95,7 +102,7 @@ for (const [zone, tick] of [["Europe/Berlin", /07:18:30/], ["+05:45", /12:03:30/
     withPage(browser, writePage("report", "--tz", zone, recording("no-probe-outage")), {}, async (page) => {
       assert.match(await page.locator(".axis").first().textContent(), tick);
       await page.selectOption("#zone", "UTC");
-      assert.match(await page.locator(".lead").innerText(), /06:18:\d\d/);
+      assert.match(await page.locator("h1").innerText(), /06:18:\d\d/);
     }));
 }
 

@@ -122,7 +122,8 @@ void write_figures(const struct view *view, const struct chapter *chapter)
     html_print(view, "<dl class=\"figures\">\n");
     for (size_t i = 0; i < figures.count; i++)
         write_figure(view, &figures.items[i]);
-    html_print(view, "</dl>\n");
+    html_print(view, "</dl>\n<p class=\"detail\">The floor is the fewest ready pods that the "
+                     "rollout strategy allows.</p>\n");
 }
 
 static void write_happening(const struct view *view, const struct entry *entry)
@@ -166,9 +167,7 @@ static void write_entry(const struct view *view, const char *id, const char *fol
 {
     html_print(view, "<tr class=\"item\"><td class=\"tight\">");
     if (moment_known(entry->at)) {
-        html_print(view, "<a href=\"#%s@%s\">", id, moment_format(entry->at).text);
-        write_moment(view, entry->at);
-        html_print(view, "</a>");
+        write_moment_link(view, id, entry->at);
     } else if (moment_known(entry->placed_at)) {
         html_print(view, "by ");
         write_moment(view, entry->placed_at);

@@ -85,6 +85,20 @@ static bool is_write(const struct entry *entry)
            entry->kind == ENTRY_REFUSAL;
 }
 
+static json_t *push_write(const struct view *view, json_t *writes, moment at, const char *text,
+                          const text_list *lines)
+{
+    json_t *details = json_array();
+    for (size_t i = 0; i < lines->count; i++)
+        json_push(details, json_from_input(view, lines->items[i]));
+    json_t *write = json_object();
+    json_put(write, "at", json_from_instant(at));
+    json_put(write, "text", json_from_input(view, text));
+    json_put(write, "details", details);
+    json_push(writes, write);
+    return write;
+}
+
 static json_t *json_from_writes(const struct view *view, const struct chapter *chapter)
 {
     json_t *writes = json_array();
@@ -92,16 +106,9 @@ static json_t *json_from_writes(const struct view *view, const struct chapter *c
         const struct entry *entry = chapter->entries.items[i];
         if (!is_write(entry) || !moment_known(entry->at))
             continue;
-        json_t *details = json_array();
-        for (size_t line = 0; line < entry->details.count; line++)
-            json_push(details, json_from_input(view, entry->details.items[line]));
-        json_t *write = json_object();
-        json_put(write, "at", json_from_instant(entry->at));
-        json_put(write, "text", json_from_input(view, entry->text));
-        json_put(write, "details", details);
+        json_t *write = push_write(view, writes, entry->at, entry->text, &entry->details);
         if (entry->kind == ENTRY_REFUSAL)
             json_put(write, "refused", json_true());
-        json_push(writes, write);
     }
     return writes;
 }
@@ -178,6 +185,37 @@ void write_workload_chart(const struct review *review, const struct chapter *cha
     json_put(chart, "alarms", json_from_alarms(view, chapter));
     json_put(chart, "silences", json_from_silences(review, chapter));
     write_chart(view, &extent, part_id(view->arena, chapter, "chart"), chart);
+}
+
+static json_t *json_from_turns(const struct view *view, const struct told_incident *incident)
+{
+    json_t *writes = json_array();
+    for (size_t i = 0; i < incident->turns.count; i++) {
+        const struct told_turn *turn = &incident->turns.items[i];
+        if (turn->kind != TURN_HARM && turn->kind != TURN_RECOVERED && moment_known(turn->at))
+            push_write(view, writes, turn->at,
+                       arena_format(view->arena, "%s: %s", turn_label(turn->kind), turn->text),
+                       &(text_list){0});
+    }
+    return writes;
+}
+
+void write_incident_chart(const struct review *review, const struct told_incident *incident,
+                          const chapter_list *members, const char *id)
+{
+    const struct view *view = review->view;
+    json_t *list = json_array();
+    for (size_t i = 0; i < members->count; i++) {
+        json_t *member = json_object();
+        json_put(member, "title", json_from_input(view, members->items[i]->title));
+        json_put(member, "chart", json_from_text(part_id(view->arena, members->items[i], "chart")));
+        json_push(list, member);
+    }
+    struct extent extent = incident_extent(review, incident, members);
+    json_t *chart = new_chart(&extent, &(text_list){0});
+    json_put(chart, "members", list);
+    json_put(chart, "writes", json_from_turns(view, incident));
+    write_chart(view, &extent, id, chart);
 }
 
 void write_service_chart(const struct review *review, const struct service *service, const char *id,

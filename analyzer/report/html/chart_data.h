@@ -17,6 +17,8 @@ struct extent {
 };
 
 struct extent chapter_extent(const struct review *review, const struct chapter *chapter);
+struct extent incident_extent(const struct review *review, const struct told_incident *incident,
+                              const chapter_list *members);
 struct extent service_extent(const struct review *review, const struct service *service);
 void write_overview_span(const struct review *review, const chapter_list *rows);
 
@@ -41,6 +43,8 @@ json_t *json_from_groups(const struct review *review, const struct workload *wor
 json_t *json_from_input(const struct view *view, const char *text);
 
 void write_workload_chart(const struct review *review, const struct chapter *chapter);
+void write_incident_chart(const struct review *review, const struct told_incident *incident,
+                          const chapter_list *members, const char *id);
 void write_service_chart(const struct review *review, const struct service *service, const char *id,
                          const char *data_id);
 

@@ -114,6 +114,27 @@ struct extent chapter_extent(const struct review *review, const struct chapter *
     return extent_of(review, seen, end, subject_of(chapter, end));
 }
 
+struct extent incident_extent(const struct review *review, const struct told_incident *incident,
+                              const chapter_list *members)
+{
+    struct interval subject = no_interval;
+    for (size_t i = 0; i < incident->turns.count; i++)
+        widen(&subject, incident->turns.items[i].at);
+    struct interval seen = subject;
+    for (size_t i = 0; i < members->count; i++) {
+        struct interval span = chapter_extent(review, members->items[i]).span;
+        if (span.from < span.until) {
+            widen(&seen, span.from);
+            widen(&seen, span.until);
+        }
+    }
+    if (!moment_known(incident->facts->until))
+        widen(&subject, seen.until);
+
+    /* The members' spans have their room at the end already. */
+    return extent_of(review, (struct interval){seen.from, MOMENT_UNKNOWN}, seen.until, subject);
+}
+
 struct extent service_extent(const struct review *review, const struct service *service)
 {
     struct interval seen = {service->samples.items[0].at, LIST_LAST(service->samples).at};

@@ -8,6 +8,15 @@ void write_moment(const struct view *view, moment at)
     html_time(view, at, prose_needs_date(view, at) ? TIME_DATE : 0);
 }
 
+void write_moment_link(const struct view *view, const char *id, moment at)
+{
+    if (id)
+        html_print(view, "<a href=\"#%s@%s\">", id, moment_format(at).text);
+    write_moment(view, at);
+    if (id)
+        html_print(view, "</a>");
+}
+
 void write_tally(const struct view *view, size_t count, const char *noun)
 {
     html_print(view, "<span class=\"tally\" data-noun=\"%s\">%s</span>", noun,

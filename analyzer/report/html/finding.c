@@ -3,6 +3,7 @@
 
 #include "base/span.h"
 #include "report/escape.h"
+#include "report/origin_words.h"
 
 static void write_fix(const struct view *view, const char *fix)
 {
@@ -28,6 +29,18 @@ static void write_remedies(const struct view *view, const struct finding *findin
         write_fix(view, text_or(prevention->fix, prevention->rule->fix));
         html_print(view, "</dd>");
     }
+}
+
+static void write_origins(const struct view *view, const struct finding *finding)
+{
+    labelled_list origins = origins_describe(view, finding->harm);
+    for (size_t i = 0; i < origins.count; i++) {
+        html_print(view, "<dt class=\"role\">%s</dt><dd>", origins.items[i].label);
+        html_prose(view, origins.items[i].text);
+        html_print(view, "</dd>");
+    }
+    if (origins.count == 0)
+        write_fact(view, "Set off by", finding->actor);
 }
 
 static void write_citations(const struct view *view, const struct finding *finding)
@@ -70,7 +83,7 @@ void write_finding(const struct review *review, const struct finding *finding)
     else
         write_time_fact(view, "When", finding->at, finding->until);
     write_fact(view, "Cause", text_or(finding->detail, finding->cause));
-    write_fact(view, "Set off by", finding->actor);
+    write_origins(view, finding);
     write_fact(view, "Node", finding->node);
     write_time_fact(view, "Node last heard", finding->node_last_heard, MOMENT_UNKNOWN);
     write_remedies(view, finding);

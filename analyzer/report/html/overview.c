@@ -1,44 +1,5 @@
-/* For many workloads: what was hit together, and all that were hit on one axis. */
+/* For many workloads: all that were hit, on one axis. */
 #include "chart_data.h"
-
-#define OPEN_INCIDENTS 3
-
-static void write_incident(const struct view *view, const struct told_incident *incident)
-{
-    const chapter_list *chapters = &incident->chapters;
-    html_print(view, "<article class=\"card incident\" data-follows=\"");
-    for (size_t i = 0; i < chapters->count; i++)
-        html_print(view, "%s%s", i ? " " : "", chapter_id(view->arena, chapters->items[i]));
-    html_print(view, "\">\n<h3>");
-    html_prose(view, incident->text);
-    html_print(view, "</h3>\n<dl class=\"facts\">\n");
-    write_fact(view, "Shared node", incident->node);
-    write_fact(view, "Shared actor", incident->actor);
-    html_print(view, "<dt>Hit, worst first</dt><dd class=\"names\">");
-    for (size_t i = 0; i < chapters->count; i++)
-        html_print(view, "<a href=\"#%s\">%s</a>\n", chapter_id(view->arena, chapters->items[i]),
-                   chapters->items[i]->title);
-    html_print(view, "</dd>\n</dl>\n</article>\n");
-}
-
-static void write_incidents(const struct view *view, const struct story *story)
-{
-    size_t count = story->incidents.count;
-    html_print(view, "<div data-counts=\".incident\">\n<h2>Hit together</h2>\n");
-    for (size_t i = 0; i < count; i++) {
-        if (i == OPEN_INCIDENTS) {
-            html_print(
-                view,
-                "<details class=\"more prints-open\" data-counts=\".more .incident\"><summary>");
-            write_tally(view, count - i, "more incident");
-            html_print(view, "</summary>\n");
-        }
-        write_incident(view, &story->incidents.items[i]);
-    }
-    if (count > OPEN_INCIDENTS)
-        html_print(view, "</details>\n");
-    html_print(view, "</div>\n");
-}
 
 static void write_row(const struct review *review, const struct chapter *chapter)
 {
@@ -85,11 +46,8 @@ void write_overview(const struct review *review)
     chapter_list rows = story->chapters;
     rows.count = overview_count(review);
 
-    html_print(view, "<section id=\"overview\">\n");
-    if (story->incidents.count)
-        write_incidents(view, story);
-    html_print(view, "<div data-counts=\"[data-heads]\">\n<h2>%s</h2>\n",
+    html_print(view, "<section id=\"overview\" data-counts=\"[data-heads]\">\n<h2>%s</h2>\n",
                story->hit_count ? "What was hit, worst first" : "Overview");
     write_table(review, &rows);
-    html_print(view, "</div>\n</section>\n");
+    html_print(view, "</section>\n");
 }

@@ -9,7 +9,8 @@
 struct review {
     const struct view *view;
     const struct story *story;
-    const char *noun; /* the kind of all its workloads, or "workload" */
+    const char *noun;    /* the kind of all its workloads, or "workload" */
+    const char *heading; /* a sentence of the story, which is not said again */
     bool has_many_kinds;
     size_t charted_count;      /* the first chapters; the rest get a row */
     struct table *finding_ids; /* how often each has been written */
@@ -41,7 +42,10 @@ void write_tally(const struct view *view, size_t count, const char *noun);
 /* With its date if the evidence is of more than one day. */
 void write_moment(const struct view *view, moment at);
 
-/* finding.c, revision.c and overview.c */
+/* A link to it in the chart of the element `id`, unless that is NULL. */
+void write_moment_link(const struct view *view, const char *id, moment at);
+
+/* finding.c, incident.c, revision.c and overview.c */
 void write_finding(const struct review *review, const struct finding *finding);
 void write_revision(const struct review *review, const struct chapter *chapter,
                     const struct revision *revision);
@@ -49,6 +53,7 @@ void find_culprits(struct review *review);
 
 /* The worst harm that the rollout did, or NULL. */
 const struct impact *harm_done_by(const struct review *review, const struct rollout *rollout);
+void write_incidents(const struct review *review);
 void write_overview(const struct review *review);
 
 /* How many of the first chapters the overview lists. */
@@ -60,6 +65,7 @@ void write_rows(const struct review *review);
 
 /* services.c. Services are assigned, and their data written, before any chart. */
 void services_assign(struct review *review);
+bool is_charted(const struct review *review, const struct chapter *chapter);
 void write_other_services(const struct review *review);
 
 #endif

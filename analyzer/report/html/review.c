@@ -1,4 +1,5 @@
-/* `report -o html`: the verdict, then the overview or the one workload's chart, then the rest. */
+/* `report -o html`: the verdict, the incidents, the overview or the one workload's chart, then the
+ * rest. */
 #include "report/review.h"
 
 #include "parts.h"
@@ -58,15 +59,27 @@ static void write_verdict(const struct view *view, const struct story *story)
     html_badge(view, tones[story->verdict.state], verdict_label(story->verdict.state));
 }
 
-/* The summary's first sentence is the heading, so the page opens as every format does. */
-static void write_summary(const struct view *view, const text_list *summary)
+/* The page opens as every format does: with its one incident, else with the story's first sentence.
+ */
+static const char *heading_of(const struct story *story)
 {
+    bool is_incident =
+        story->incidents.count == 1 || (story->incidents.count && !story->opening_count);
+    return is_incident ? story->incidents.items[0].text : story->framing.items[0];
+}
+
+static void write_summary(const struct review *review)
+{
+    const struct view *view = review->view;
+    const text_list *framing = &review->story->framing;
     html_print(view, "<h1>");
-    html_prose(view, summary->items[0]);
+    html_prose(view, review->heading);
     html_print(view, "</h1>\n<div class=\"lead\">\n");
-    for (size_t i = 1; i < summary->count; i++) {
+    for (size_t i = 0; i < framing->count; i++) {
+        if (framing->items[i] == review->heading)
+            continue;
         html_print(view, "<p>");
-        html_prose(view, summary->items[i]);
+        html_prose(view, framing->items[i]);
         html_print(view, "</p>\n");
     }
     html_print(view, "</div>\n");
@@ -85,12 +98,9 @@ static void write_opening(const struct review *review)
         html_print(view, "</span>");
     }
     html_print(view, "</p>\n");
-    write_summary(view, &story->summary);
+    write_summary(review);
     if (story->chapters.count == 1)
         write_figures(view, story->chapters.items[0]);
-    if (story->chapters.count && story->chapters.items[0]->impact)
-        html_print(view, "<p class=\"detail\">The floor is the fewest ready pods that the rollout "
-                         "strategy allows.</p>\n");
     if (view->analysis->evidence.inputs.problems.count)
         html_print(view, "<p class=\"detail\"><a href=\"#evidence\">Part of the input could not be "
                          "read.</a></p>\n");
@@ -183,6 +193,8 @@ static struct html_page describe_page(const struct review *review)
         .styles = styles,
         .scripts = scripts,
     };
+    if (story->incidents.count > 1)
+        add_link(arena, &page, "incidents", "Incidents");
     if (story->chapters.count > 1 && review->charted_count) {
         add_link(arena, &page, "overview", "Overview");
         add_link(arena, &page, "workloads", "In detail");
@@ -204,6 +216,7 @@ void review_write_html(const struct view *view)
                             .finding_ids = ARENA_NEW(view->arena, struct table)};
     const chapter_list *chapters = &review.story->chapters;
     review.charted_count = count_charted(review.story);
+    review.heading = heading_of(review.story);
     review.noun = chapters_noun(chapters);
     review.has_many_kinds = !workload_kind_named(review.noun);
     find_culprits(&review);
@@ -211,6 +224,7 @@ void review_write_html(const struct view *view)
     html_begin(view, &page);
     write_opening(&review);
     services_assign(&review);
+    write_incidents(&review);
     if (chapters->count == 1) {
         write_sole_chapter(&review, chapters->items[0]);
     } else if (review.charted_count) {

@@ -100,6 +100,11 @@ void services_assign(struct review *review)
     }
 }
 
+bool is_charted(const struct review *review, const struct chapter *chapter)
+{
+    return table_get(&review->service_ids, TABLE_KEY(chapter->workload)) != NULL;
+}
+
 void write_other_services(const struct review *review)
 {
     const struct view *view = review->view;

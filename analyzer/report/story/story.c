@@ -194,6 +194,8 @@ const struct story *story_tell(const struct view *view, bool with_routine)
     choose_told(joined);
     sum_up(view, joined);
     story->summary = joined->summary;
+    story->framing = joined->framing;
+    story->opening_count = joined->opening_count;
     story->joined = joined->joined = joined;
     return story;
 }

@@ -115,6 +115,7 @@ export class Figure {
       drawHealthRow(sheet, chart);
       drawAxis();
     }
+    for (const member of chart.members) drawHealthRow(sheet, loadChart(member.chart), member.title);
     for (const service of chart.services) drawService(sheet, service);
     const lanesLeftOut = drawLanes(sheet, chart, this.laneLimit);
     sheet.y += 6;

@@ -1,5 +1,5 @@
 // How a workload stood, as one strip. Harm is taller than health, so it shows without colour.
-import { textWidth } from "../shell/axis.js";
+import { shorten, textWidth } from "../shell/axis.js";
 import { addSvg } from "../shell/dom.js";
 import { runsOf, spanAt } from "./model.js";
 import { INFERRED_NOTE, UNKNOWN_NOTE, drawTriangle, podCount } from "./sheet.js";
@@ -10,6 +10,7 @@ import { INFERRED_NOTE, UNKNOWN_NOTE, drawTriangle, podCount } from "./sheet.js"
  */
 
 const STRIP_GAP = 5;
+const OWNER_HEIGHT = 12;
 export const STRIP_HEIGHT = 18;
 
 // Any narrower, and its outline would hide the harm that follows it.
@@ -83,18 +84,24 @@ export function drawHealth({ svg, axis, keys }, chart, top) {
 }
 
 /**
- * The strip as a part of a workload's chart.
+ * The strip as a row of a chart.
  * @param {Sheet} sheet
  * @param {Chart} chart
+ * @param {string} [owner] Whose it is, where the chart has several.
  */
-export function drawHealthRow(sheet, chart) {
-  const top = sheet.y + STRIP_GAP;
+export function drawHealthRow(sheet, chart, owner) {
+  const top = sheet.y + STRIP_GAP + (owner ? OWNER_HEIGHT : 0);
   drawHealth(sheet, chart, top);
-  addSvg(sheet.svg, "text", { y: top + 13, class: "strong" }, "Harm");
+  const place = owner ? { x: sheet.axis.left, y: top - 3 } : { x: 0, y: top + 13 };
+  addSvg(sheet.svg, "text", { ...place, class: "strong halo" }, shorten(owner ?? "Harm", sheet.axis.right - place.x));
   const points = chart.alarms.map((alarm) => alarm.at);
   const changes = runsOf(chart.stretches, (stretch) => stretch.health).map((run) => run.from);
   const stops = [...changes, ...points].sort((a, b) => a - b);
   const bottom = top + STRIP_HEIGHT + STRIP_GAP;
-  sheet.rows.push({ key: "health", top: sheet.y, bottom, stops, points, describe: (at) => describeHealth(chart, at) });
+  const describe = (/** @type {number} */ at) => {
+    const { title, lines } = describeHealth(chart, at);
+    return owner ? { title: owner, lines: [title, ...lines] } : { title, lines };
+  };
+  sheet.rows.push({ key: chart, top: sheet.y, bottom, stops, points, describe });
   sheet.y = bottom;
 }

@@ -37,7 +37,7 @@ const LEGEND = [
   ["fine", HEALTH.fine.label, barSwatch(3, "fine")],
   ["waiting", HEALTH.waiting.label, barSwatch(6, "waiting")],
   ["planned", HEALTH.planned.label, barSwatch(8, "planned")],
-  ["under", HEALTH.under.label, barSwatch(7, "under")],
+  ["under", `${HEALTH.under.label}: too few ready pods`, barSwatch(7, "under")],
   ["zero", HEALTH.zero.label, barSwatch(12, "zero")],
   ["alarm", "other warning or error", (swatch) => drawTriangle(swatch, 10, 6)],
   ["doubt", "node silent before it was marked lost", barSwatch(11, "doubt")],

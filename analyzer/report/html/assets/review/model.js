@@ -28,6 +28,7 @@ import { naturalOrder, readData } from "../shell/dom.js";
  * @property {{at: number, rule: string, text: string}[]} alarms
  * @property {(Span & {node: string, inferred?: boolean})[]} silences From a node's last sign of
  *   life to its loss.
+ * @property {{title: string, chart: string}[]} members Of an incident: what it hit, and their data's ids.
  * @property {string[]} services The ids of their data.
  *
  * @typedef {{set: number, low: number, high: number}} Layer `set` is an index, or NO_SET.
@@ -144,8 +145,8 @@ function lanesOf(groups) {
 export function loadChart(id) {
   let chart = loadedCharts.get(id);
   if (!chart) {
-    // The chart of a Service on its own has none of a workload's parts.
-    const blank = { samples: [], dips: [], groups: [], placeNoun: null, writes: [], alarms: [], silences: [] };
+    // The chart of a Service or of an incident has few of a workload's parts.
+    const blank = { samples: [], dips: [], groups: [], placeNoun: null, writes: [], alarms: [], silences: [], members: [] };
     const embedded = { ...blank, .../** @type {Embedded} */ (readData(id)) };
     const services = embedded.services.map((each) => /** @type {Service} */ (readData(each)));
     chart = { ...embedded, services, stretches: stretchesOf(embedded), lanes: lanesOf(embedded.groups) };

@@ -12,7 +12,7 @@ import { drawDiamond } from "./sheet.js";
 const FLAG_LEVELS = 4;
 const FLAG_HEIGHT = 17;
 const FLAG_GAP = 9;
-const FLAG_WIDTH = 330;
+const FLAG_WIDTH = 420;
 
 /**
  * Gives each write the lowest level at which its label is free and crosses no other's pole. Later

@@ -74,7 +74,7 @@ function filterFollowers() {
   for (const follower of findAll("[data-follows]")) {
     const ids = (follower.dataset.follows ?? "").split(" ");
     const matches = chosenFacets.length === 0 && passesFilter(visibleText(follower));
-    follower.hidden = !matches && ids.every((id) => document.getElementById(id)?.hidden);
+    follower.hidden = !matches && ids.every((id) => document.getElementById(id)?.hidden !== false);
   }
   for (const counter of findAll("[data-counts]")) {
     const count = findAll(counter.dataset.counts ?? "").filter((each) => !each.hidden).length;
