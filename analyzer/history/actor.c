@@ -6,8 +6,7 @@
 
 static enum role role_of_kind(const struct workload_kind *kind)
 {
-    return kind->revision_kind == KIND_REPLICA_SET ? ROLE_DEPLOYMENT_CONTROLLER
-                                                   : ROLE_REPLICA_SET_CONTROLLER;
+    return kind->revision_kind == KIND_REPLICA_SET ? ROLE_ROLLOUT_CONTROLLER : ROLE_POD_CONTROLLER;
 }
 
 static enum role controller_role(const char *name)
@@ -16,7 +15,7 @@ static enum role controller_role(const char *name)
         const char *name;
         enum role role;
     } controllers[] = {
-        {"replicaset-controller", ROLE_REPLICA_SET_CONTROLLER},
+        {"replicaset-controller", ROLE_POD_CONTROLLER},
         {"node-controller", ROLE_NODE_CONTROLLER},
         {"taint-eviction-controller", ROLE_NODE_CONTROLLER},
         {"device-taint-eviction-controller", ROLE_NODE_CONTROLLER},

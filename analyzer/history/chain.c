@@ -83,7 +83,7 @@ const struct observation *chain_origin(const struct workload *workload, const st
 {
     if (!resize)
         return NULL;
-    if (resize->write && actor_role(resize->write->actor) != ROLE_DEPLOYMENT_CONTROLLER)
+    if (resize->write && actor_role(resize->write->actor) != ROLE_ROLLOUT_CONTROLLER)
         return resize->write;
     return chain_request(workload, resize->at);
 }

@@ -5,11 +5,11 @@
 #include "decode/observation.h"
 
 enum role {
-    ROLE_UNKNOWN,                /* no actor */
-    ROLE_CLIENT,                 /* a person, a pipeline or an operator */
-    ROLE_DEPLOYMENT_CONTROLLER,  /* or any other that rolls out by resizing ReplicaSets */
-    ROLE_REPLICA_SET_CONTROLLER, /* or any other that creates and deletes a workload's pods */
-    ROLE_NODE_CONTROLLER,        /* the taint manager too */
+    ROLE_UNKNOWN,            /* no actor */
+    ROLE_CLIENT,             /* a person, a pipeline or an operator */
+    ROLE_ROLLOUT_CONTROLLER, /* it resizes a workload's ReplicaSets, as a Deployment's does */
+    ROLE_POD_CONTROLLER,  /* it creates and deletes pods, as a ReplicaSet's or a DaemonSet's does */
+    ROLE_NODE_CONTROLLER, /* the taint manager too */
     ROLE_NAMESPACE_CONTROLLER,
     ROLE_GARBAGE_COLLECTOR,
     ROLE_POD_COLLECTOR,

@@ -56,7 +56,7 @@ static const struct state *find_surplus_deletion(const struct life *replica_set,
 {
     moment at = pod_deleted_at(pod);
     const struct state *state = moment_known(at) ? life_state_at(pod, at) : NULL;
-    if (!state || actor_role(state_actor(state)) != ROLE_REPLICA_SET_CONTROLLER)
+    if (!state || actor_role(state_actor(state)) != ROLE_POD_CONTROLLER)
         return NULL;
     const struct state *resize = chain_resize(replica_set, at, DIRECTION_DOWN);
     return resize && resize->at >= at - SURPLUS_TIME ? NULL : state;

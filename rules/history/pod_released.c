@@ -37,8 +37,7 @@ static bool has_left_selector(struct arena *arena, const struct life *owner, con
     if (state && selector_read(arena, node_get(state->spec->root, "selector"), &selector) &&
         state_knows(stray, FACT_LABELS))
         return !selector_matches(&selector, stray->labels);
-    return actor_role(state_actor(stray)) == ROLE_REPLICA_SET_CONTROLLER &&
-           chain_relabelling(pod, stray);
+    return actor_role(state_actor(stray)) == ROLE_POD_CONTROLLER && chain_relabelling(pod, stray);
 }
 
 static void judge(struct verdicts *out, const struct life *pod, const struct state *stray)

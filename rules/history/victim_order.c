@@ -15,7 +15,7 @@ static bool removes_ready_pod(const struct step *step)
     return step_is_of(step, KIND_POD) && step->before &&
            step->counts->active > step->counts->ready && !step->is_inferred &&
            step->before->standing.ready == TRUTH_YES && step->after->standing.active == TRUTH_NO &&
-           actor_role(state_actor(step->after)) == ROLE_REPLICA_SET_CONTROLLER;
+           actor_role(state_actor(step->after)) == ROLE_POD_CONTROLLER;
 }
 
 typedef LIST(const struct life *) pod_list;

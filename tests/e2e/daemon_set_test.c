@@ -19,6 +19,7 @@ Test(daemon_set, a_surge_and_nodes_that_come_and_go_raise_nothing)
 {
     assert_verdict(check(RECORDED("ds-surge")), "");
     assert_verdict(check(RECORDED("ds-follows-nodes")), "");
+    assert_lacks(shell("rollaudit state " RECORDED("ds-follows-nodes")).out, "No ready pod");
     assert_contains(shell("rollaudit timeline " RECORDED("ds-follows-nodes")).out,
                     "its nodes change");
 }
@@ -32,6 +33,10 @@ Test(daemon_set, the_nodes_without_a_ready_pod_are_named)
         assert_verdict(report, "warning rollout-failing (image-pull)");
         cr_assert(text_ends_with(text_at(finding_of(report, "rollout-failing"), "detail"),
                                  "; no ready pod on node-c"));
+        json_t *nodes = at(shell_json("rollaudit state -o json %s", paths[i]),
+                           "daemonSets.0.nodesWithoutReadyPod");
+        cr_assert_eq(json_array_size(nodes), 1);
+        assert_text(text_at(nodes, "0"), "node-c");
     }
 }
 

@@ -208,7 +208,7 @@ Test(review, state_shows_the_tree_of_a_moment)
     TELLS("rollaudit state --at end" RECORDING("rolling-clean"), "ready 5/5");
     TELLS("rollaudit state --at 06:17:53" OUTAGE, "No workload is seen to exist then");
     assert_refused("rollaudit state --at 07:00" OUTAGE, "outside the evidence");
-    assert_refused("rollaudit state" OUTAGE, "--at");
+    TELLS("rollaudit state" RECORDING("rolling-clean"), "ready 5/5");
 }
 
 Test(review, json_conforms_to_its_schemas)

@@ -122,7 +122,7 @@ static void explain_deletion(struct explanation *loss, const struct workload *wo
     if (write && write->subresource == SUBRESOURCE_EVICTION) {
         blame_node_of_pod(loss, CAUSE_EVICTED, NULL);
         loss->write = write;
-    } else if (role == ROLE_REPLICA_SET_CONTROLLER) {
+    } else if (role == ROLE_POD_CONTROLLER) {
         explain_scale_down(loss, workload, resize_behind(step));
     } else if (role == ROLE_SCHEDULER) {
         blame_node_of_pod(loss, CAUSE_PREEMPTED, NULL);

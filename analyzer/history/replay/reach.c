@@ -25,7 +25,7 @@ static unsigned reach_of_writer(const struct observation *write)
         return FACT_OWNER;
     if (write->kind == KIND_POD)
         return FACT_LABELS | FACT_ANNOTATIONS;
-    if (role == ROLE_DEPLOYMENT_CONTROLLER && write->kind == KIND_REPLICA_SET)
+    if (role == ROLE_ROLLOUT_CONTROLLER && write->kind == KIND_REPLICA_SET)
         return FACT_REPLICAS | FACT_GENERATION | FACT_ANNOTATIONS;
     return role == ROLE_GARBAGE_COLLECTOR ? 0 : FACT_LABELS | FACT_ANNOTATIONS | FACTS_OF_SPEC;
 }

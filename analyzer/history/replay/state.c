@@ -186,7 +186,7 @@ static bool clears_owner(const struct state *before, const struct observation *w
 {
     enum role role = actor_role(write->actor);
     return role == ROLE_GARBAGE_COLLECTOR ||
-           (role == ROLE_REPLICA_SET_CONTROLLER && actor_role(state_actor(before)) == ROLE_CLIENT &&
+           (role == ROLE_POD_CONTROLLER && actor_role(state_actor(before)) == ROLE_CLIENT &&
             !is_creation(before->write));
 }
 

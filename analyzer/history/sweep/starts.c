@@ -10,7 +10,7 @@ static moment resize_written_at(const struct life *set, moment evented)
     for (size_t i = life_states_until(set, evented - SECOND);
          i < set->states.count && set->states.items[i].at <= evented + SECOND; i++) {
         const struct observation *write = set->states.items[i].write;
-        if (write && !write->subresource && actor_role(write->actor) == ROLE_DEPLOYMENT_CONTROLLER)
+        if (write && !write->subresource && actor_role(write->actor) == ROLE_ROLLOUT_CONTROLLER)
             return set->states.items[i].at;
     }
     return evented;

@@ -1,5 +1,6 @@
 /* `state`: the tree of workloads, revisions and pods at one moment. */
 #include "base/zone.h"
+#include "explain/nodes.h"
 #include "history/model.h"
 #include "report/coverage.h"
 #include "report/json_document.h"
@@ -9,6 +10,7 @@
 #include "workload_json.h"
 
 #define STAGE_WIDTH 20
+#define MOST_NODES_NAMED 20
 
 /* An object as it stood at the moment. */
 struct branch {
@@ -178,6 +180,12 @@ static void write_trees(const struct view *view, const struct workload *workload
                 has_sets ? "at 0" : "with no pod");
 }
 
+static text_list bare_nodes(const struct view *view, const struct workload *workload)
+{
+    struct time_index nodes = time_index_of_nodes(view->arena, workload);
+    return nodes_without_ready_pod(&nodes, workload, view->at);
+}
+
 static void write_workload(const struct view *view, const struct workload *workload)
 {
     struct arena *arena = view->arena;
@@ -195,6 +203,12 @@ static void write_workload(const struct view *view, const struct workload *workl
             view->at >= workload->deleting_since ? "; being deleted" : "",
             sample.is_inferred ? " (inferred)" : "");
 
+    text_list nodes = bare_nodes(view, workload);
+    if (nodes.count)
+        prose_write(view, STYLE_WARNING, 2, 4,
+                    arena_format(
+                        arena, "No ready pod on %s.",
+                        prose_list(arena, &nodes, view->verbose ? nodes.count : MOST_NODES_NAMED)));
     write_trees(view, workload);
     if (!amount_known(sample.counts.active))
         fputs("  The evidence may not show every pod of this moment.\n", view->out);
@@ -264,6 +278,13 @@ static void put_workload(struct json_writer *writer, const struct view *view,
     json_put_counts(counts, &sample);
     json_open_workload(writer, workload);
     json_writer_put(writer, "counts", counts);
+    if (workload->kind->pins_pods) {
+        text_list nodes = bare_nodes(view, workload);
+        json_writer_open_list(writer, "nodesWithoutReadyPod");
+        for (size_t i = 0; i < nodes.count; i++)
+            json_writer_put(writer, NULL, json_from_text(nodes.items[i]));
+        json_writer_close(writer);
+    }
     json_writer_open_list(writer, json_holders_key(workload));
     tree_list trees = trees_of(view, workload);
     for (size_t i = 0; i < trees.count; i++)

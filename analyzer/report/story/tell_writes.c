@@ -13,7 +13,7 @@ static struct entry *tell_change(struct telling *telling, const struct state *st
     const struct observation *write = state->write;
     enum role role = actor_role(state_actor(state));
     bool is_own_work =
-        write && write->subresource != SUBRESOURCE_STATUS && role != ROLE_DEPLOYMENT_CONTROLLER;
+        write && write->subresource != SUBRESOURCE_STATUS && role != ROLE_ROLLOUT_CONTROLLER;
     const char *how = is_own_work          ? telling_by(telling, write)
                       : state->is_inferred ? ""
                                            : ", at this time or before";
