@@ -6,7 +6,7 @@ FUZZ_CC ?= clang
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 # These read lines of JSON, and get changes that keep it sound.
-FUZZ_JSON_TARGETS := audit manifests patch results
+FUZZ_JSON_TARGETS := audit extract manifests patch results
 # Tracing every comparison would make each run several times slower; string comparisons are traced regardless.
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
 	-fno-sanitize-coverage=trace-cmp,stack-depth

@@ -133,7 +133,7 @@ static void read_identity(struct decoder *decoder, const struct target_parts *ta
         observation->namespace = decode_symbol(decoder, target->namespace);
     if (observation->verb == VERB_CREATE && !observation->subresource)
         return; /* the server replaces whatever uid and version a new object claims */
-    if (!observation->uid)
+    if (!observation->uid && observation->kind != KIND_EVENT)
         observation->uid = decode_symbol(decoder, target->uid);
     if (observation->verb == VERB_UPDATE)
         observation->base_version = decode_version(decoder, target->version);

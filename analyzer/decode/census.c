@@ -76,7 +76,7 @@ void census_count_named(struct census_taker *taker, const char *kind_name, struc
     if (name.name.length)
         entry.name = distinct_digest(name.name) + 3 * distinct_digest(name.namespace) +
                      5 * distinct_digest(name.cluster);
-    if (name.uid.length && !(entry.name && text_equal(kind_name, "Event")))
+    if (name.uid.length)
         entry.uid = distinct_digest(name.uid);
     taker->objects[taker->object_count++] = entry;
     if (taker->object_count == CENSUS_BATCH)

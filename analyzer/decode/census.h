@@ -51,8 +51,8 @@ void census_begin(struct census *census);
 void census_count_record(struct census_taker *taker, struct span audit_id);
 void census_count_truncated(struct census_taker *taker, struct span audit_id);
 
-/* An object is its uid, or else its name, unless that name is also seen with a uid. An Event is its
- * name, which is never used again. `kind_name` must live as long as the run. */
+/* An object is its uid, or else its name, unless that name is also seen with a uid. `kind_name`
+ * must live as long as the run. */
 void census_count_object(struct census_taker *taker, const char *kind_name, struct census_key key);
 void census_count_named(struct census_taker *taker, const char *kind_name, struct census_name name);
 

@@ -120,7 +120,10 @@ static void take_stored(struct decoder *decoder, const struct body_parts *body,
     if (needs_tree(&observation))
         details->tree = object_tree(decoder, type->kind, true);
     decoder_observe(decoder, &observation);
-    census_count_observation(&decoder->census, type->name, &observation);
+    census_count_named(
+        &decoder->census, type->name,
+        (struct census_name){symbol_span(observation.cluster), symbol_span(observation.namespace),
+                             symbol_span(observation.name), decode_string(decoder, body->uid)});
 }
 
 static bool is_stored(struct decoder *decoder, const struct body_parts *body)

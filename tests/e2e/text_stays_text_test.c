@@ -152,8 +152,8 @@ Test(text_stays_text, no_format_is_left_out)
 {
     for (size_t i = 0; command_at(i); i++) {
         const struct command *command = command_at(i);
-        for (const struct format *format = command->formats; command->reads_paths && format->name;
-             format++)
+        for (const struct format *format = command->formats;
+             command->reads_paths && format && format->name; format++)
             cr_expect(has_row(format), "%s -o %s needs a row", command->name, format->name);
     }
 }

@@ -80,6 +80,16 @@ def audit_seeds():
         yield lines(without(writes[: 2 * SEED_RECORDS], "requestObject", "responseObject") + saved)
 
 
+def extract_seeds():
+    """Unpacked, since a checksum would refuse every change."""
+    for folder in ("no-probe-outage", "node-lost"):
+        packed = subprocess.check_output([ROLLAUDIT, "extract", "--output-file", "-", RECORDINGS / folder])
+        parts = [json.loads(line) for line in subprocess.check_output(["zstd", "-d"], input=packed).splitlines()]
+        for step in (7, 11, 13):
+            kept = [slim(part) for i, part in enumerate(parts) if "record" not in part or i % step == 0]
+            yield lines(kept[:-1] + [{"end": {"lines": len(kept)}}])
+
+
 def as_lines(manifests):
     return lines(filter(None, yaml.safe_load_all(manifests)))
 
@@ -159,6 +169,7 @@ def patch_seeds():
 
 SEEDS = {
     "audit": audit_seeds,
+    "extract": extract_seeds,
     "framing": framing_seeds,
     "manifests": manifest_seeds,
     "patch": patch_seeds,

@@ -213,3 +213,9 @@ Test(input_json, what_cannot_serve_is_explained)
                     "--audit-log-format=json");
     assert_contains(intake_of("```json\n%s\n```\n", pod_as_json("a")).refusal, "it is Markdown");
 }
+
+Test(input_json, a_list_may_break_its_line_anywhere)
+{
+    assert_clean(intake_of("{\"kind\":\"List\",\"items\":[\n%s]}\n", A), "a");
+    assert_clean(intake_of("{\"kind\":\"List\",\"items\":[%s,\n%s,%s]}\n", A, B, C), "a b c");
+}

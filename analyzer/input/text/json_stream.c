@@ -45,6 +45,11 @@ static bool is_cut_short(struct window *window, size_t length)
     struct span next = short_line(window, length);
     if (!span_starts_with(next, "{\"") || !span_ends_in(trim_end(next), '}'))
         return false;
+    struct scan_frame frame = {.path = window->worker->scan_path};
+    bool has_more =
+        scan_frame(&frame, next) == SCAN_COMPLETE && frame.length < trim_end(next).length;
+    if (has_more && *trim_start(span_after(next, frame.length)).data != '{')
+        return false; /* it is an item, and goes on with its list */
     size_t after = length + next.length;
     return !window_has(window, after) || window->rest.data[after] == '{';
 }
