@@ -29,11 +29,12 @@ struct shortfall {
     const struct observation *resize; /* the controller's write, where that is the cause */
     const struct rollout *rollout;    /* whose pods failed, or else the newest; may be NULL */
 
-    /* Of a planned gap that became an outage, because a rollout failed or a deadline passed. */
+    /* Of a planned gap that became an outage, because a rollout failed, a deadline passed or an old
+     * pod cannot end. */
     bool was_planned;
     const struct rollout *failed;
     int64_t missed_deadline;
-    const struct life *lingering; /* an old pod that had not ended by then; may be NULL */
+    const struct life *lingering; /* an old pod that held it up; may be NULL */
 
     bool is_in_rollout;
     bool is_grave; /* in a rollout, long or deep: more than the hiccup of a lost pod */

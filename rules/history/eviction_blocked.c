@@ -89,8 +89,11 @@ static void report(struct verdicts *out, const struct workload *workload, const 
         siege->pods, text_plural((int64_t)siege->pods), siege->refusals,
         text_plural((int64_t)siege->refusals), outcome);
     bool may_have_passed = workload->has_lost_records && last->at - first->at <= PACED_DRAIN;
-    if (may_have_passed || (!siege->pods_left && siege->longest_wait <= PACED_DRAIN))
+    bool was_paced = !siege->pods_left && siege->longest_wait <= PACED_DRAIN;
+    if (may_have_passed || was_paced)
         finding->severity = SEVERITY_NOTE;
+    if (was_paced)
+        finding->fix = "None is needed: the budget only paced the drain.";
     finding_cover(finding, stretch_ended(first->at, last->at));
     if (first->details->refusal)
         finding->detail = text_excerpt(out->arena, first->details->refusal);
@@ -120,8 +123,9 @@ const struct rule rule_eviction_blocked = {
     .why =
         "A drain retries until it times out, and holds up node upgrades and scale-downs meanwhile. "
         "It is a note where a retry soon succeeded, since then the budget only paced the drain.",
-    .fix = "Let the budget allow one disruption when all replicas are healthy, and mend the pods "
+    .fix = "Let the budget allow one disruption when all replicas are healthy, and fix the pods "
            "that are not.",
+    .thresholds = THRESHOLDS({"It is a note if every refused pod went in the end, and no wait for a success was longer than", PACED_DRAIN, false}, {"Tries belong to one drain if they are closer than", DRAIN_RETRY_LIMIT, false}),
     .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,

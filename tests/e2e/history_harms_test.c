@@ -137,14 +137,33 @@ Test(history_harms, a_recreate_gap_that_outlasts_the_deadline_is_an_outage)
     struct scene *scene = scene_start(RECREATE);
     json_t *old = stop_for_recreate(scene);
     scene_wait(scene, 50);
-    scene_event(scene, old, NULL, "NodeNotReady", "Node is not ready");
+    scene_sync(scene);
     assert_verdict(scene_check(scene), "note recreate-downtime");
 
     scene_wait(scene, 20);
-    scene_event(scene, old, NULL, "TaintManagerEviction", "Marking for deletion");
+    scene_event(scene, old, "app", "Killing", "Stopping container app");
+    json_t *report = scene_check(scene);
+    assert_verdict(report, "error outage (rollout)");
+    assert_contains(text_at(finding_of(report, "outage"), "detail"), "terminating after 1 min");
+}
+
+Test(history_harms, a_recreate_gap_behind_a_lost_node_is_an_outage_at_once)
+{
+    struct scene *scene = scene_start(RECREATE);
+    scene_event(scene, stop_for_recreate(scene), NULL, "NodeNotReady", "Node is not ready");
     json_t *report = scene_check(scene);
     assert_verdict(report, "error outage (rollout)");
     assert_contains(text_at(finding_of(report, "outage"), "detail"), "since its node was lost");
+}
+
+Test(history_harms, a_deep_dip_whose_replacements_are_refused_is_a_warning_at_once)
+{
+    struct scene *scene = scene_start(NULL);
+    for (int i = 0; i < 2; i++)
+        scene_delete(scene, ADMIN, first_pod(scene), 0);
+    assert_verdict(scene_check(scene), "note unavailable-exceeded (deleted)");
+    scene_event(scene, scene->current_set, NULL, "FailedCreate", OVER_QUOTA);
+    assert_verdict(scene_check(scene), "warning unavailable-exceeded (deleted)");
 }
 
 Test(history_harms, a_recreate_gap_whose_new_pod_fails_is_an_outage)

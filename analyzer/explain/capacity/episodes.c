@@ -58,15 +58,23 @@ static int64_t time_under_half(const struct workload *workload, const struct sho
     return sum;
 }
 
-/* A dump does not show how long after its newest timestamp it was taken. */
+/* Whether something shows that it goes on past the evidence. A dump does not show how long after its
+ * newest timestamp it was taken, and a pod that is refused does not come by waiting. */
+static bool will_last(const struct workload *workload, const struct shortfall *whole)
+{
+    const struct cluster_coverage *coverage = workload->history->coverage;
+    bool is_refused = false;
+    for (size_t i = 0; i < whole->troubles.count; i++)
+        is_refused |= sign_is_in(whole->troubles.items[i].meaning.sign, SIGNS_OF_REFUSAL);
+    return whole->stretch.is_ongoing &&
+           (is_refused || (coverage->dumps.count && LIST_LAST(coverage->dumps) >= whole->stretch.at));
+}
+
 static bool is_grave(const struct workload *workload, const struct shortfall *whole,
                      int64_t under_half)
 {
-    bool is_dumped_so = whole->stretch.is_ongoing && 2 * whole->least_ready < whole->desired &&
-                        workload->history->coverage->dumps.count &&
-                        LIST_LAST(workload->history->coverage->dumps) >= whole->stretch.at;
     return whole->is_in_rollout || whole->total >= LASTING_DIP || under_half >= LASTING_HALF ||
-           is_dumped_so;
+           (2 * whole->least_ready < whole->desired && will_last(workload, whole));
 }
 
 /* The parts of the gravest kind give it its time; the others are only counted. */
@@ -98,12 +106,12 @@ static struct shortfall fold(struct arena *arena, const struct workload *workloa
             whole.floor = part->floor;
         }
     }
-    whole.is_grave = is_grave(workload, &whole, under_half);
     if (!whole.troubles.count && !whole.is_past && !cause_is_fault_of_pods(whole.loss.cause)) {
         struct stretch short_of_pods = whole.stretch;
         short_of_pods.at = moment_known(whole.short_since) ? whole.short_since : whole.stretch.at;
         whole.troubles = workload_holdups(arena, workload, short_of_pods);
     }
+    whole.is_grave = is_grave(workload, &whole, under_half);
     return whole;
 }
 

@@ -34,37 +34,37 @@ static int64_t deadline_of(const struct workload *workload, moment at)
                                                                  : DEFAULT_DEADLINE;
 }
 
-/* An old pod that was still there at the deadline. */
+/* An old pod that was still there then. */
 static const struct life *lingering_pod(const struct workload *workload, struct shortfall *gap,
-                                        moment deadline)
+                                        moment at)
 {
     size_t count = gap->losses.count ? gap->losses.count : workload->pods.count;
     for (size_t i = 0; i < count; i++) {
         const struct life *pod =
             gap->losses.count ? gap->losses.items[i].pod : workload->pods.items[i];
-        if (pod && pod_deleted_at(pod) <= deadline && life_gone_at(pod) > deadline &&
+        if (pod && pod_deleted_at(pod) <= at && life_gone_at(pod) > at &&
             life_last_state(pod)->standing.terminating != TRUTH_UNKNOWN)
             return pod;
     }
     return NULL;
 }
 
+/* An old pod on a lost node never ends by itself, so no deadline need pass first. */
 void judge_planned_gap(struct arena *arena, const struct workload *workload, struct shortfall *gap)
 {
-    int64_t deadline = deadline_of(workload, gap->stretch.at);
+    struct stretch stretch = gap->stretch;
+    int64_t deadline = deadline_of(workload, stretch.at);
+    bool is_overdue = stretch_length(stretch) > deadline;
     gap->failed = failed_rollout(arena, workload, gap);
-    if (!gap->failed && stretch_length(gap->stretch) <= deadline)
-        return;
-    gap->kind = SHORTFALL_OUTAGE;
-    gap->was_planned = true;
-    if (gap->failed)
-        return;
-
-    gap->missed_deadline = deadline;
-    gap->lingering = lingering_pod(workload, gap, gap->stretch.at + deadline);
-    if (!gap->lingering)
-        return;
-    struct explanation why = explain_lingering(gap->lingering, gap->stretch.seen_until);
-    if (why.cause != CAUSE_UNKNOWN)
-        LIST_PUSH(arena, gap->troubles, why);
+    if (!gap->failed && (is_overdue || stretch.is_ongoing)) {
+        const struct life *old =
+            lingering_pod(workload, gap, is_overdue ? stretch.at + deadline : stretch.seen_until);
+        if (old && explain_lingering(old, stretch.seen_until).cause != CAUSE_UNKNOWN)
+            LIST_PUSH(arena, gap->troubles, explain_lingering(old, stretch.seen_until));
+        gap->lingering = is_overdue || gap->troubles.count ? old : NULL;
+        gap->missed_deadline = is_overdue ? deadline : 0;
+    }
+    gap->was_planned = gap->failed || is_overdue || gap->lingering;
+    if (gap->was_planned)
+        gap->kind = SHORTFALL_OUTAGE;
 }

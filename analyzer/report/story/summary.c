@@ -40,23 +40,29 @@ static size_t count_doubtful(const chapter_list *chapters)
     return doubtful;
 }
 
-static const char *tally(struct arena *arena, const chapter_list *chapters)
+static const char *tally(struct arena *arena, const chapter_list *chapters, bool is_doubtful)
 {
+    static const struct predicate fates[] = {
+        [GRAVITY_REMOVED] = {"was taken down", "were taken down"},
+        [GRAVITY_TROUBLED] = {"had a warning or an error", NULL},
+        [GRAVITY_STALLED] = {"stalled", NULL},
+        [GRAVITY_UNDER_FLOOR] = {"had too few ready pods", NULL},
+        [GRAVITY_OUTAGE] = {"had an outage", NULL},
+    };
     size_t counts[GRAVITY_OUTAGE + 1] = {0};
     for (size_t i = 0; i < chapters->count; i++)
         counts[chapters->items[i]->gravity]++;
-    const char *harm = harm_tally(arena, counts[GRAVITY_OUTAGE], counts[GRAVITY_UNDER_FLOOR],
-                                  counts[GRAVITY_STALLED], counts[GRAVITY_TROUBLED]);
-    const char *removed = counts[GRAVITY_REMOVED]
-                              ? arena_format(arena, "%zu %s taken down", counts[GRAVITY_REMOVED],
-                                             counts[GRAVITY_REMOVED] == 1 ? "was" : "were")
-                              : NULL;
-    const char *parts[] = {harm, removed};
+    text_list parts = {0};
+    for (enum gravity gravity = GRAVITY_OUTAGE; gravity > GRAVITY_QUIET; gravity--) {
+        if (counts[gravity])
+            LIST_PUSH(arena, parts, arena_format(arena, "%zu %s", counts[gravity],
+                                                 predicate_text(fates[gravity], counts[gravity])));
+    }
     const char *quiet =
-        count_doubtful(chapters) ? "inconclusive, though no harm was seen" : "no harm seen";
+        is_doubtful ? "none shows harm, but not all is known" : "no harm seen";
     return arena_format(arena, "%s: %s.",
                         prose_count(arena, chapters->count, chapters_noun(chapters)),
-                        text_or(prose_join(arena, parts, COUNT_OF(parts)), quiet));
+                        parts.count ? prose_list(arena, &parts, parts.count) : quiet);
 }
 
 static void say_culprit(struct speech *speech, const struct revision *culprit)
@@ -293,8 +299,8 @@ static void say_quiet(struct speech *speech)
     const chapter_list *chapters = &speech->story->chapters;
     const struct chapter *first = chapters->items[0];
     if (chapters->count == 1)
-        say(speech, "%s in %s: %s",
-            first->is_doubtful ? "Inconclusive, though no harm was seen" : "No harm was seen",
+        say(speech, "%s %s: %s",
+            speech->story->verdict.doubts ? "What the evidence shows of" : "No harm was seen in",
             first->title, first->headline);
     const struct impact *gaps = first->impact;
     if (gaps)
@@ -337,7 +343,7 @@ static void say_doubts(struct speech *speech)
     const chapter_list *chapters = &speech->story->chapters;
     size_t doubtful = count_doubtful(chapters);
     const struct chapter *first = chapters->items[0];
-    const char *more = first->gravity >= GRAVITY_UNDER_FLOOR ? "more " : "";
+    const char *more = speech->story->verdict.state == VERDICT_HARM ? "more " : "";
     if (!doubtful || !(speech->story->verdict.doubts & (DOUBT_UNCOUNTED | DOUBT_UNDECIDED)))
         return;
     if (chapters->count > 1)
@@ -384,7 +390,7 @@ void sum_up(const struct view *view, struct story *story)
     bool has_other_finding = story->other_findings.count > 0 &&
                              story->other_findings.items[0]->severity >= SEVERITY_WARNING;
     if (chapters->count > 1)
-        say(&speech, "%s", tally(view->arena, chapters));
+        say(&speech, "%s", tally(view->arena, chapters, story->verdict.doubts));
     speech.is_retold =
         worst->gravity > GRAVITY_QUIET &&
         is_in_incident(worst->worst && !worst->impact->is_planned ? worst->worst->finding

@@ -87,10 +87,6 @@ const struct revision *chapter_stall(const struct chapter *chapter);
 /* The finding about that stall, or NULL. */
 const struct finding *chapter_stall_finding(const struct chapter *chapter);
 
-/* "1 had an outage and 2 stalled"; NULL if all are 0. */
-const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, size_t stalled,
-                       size_t troubled);
-
 /* The story's chapters in their order, with the lives of one name as one. */
 chapter_list join_lives(struct arena *arena, const struct story *story);
 

@@ -70,24 +70,6 @@ labelled_list impact_figures(const struct view *view, const struct told_impact *
     return figures;
 }
 
-const char *harm_tally(struct arena *arena, size_t outages, size_t under_floor, size_t stalled,
-                       size_t troubled)
-{
-    text_list parts = {0};
-    if (outages)
-        LIST_PUSH(arena, parts, arena_format(arena, "%zu had an outage", outages));
-    if (under_floor)
-        LIST_PUSH(arena, parts,
-                  arena_format(arena, "%zu%s had too few ready pods", under_floor,
-                               outages ? " more" : ""));
-    if (stalled)
-        LIST_PUSH(arena, parts, arena_format(arena, "%zu stalled", stalled));
-    if (troubled)
-        LIST_PUSH(arena, parts,
-                  arena_format(arena, "%zu had %strouble", troubled, parts.count ? "other " : ""));
-    return parts.count ? prose_list(arena, &parts, parts.count) : NULL;
-}
-
 const char *amount_text(struct arena *arena, amount value)
 {
     return amount_known(value) ? arena_format(arena, "%lld", (long long)value) : "?";

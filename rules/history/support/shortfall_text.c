@@ -40,13 +40,13 @@ static const char *gap_text(struct arena *arena, const struct workload *workload
                             gap->failed->stall ? "stalled" : "failed", reason ? ": " : "",
                             text_or(reason, ""));
     }
+    if (gap->lingering && gap->troubles.count && gap->troubles.items[0].cause == CAUSE_NODE_LOST)
+        return arena_format(arena, "%s, and pod %s could not end, since its node was lost", plan,
+                            text_or(gap->lingering->name, UNNAMED));
     if (gap->lingering)
-        return arena_format(arena, "%s, and pod %s was still terminating after %s%s", plan,
+        return arena_format(arena, "%s, and pod %s was still terminating after %s", plan,
                             text_or(gap->lingering->name, UNNAMED),
-                            duration_format(gap->missed_deadline).text,
-                            gap->troubles.count && gap->troubles.items[0].cause == CAUSE_NODE_LOST
-                                ? ", since its node was lost"
-                                : "");
+                            duration_format(gap->missed_deadline).text);
     if (gap->missed_deadline)
         return arena_format(arena, "%s, and none was ready within the deadline of %s", plan,
                             duration_format(gap->missed_deadline).text);
