@@ -48,7 +48,7 @@ static bool report_inputs(struct invocation *call)
     return error_set(&call->error, "no verdict, since part of the input could not be read%s",
                      call->values[OPTION_STRICT]
                          ? " and --strict is given"
-                         : "; mend it, or list it under \"ignore\" in .rollaudit.yaml");
+                         : "; fix it, or list it under \"ignore\" in .rollaudit.yaml");
 }
 
 /* A dump tells of the past too, back to the creation of its oldest workload. */

@@ -125,7 +125,11 @@ const struct rule rule_eviction_blocked = {
         "It is a note where a retry soon succeeded, since then the budget only paced the drain.",
     .fix = "Let the budget allow one disruption when all replicas are healthy, and fix the pods "
            "that are not.",
-    .thresholds = THRESHOLDS({"It is a note if every refused pod went in the end, and no wait for a success was longer than", PACED_DRAIN, false}, {"Tries belong to one drain if they are closer than", DRAIN_RETRY_LIMIT, false}),
+    .thresholds =
+        THRESHOLDS({"It is a note if every refused pod went in the end, and no wait for a success "
+                    "was longer than",
+                    PACED_DRAIN, false},
+                   {"Tries belong to one drain if they are closer than", DRAIN_RETRY_LIMIT, false}),
     .on = ANY_WORKLOAD,
     .needs = POD_HISTORY_KINDS,
     .check_workload = check,

@@ -29,7 +29,7 @@ const struct rule rule_outage = {
          EPISODE_GAP, false},
         {"One that rests on inferred counts must last", INFERENCE_SLACK, false},
         {"It is part of a deletion of the workload that follows within", DELETION_LEAD, false},
-        {"So it is where one user deletes the pods and then the workload within", COMMAND_TIME,
+        {"Where one user deletes the pods and then the workload, that time is", COMMAND_TIME,
          false},
         {"One that only a dump's timestamps show is a note after", RECENT_PAST, false}),
     .on = ANY_WORKLOAD,

@@ -279,7 +279,7 @@ Test(review, a_file_named_md_gets_markdown)
 Test(review, a_verdict_that_cannot_see_the_pods_opens_by_saying_so)
 {
     TELLS("rollaudit timeline" WITHOUT_LOG("rolling-clean"),
-          "Inconclusive, though no harm was seen");
+          "Verdict: inconclusive. What the evidence shows of");
 }
 
 Test(review, lives_under_one_name_are_told_in_order)

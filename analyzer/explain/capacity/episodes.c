@@ -58,8 +58,8 @@ static int64_t time_under_half(const struct workload *workload, const struct sho
     return sum;
 }
 
-/* Whether something shows that it goes on past the evidence. A dump does not show how long after its
- * newest timestamp it was taken, and a pod that is refused does not come by waiting. */
+/* Whether something shows that it goes on past the evidence. A dump does not show how long after
+ * its newest timestamp it was taken, and a pod that is refused does not come by waiting. */
 static bool will_last(const struct workload *workload, const struct shortfall *whole)
 {
     const struct cluster_coverage *coverage = workload->history->coverage;
@@ -67,7 +67,8 @@ static bool will_last(const struct workload *workload, const struct shortfall *w
     for (size_t i = 0; i < whole->troubles.count; i++)
         is_refused |= sign_is_in(whole->troubles.items[i].meaning.sign, SIGNS_OF_REFUSAL);
     return whole->stretch.is_ongoing &&
-           (is_refused || (coverage->dumps.count && LIST_LAST(coverage->dumps) >= whole->stretch.at));
+           (is_refused ||
+            (coverage->dumps.count && LIST_LAST(coverage->dumps) >= whole->stretch.at));
 }
 
 static bool is_grave(const struct workload *workload, const struct shortfall *whole,

@@ -55,11 +55,11 @@ static const char *tally(struct arena *arena, const chapter_list *chapters, bool
     text_list parts = {0};
     for (enum gravity gravity = GRAVITY_OUTAGE; gravity > GRAVITY_QUIET; gravity--) {
         if (counts[gravity])
-            LIST_PUSH(arena, parts, arena_format(arena, "%zu %s", counts[gravity],
-                                                 predicate_text(fates[gravity], counts[gravity])));
+            LIST_PUSH(arena, parts,
+                      arena_format(arena, "%zu %s", counts[gravity],
+                                   predicate_text(fates[gravity], counts[gravity])));
     }
-    const char *quiet =
-        is_doubtful ? "none shows harm, but not all is known" : "no harm seen";
+    const char *quiet = is_doubtful ? "none shows harm, but not all is known" : "no harm seen";
     return arena_format(arena, "%s: %s.",
                         prose_count(arena, chapters->count, chapters_noun(chapters)),
                         parts.count ? prose_list(arena, &parts, parts.count) : quiet);

@@ -103,7 +103,7 @@ static const char *detail_of(struct arena *arena, const struct workload *workloa
         buffer_add_text(&text, "; the evidence does not show why");
     moment at = shortfall->stretch.at, since = shortfall->short_since;
     if (shortfall->milder_count)
-        buffer_format(&text, "; %zu more time%s too few pods were ready", shortfall->milder_count,
+        buffer_format(&text, "; it ran short of pods %zu other time%s", shortfall->milder_count,
                       text_plural((int64_t)shortfall->milder_count));
     else if (shortfall->kind == SHORTFALL_OUTAGE && moment_known(since) &&
              at >= since + LONG_PRELUDE)
