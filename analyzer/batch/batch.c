@@ -149,7 +149,8 @@ static bool make_result(const struct work *work, const struct task *task, struct
     if (is_read) {
         analysis_judge(&analysis, &request);
         buffer_truncate(text, 0);
-        result_write(text, &analysis, request.config, &task->provenance, work->request->disclosure);
+        result_write(text, &analysis, request.config, &task->provenance, work->request->disclosure,
+                     work->request->word_origins);
     }
     analysis_end(&analysis);
     return is_read;

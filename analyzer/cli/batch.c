@@ -198,6 +198,7 @@ static enum exit_status run(struct invocation *call)
                                     .results = call->values[OPTION_RESULTS],
                                     .analysis = call->request,
                                     .policy = &call->policy,
+                                    .word_origins = trend_word_origins,
                                     .disclosure = disclosure_of(call)};
     struct trend_request questions = {.filter = &call->filter,
                                       .now = call->values[OPTION_NOW] ? call->policy.now

@@ -15,6 +15,7 @@ struct batch_request {
     struct analysis_request analysis; /* without paths; its `jobs` are shared among the snapshots */
     const struct policy *policy;
     enum disclosure disclosure;
+    origin_wording *word_origins; /* with none, results have no origins */
 
     /* Optional, and called from any thread. It counts the snapshots that have to be read. */
     void (*progress)(void *context, uint64_t done, uint64_t total);

@@ -11,6 +11,8 @@
 #include "batch/inventory.h"
 #include "batch/snapshot.h"
 
+#include <jansson.h>
+
 #define RESULT_VERSION 1
 
 /* How a result covers a kind: a dump or a manifest has it, or only a log or an Event speaks of it.
@@ -27,9 +29,18 @@ struct provenance {
     uint64_t stamp, recipe;
 };
 
+/* A new reference to the origins of a finding that has a `harm`, masked and in words. Words are the
+ * reports' to give. Any thread may call it. */
+typedef json_t *origin_wording(const struct analysis *analysis, struct privacy *privacy,
+                               const struct finding *finding);
+
 /* Appends the result of an analysis that has been judged. */
 void result_write(struct buffer *out, const struct analysis *analysis, const struct config *config,
-                  const struct provenance *provenance, enum disclosure disclosure);
+                  const struct provenance *provenance, enum disclosure disclosure,
+                  origin_wording *word_origins);
+
+/* A new reference to the origins that were stored with it, or NULL. */
+json_t *sighting_origins(const struct snapshot *snapshot, const struct sighting *sighting);
 
 /* Puts the format's version and a checksum around the JSON text `body`. */
 void result_seal(struct buffer *out, struct span body);

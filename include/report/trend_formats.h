@@ -59,4 +59,10 @@ const char *activity_title(const struct view *view, const struct activity *activ
 #define UNNAMED_CLUSTER "(unnamed)"
 #define NO_GROUP "(none)"
 
+/* For a batch's request. */
+origin_wording trend_word_origins;
+
+/* A new reference to the finding as `check` prints it. */
+json_t *json_from_sighting(const struct snapshot *snapshot, const struct sighting *sighting);
+
 #endif

@@ -97,7 +97,8 @@ struct finding {
 
     /* Filled in after the rules have run. */
     const char *fingerprint;
-    bool is_inherited; /* under --only-new: what runs now has it too */
+    symbol stored_origins; /* JSON text, in place of `harm` in a finding from a stored result */
+    bool is_inherited;     /* under --only-new: what runs now has it too */
 };
 
 struct unknown {

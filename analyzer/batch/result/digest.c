@@ -2,6 +2,7 @@
 #include "digesting.h"
 
 #include "analysis/privacy.h"
+#include "doc/json.h"
 
 static struct source read_source(struct result_reader *reader, const char *path,
                                  const struct node *map)
@@ -153,6 +154,15 @@ static void hide_values(struct digesting *digesting, struct finding *finding)
     }
 }
 
+static symbol read_origins(struct result_reader *reader, const struct node *origins)
+{
+    if (!node_is(origins, NODE_LIST))
+        return NULL;
+    struct buffer text = {0};
+    node_to_json(&text, origins);
+    return share_text(reader, buffer_finish(&text, &reader->scratch));
+}
+
 static void read_finding(struct digesting *digesting, const struct node *map)
 {
     struct result_reader *reader = digesting->reader;
@@ -188,6 +198,8 @@ static void read_finding(struct digesting *digesting, const struct node *map)
         redact_finding(digesting, finding);
     else if (digesting->privacy)
         hide_values(digesting, finding);
+    else
+        finding->stored_origins = read_origins(reader, node_get(map, "origins"));
     LIST_PUSH(&reader->scratch, digesting->findings, finding);
 }
 

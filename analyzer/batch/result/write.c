@@ -74,11 +74,12 @@ static json_t *from_provenance(const struct analysis *analysis, const struct pro
 }
 
 void result_write(struct buffer *out, const struct analysis *analysis, const struct config *config,
-                  const struct provenance *provenance, enum disclosure disclosure)
+                  const struct provenance *provenance, enum disclosure disclosure,
+                  origin_wording *word_origins)
 {
     const char *path = provenance->holding.path;
     struct privacy *privacy = privacy_new(analysis, disclosure);
-    json_t *clusters = result_clusters(analysis, path, privacy);
+    json_t *clusters = result_clusters(analysis, path, privacy, word_origins);
     json_t *body = json_object();
     json_put(body, "snapshot", from_provenance(analysis, provenance, disclosure));
     json_put(body, "inputs", from_inputs(analysis, path, privacy));

@@ -23,6 +23,7 @@ struct writing {
     const struct analysis *analysis;
     const char *path; /* of the snapshot */
     struct privacy *privacy;
+    origin_wording *word_origins;
     symbol only_cluster; /* what names no cluster belongs to it */
     kind_set judged;
     json_t *clusters;
@@ -143,6 +144,10 @@ static void add_finding(struct writing *writing, const struct finding *unmasked)
     if (finding->workload_annotations)
         put(map, "workloadAnnotations", from_pairs(writing, finding->workload_annotations, false));
     put_history(map, finding);
+    if (finding->harm && writing->word_origins)
+        json_put(map, "origins",
+                 result_origins(writing->word_origins(writing->analysis, writing->privacy, finding),
+                                writing->path));
     for (size_t i = 0; i < finding->citations.count; i++) {
         json_t *citation = from_source(writing->path, &finding->citations.items[i].source);
         put_text(citation, "note", finding->citations.items[i].note);
@@ -233,11 +238,13 @@ static void add_coverage(struct writing *writing)
         part_of(writing, NULL);
 }
 
-json_t *result_clusters(const struct analysis *analysis, const char *path, struct privacy *privacy)
+json_t *result_clusters(const struct analysis *analysis, const char *path, struct privacy *privacy,
+                        origin_wording *word_origins)
 {
     struct writing writing = {.analysis = analysis,
                               .path = path,
                               .privacy = privacy,
+                              .word_origins = word_origins,
                               .only_cluster = only_cluster(analysis),
                               .judged = analysis_judged_kinds(),
                               .clusters = json_array()};

@@ -30,8 +30,7 @@ static json_t *from_snapshot(const struct snapshot *snapshot)
 
 static json_t *from_track(const struct view *view, const struct track *track)
 {
-    struct finding finding = sighting_finding(track->latest);
-    json_t *map = json_from_finding(&finding);
+    json_t *map = json_from_sighting(track->last, track->latest);
     json_put(map, "state", json_from_text(track_state_name(track->state)));
     json_put(map, "firstSeen", from_time(track->first));
     json_put(map, "since", from_time(track->since));

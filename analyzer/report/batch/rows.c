@@ -9,6 +9,7 @@
 
 struct row {
     const struct snapshot *snapshot;
+    const struct sighting *sighting;
     struct finding finding;
     const char *state; /* of its track, in the cluster's newest snapshot; may be NULL */
 };
@@ -27,7 +28,8 @@ static void write_rows(const struct view *view,
     for (size_t s = 0; s < trend->snapshots.count && !ferror(view->out); s++) {
         const struct snapshot *snapshot = trend->snapshots.items[s];
         for (size_t i = 0; i < snapshot->finding_count; i++) {
-            struct row row = {snapshot, sighting_finding(&snapshot->sightings.items[i]), NULL};
+            struct row row = {snapshot, &snapshot->sightings.items[i],
+                              sighting_finding(&snapshot->sightings.items[i]), NULL};
             symbol key[] = {snapshot->cluster, row.finding.fingerprint};
             const struct track *track = table_get(&tracks, TABLE_KEY(key));
             row.state = track ? track_state_name(track->state) : NULL;
@@ -42,7 +44,7 @@ static void write_rows(const struct view *view,
 
 static void add_json_row(struct buffer *line, const struct row *row)
 {
-    json_t *map = json_from_finding(&row->finding);
+    json_t *map = json_from_sighting(row->snapshot, row->sighting);
     json_put(map, "snapshot", json_from_text(row->snapshot->path));
     json_put(map, "takenAt", json_from_moment(row->snapshot->taken_at));
     json_put(map, "state", json_from_text(row->state));
