@@ -174,6 +174,25 @@ Test(argo_rollout, with_a_workload_ref_the_author_wrote_to_the_deployment)
     assert_text(text_at(timeline(), "rollouts.1.changes.0.after"), "app:b");
 }
 
+Test(argo_rollout, its_events_date_the_resizes_that_a_dump_lacks)
+{
+    dump_object(rollout(1, "a", "a", ""));
+    dump_object(replica_set("a", 1, 1, 1));
+    dump_object(OBJECT(
+            .kind = "Event", .name = "web.1", .created = 30,
+            .body =
+                "'involvedObject':{'apiVersion':'argoproj.io/"
+                "v1alpha1','kind':'Rollout','name':'web','uid':'Rollout-web'},"
+                "'type':'Normal','reason':'ScalingReplicaSet','message':'Scaled down ReplicaSet "
+                "web-a (revision 1) from 4 to 1',"
+                "'firstTimestamp':'2026-03-01T10:00:30Z','lastTimestamp':'2026-03-01T10:00:30Z'"));
+    check(60);
+    json_t *scales = at(timeline(), "replicaSets.0.scales");
+    json_t *last = json_array_get(scales, json_array_size(scales) - 1);
+    assert_text(text_at(last, "at"), "2026-03-01T10:00:30Z");
+    cr_assert_eq(json_integer_value(at(last, "replicas")), 1);
+}
+
 Test(argo_rollout, an_early_release_wrote_a_hash_for_the_generation)
 {
     dump_object(OBJECT(.kind = "Rollout", .name = "web", .generation = 4,

@@ -144,9 +144,11 @@ static enum loss_ruling judge_removal(const struct workload *workload, const str
     if (spec && spec->strategy.type == STRATEGY_ON_DELETE && cause == CAUSE_DELETED &&
         step->counts->desired == 1 && is_outdated(workload, step))
         return RULING_PLANNED;
-    if (cause != CAUSE_ROLLOUT &&
-        (cause != CAUSE_UNKNOWN || (is_pod && step->after->standing.active == TRUTH_YES)))
+    if (cause != CAUSE_ROLLOUT && cause != CAUSE_UNKNOWN)
         return RULING_HARM;
+    /* Where a pod is only lost from sight, the status stands in, and that lags. */
+    if (cause == CAUSE_UNKNOWN && is_pod && step->after->standing.active == TRUTH_YES)
+        return step->after->standing.ready == TRUTH_UNKNOWN ? RULING_EXCUSED : RULING_HARM;
 
     enum removal removal =
         is_pod ? workload->model->explain_removal(workload, step->life, step->at) : REMOVAL_UNKNOWN;

@@ -91,7 +91,8 @@ void order_events(struct builder *builder)
 
 struct pattern *resize_message_pattern(void)
 {
-    return pattern_builtin("Scaled (up|down) replica set (\\S+) (?:from (\\d{1,9}) )?"
+    return pattern_builtin("Scaled (up|down) (?:replica set|ReplicaSet) (\\S+) "
+                           "(?:\\(revision \\d+\\) )?(?:from (\\d{1,9}) )?"
                            "to (\\d{1,9})(?: from (\\d{1,9}))?$");
 }
 
@@ -178,7 +179,7 @@ void attach_events(struct builder *builder)
         const struct observation *observation = builder->events.items[i];
         const char *reason = event_of(observation)->reason;
         enum kind kind = subjects[i] ? subjects[i]->life.kind : KIND_OTHER;
-        if (kind == KIND_DEPLOYMENT && text_equal(reason, "ScalingReplicaSet"))
+        if (kind_owned_by(kind) == KIND_REPLICA_SET && text_equal(reason, "ScalingReplicaSet"))
             note_resize(builder, subjects[i], observation);
         else if (kind_owned_by(kind) == KIND_POD && text_starts_with(reason, "Successful"))
             note_pod_mention(builder, subjects[i], observation);
