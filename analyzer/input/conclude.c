@@ -115,7 +115,7 @@ static bool refuse_root(const struct reading *reading, const struct root *root, 
             return error_set(error, "%s: %s", file->path, file->skip_reason);
         if (file->is_named)
             return error_set(error, "%s " NO_DATA " (%s)", file->path, file->skip_reason);
-        if (file->is_skip_named)
+        if (file->is_skip_named || file->form == FORM_JSONNET || file->form == FORM_HELMFILE)
             return error_set(error, "%s " NO_DATA "; %s: %s", root->path, file->path,
                              file->skip_reason);
     }

@@ -74,6 +74,14 @@ Test(repository, a_release_with_no_workload_beside_it_is_no_pass)
     assert_contains(result.out, "1 HelmRelease not examined");
 }
 
+Test(repository, a_folder_with_only_jsonnet_is_refused_by_its_file)
+{
+    scratch_file("app/main.jsonnet", "{}");
+    struct result result = shell("cd $T && rollaudit lint app");
+    cr_expect_eq(result.status, 2);
+    assert_contains(result.err, "app/main.jsonnet: not a manifest until it is rendered");
+}
+
 Test(repository, values_among_named_files_are_skipped_and_counted)
 {
     scratch_file("web.yaml", deployment_yaml("web", "web:1"));

@@ -147,7 +147,9 @@ static void put_invocation(struct json_writer *writer, const struct view *view)
         json_put(notification, "message", message_of(caveats.items[i]));
         json_push(notifications, notification);
     }
-    json_t *invocation = wrapped("executionSuccessful", json_true());
+    const unexamined_list *unexamined = &view->analysis->evidence.inputs.unexamined;
+    bool has_failed = unexamined->count && unexamined->items[0].has_failed;
+    json_t *invocation = wrapped("executionSuccessful", json_boolean(!has_failed));
     json_put(invocation, "toolExecutionNotifications", notifications);
     json_writer_put(writer, "invocations", listed(invocation));
 }
