@@ -1,6 +1,7 @@
 #include "analysis/about.h"
 
 #include "base/table.h"
+#include "values/value.h"
 
 struct walk {
     struct arena *arena;
@@ -14,7 +15,7 @@ static void add_step(struct buffer *path, const struct node *parent, const struc
     const char *name = node_string(node_get(child, "name"));
     if (node_is(parent, NODE_MAP))
         buffer_join(path, ".", child->key);
-    else if (name)
+    else if (value_may_name_item(name))
         buffer_format(path, "[%s]", name);
     else
         buffer_format(path, "[%td]", child - parent->children);

@@ -3,6 +3,7 @@
 #include "doc/json.h"
 #include "kube/defaults.h"
 #include "kube/keyed.h"
+#include "values/value.h"
 
 const char *template_canonical(struct arena *arena, const struct node *template)
 {
@@ -120,6 +121,7 @@ static void compare_item(struct comparison *comparison, struct place place, cons
 {
     struct arena *scratch = &comparison->scratch;
     const char *name = text_or(node_scalar(node_get(after ? after : before, merge_key)), "");
+    name = value_may_name_item(name) ? name : VALUE_MASK;
     place.path = arena_format(scratch, "%s[%s]", place.path, name);
     place.label = arena_format(scratch, "%s %s", place.label, name);
     if (after && after->line)

@@ -16,7 +16,7 @@ const char *prose_count(struct arena *arena, size_t count, const char *noun)
 
 size_t prose_listed(size_t count, size_t most)
 {
-    return count > most + 1 ? most : count;
+    return count > 0 && count - 1 > most ? most : count;
 }
 
 size_t prose_listed_in(const struct view *view, size_t count, size_t most)

@@ -14,8 +14,12 @@ static const char *const *const text_maps =
           "binaryData", "values", "valuesObject", "config");
 
 static const char *const *const label_maps =
-    WORDS("labels", "matchLabels", "nodeSelector", "selector", "matchLabelKeys", "limits",
-          "requests", "hard", "overhead", "capacity", "max", "min", "default", "defaultRequest");
+    WORDS("labels", "matchLabels", "nodeSelector", "selector");
+
+/* A custom resource may keep anything under such names, so only amounts count as these. */
+static const char *const *const amount_maps =
+    WORDS("limits", "requests", "hard", "overhead", "capacity", "max", "min", "default",
+          "defaultRequest");
 
 /* The lists are here since a change of their order is told by their items' names. */
 static const char *const *const name_fields = WORDS(
@@ -27,7 +31,7 @@ static const char *const *const name_fields = WORDS(
     "supplementalGroups", "accessModes", "policyTypes", "verbs", "resources", "apiGroups",
     "apiGroup", "operations", "validationActions", "scopes", "finalizers", "namespaces", "cidr",
     "ip", "hostnames", "clusterIP", "sessionAffinity", "containers", "initContainers", "env",
-    "volumes", "imagePullSecrets", "topologySpreadConstraints");
+    "volumes", "imagePullSecrets", "topologySpreadConstraints", "matchLabelKeys");
 
 static const char *const *const name_endings =
     WORDS("Name", "Names", "Policy", "Port", "Seconds", "Threshold", "Replicas", "Mode", "Type",
@@ -41,7 +45,10 @@ static const char *const *const keyed_parents =
 /* Booleans that the API defines, though their names speak of credentials. */
 static const char *const *const switches = WORDS("automountServiceAccountToken");
 
-enum holding { HOLDS_FIELDS, HOLDS_LABELS, HOLDS_TEXT };
+/* It stands for a name that could be a credential's. */
+#define UNKNOWN_NAME "--secret"
+
+enum holding { HOLDS_FIELDS, HOLDS_LABELS, HOLDS_AMOUNTS, HOLDS_TEXT };
 
 /* Where a walk has got to. */
 struct position {
@@ -76,6 +83,9 @@ static struct position enter(struct position from, const char *key, const char *
     if (from.holding == HOLDS_TEXT) {
         to.holding = HOLDS_TEXT;
         to.name = credential_is_name(span_of(from.name)) ? from.name : key;
+    } else if (from.holding == HOLDS_AMOUNTS) {
+        to.holding = HOLDS_AMOUNTS;
+        to.role = text_equal(key, "type") ? VALUE_NAME : VALUE_AMOUNT;
     } else if (is_label) {
         to.role = credential_is_name(span_of(key)) ? VALUE_TEXT : VALUE_NAME;
         to.holding = text_equal(key, "matchLabels") ? HOLDS_LABELS : HOLDS_TEXT;
@@ -89,6 +99,9 @@ static struct position enter(struct position from, const char *key, const char *
         to.holding = HOLDS_TEXT;
     } else if (is_among(key, label_maps)) {
         to.holding = HOLDS_LABELS;
+    } else if (is_among(key, amount_maps)) {
+        to.holding = HOLDS_AMOUNTS;
+        to.role = VALUE_AMOUNT;
     }
     return to;
 }
@@ -108,6 +121,12 @@ static struct position follow(struct arena *arena, const char *path)
             length = strcspn(++rest, "]");
             item = arena_text(arena, rest, length);
             rest += length + (rest[length] != '\0');
+
+            /* An index does not tell the item's name, nor the flag before it. */
+            if (strspn(item, DECIMAL_DIGITS) == length)
+                item = UNKNOWN_NAME;
+            if (position.role == VALUE_ARGUMENT)
+                position.name = UNKNOWN_NAME;
         }
     }
     return position;

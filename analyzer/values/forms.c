@@ -41,6 +41,7 @@ static const char *const expressions[FORM_COUNT] = {
     [FORM_HARMLESS] = "^(?:|/|\\*\\*\\*|" BOOLEAN "|" LOG_LEVEL "|" QUANTITY "|" DURATION "|" TIME
                       "|" VERSION "|" REFERENCE "|(?:[a-z]{2,12}://)?" HOST_AND_PORT "/?)$",
     [FORM_NAME] = "^(?!.*://|[^/]*:[^/@]*@(?!sha\\d))" NAME "(?:, " NAME ")*+$",
+    [FORM_AMOUNT] = "^[+-]?[\\d.,]{1,20}(?:e\\d{1,2}| ?[A-Za-z]{1,5})?$",
     [FORM_FLAG] = "^(?:--?|-[A-Za-z]|--[a-z][a-z0-9]*+(?:[A-Z][a-z]++|[._-][a-zA-Z][a-z0-9]*+)*+)$",
     [FORM_COMMIT] =
         "^(?:[\\w./-]+(?:@sha1:|@sha256:|/))?(?:[0-9a-f]{7,12}|[0-9a-f]{40}|[0-9a-f]{64})$",

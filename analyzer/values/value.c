@@ -46,7 +46,8 @@ const char *value_default(struct arena *arena, struct value value)
     if (value.role == VALUE_ARGUMENT)
         return show_argument(arena, value.name, value.text);
     bool is_name = value.role == VALUE_NAME && text_has_form(span_of(value.text), FORM_NAME);
-    return is_name || is_harmless(value.name, value.text) ? value.text : VALUE_MASK;
+    bool is_amount = value.role == VALUE_AMOUNT && text_has_form(span_of(value.text), FORM_AMOUNT);
+    return is_name || is_amount || is_harmless(value.name, value.text) ? value.text : VALUE_MASK;
 }
 
 static const char *filter_by_default(void *arena, struct value value)

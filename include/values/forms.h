@@ -9,6 +9,7 @@ enum text_form {
      * host and port, or a reference to a variable. */
     FORM_HARMLESS,
     FORM_NAME,   /* could be an object's name, an image, a label or a user; or a list of those */
+    FORM_AMOUNT, /* a number of any size, with a short unit or none */
     FORM_FLAG,   /* a flag's name, with no value joined to it */
     FORM_COMMIT, /* a hash, after its branch or not */
     FORM_UID,    /* of an object; but a key may have the same form */

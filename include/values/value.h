@@ -14,6 +14,7 @@ enum value_role {
     VALUE_TEXT,     /* free text: an annotation, a path, and any field that is not known */
     VALUE_VARIABLE, /* of a variable or a header */
     VALUE_ARGUMENT, /* one item of `args` or `command` */
+    VALUE_AMOUNT,   /* of a resource */
     VALUE_NAME, /* Kubernetes gives it a meaning: a name, an image, a label, a policy, a count */
 };
 
@@ -44,6 +45,13 @@ struct node value_filter_tree(struct arena *arena, const char *path, const struc
 /* Whether the field at `path` can only hold text, so that what looks like JSON in it is text too.
  */
 bool value_is_text_field(struct arena *arena, const char *path);
+
+/* Whether an item's name may stand in a path. A slip such as "name: MODE=fast" puts a value there.
+ */
+static inline bool value_may_name_item(const char *name)
+{
+    return name && !strpbrk(name, "= ");
+}
 
 /* The path to `node`, which lies in the tree of `root`; NULL if it does not. */
 const char *value_path(struct arena *arena, const struct node *root, const struct node *node);

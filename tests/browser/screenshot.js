@@ -1,7 +1,7 @@
 // Draws the README's picture of the review into the file that is named.
 import { launchBrowser, withPage, writePage } from "./harness.js";
 
-const review = writePage("report", "fixtures/recordings/no-probe-outage/audit.jsonl.gz");
+const review = writePage("report", "fixtures/origins/config-then-drain.jsonl.gz");
 const browser = await launchBrowser();
 try {
   const options = { viewport: { width: 1120, height: 1400 }, colorScheme: "light" };

@@ -13,7 +13,15 @@
 
 TestSuite(secrets, .timeout = 600);
 
-static const char *const recordings[] = {"crashloop-undo", "bad-image"};
+static const struct recorded {
+    const char *name, *log;
+} recordings[] = {
+    {"crashing", "recordings/crashloop-undo/audit.jsonl.gz"},
+    {"bad-image", "recordings/bad-image/audit.jsonl.gz"},
+    {"stateful", "workloads/sts-undo-stuck/audit.jsonl.gz"},
+    {"daemons", "workloads/ds-bad-image/audit.jsonl.gz"},
+    {"config", "origins/config-then-drain.jsonl.gz"},
+};
 
 /* Each "#" becomes a token of its own. */
 static const char container_fields[] =
@@ -70,14 +78,19 @@ static const char *with_tokens(const char *text, const char *salt)
     return buffer_finish(&out, test_arena());
 }
 
-static void add_fields(json_t *map, const char *fields, const char *salt)
+static json_t *parse_with_tokens(const char *fields, const char *salt)
 {
     char *text = arena_format(test_arena(), "%s", with_tokens(fields, salt));
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     json_t *parsed = json_loads(text, 0, NULL);
     cr_assert(parsed, "%s", text);
-    json_object_update_new(map, parsed);
+    return parsed;
+}
+
+static void add_fields(json_t *map, const char *fields, const char *salt)
+{
+    json_object_update_new(map, parse_with_tokens(fields, salt));
 }
 
 static void annotate(json_t *object, const char *salt)
@@ -147,12 +160,12 @@ static bool is_clients_change(json_t *record)
 }
 
 /* Also keeps the first and the last version of each workload, for `--against` and as a manifest. */
-static void plant_recording(const char *name)
+static void plant_recording(const char *name, const char *path)
 {
     struct buffer log = {0};
     json_t *first = NULL;
     json_t *last = NULL;
-    struct span rest = span_of(shell("gzip -dc fixtures/recordings/%s/audit.jsonl.gz", name).out);
+    struct span rest = span_of(shell("gzip -dc fixtures/%s", path).out);
     while (rest.length) {
         struct span line = take_line(&rest);
         json_t *record = json_loadb(line.data, line.length, 0, NULL);
@@ -183,6 +196,74 @@ static void plant_recording(const char *name)
     json_decref(last);
 }
 
+/* Objects of other kinds, each created, updated and patched. */
+static void write_other_writes(void)
+{
+    static const char *const objects[][4] = {
+        {"example.com", "databases", "Database",
+         "{'spec':{'dsn':'#','default':{'a':'#'},'users':[{'name':'a','pass':'#'}],'args':['#'],"
+         "'values':{'name':'#'},'limits':{'a':'#'},'key':'#'}}"},
+        {"", "secrets", "Secret", "{'data':{'name':'#'},'stringData':{'type':'#'}}"},
+        {"", "configmaps", "ConfigMap", "{'data':{'image':'#'}}"},
+        {"", "services", "Service", "{'spec':{'ports':[{'port':80,'appProtocol':'#'}]}}"},
+        {"admissionregistration.k8s.io", "validatingwebhookconfigurations",
+         "ValidatingWebhookConfiguration",
+         "{'webhooks':[{'name':'a','clientConfig':{'url':'https://a/#','caBundle':'#'}}]}"},
+        {"argoproj.io", "rollouts", "Rollout",
+         "{'spec':{'template':{'spec':{'containers':[{'name':'a','image':'a:1'}]}},'strategy':"
+         "{'canary':{'steps':[{'analysis':{'args':[{'name':'a','value':'#'}]}}]}}},"
+         "'status':{'abort':true,'message':'RolloutAborted'}}"},
+    };
+    static const char *const verbs[] = {"create", "update", "patch"};
+    struct buffer log = {0};
+    for (size_t i = 0; i < COUNT_OF(objects) * COUNT_OF(verbs); i++) {
+        const char *const *row = objects[i / COUNT_OF(verbs)];
+        const char *verb = verbs[i % COUNT_OF(verbs)];
+        json_t *body = parse_with_tokens(row[3], verb);
+        json_object_update_new(body, json_pack("{so ss s{ss ss}}", "apiVersion",
+                                               json_sprintf("%s%sv1", row[0], *row[0] ? "/" : ""),
+                                               "kind", row[2], "metadata", "name", "other",
+                                               "namespace", "bad-image"));
+        plant(body);
+        annotate(body, verb);
+        json_t *record = parse_with_tokens(
+            arena_format(test_arena(),
+                         "{'kind':'Event','apiVersion':'audit.k8s.io/v1','auditID':'other-%zu',"
+                         "'level':'RequestResponse','stage':'ResponseComplete','verb':'%s',"
+                         "'requestURI':'/x?a=#','user':{'username':'ops','extra':{'a':['#']}},"
+                         "'annotations':{'a':'#'},'responseStatus':{'code':200},"
+                         "'objectRef':{'apiGroup':'%s','resource':'%s','namespace':'bad-image',"
+                         "'name':'other'},'stageTimestamp':'2026-12-25T06:17:%02zuZ'}",
+                         i, verb, row[0], row[1], i),
+            "");
+        json_object_set(record, "requestObject", body);
+        if (!text_equal(verb, "patch"))
+            json_object_set(record, "responseObject", body);
+        add_record(&log, record);
+        json_decref(record);
+        json_decref(body);
+    }
+    scratch_file("in/others.log", buffer_finish(&log, test_arena()));
+}
+
+/* What the API server would refuse, and its own message quote. */
+static void write_invalid_manifests(void)
+{
+    static const char manifest[] =
+        "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: invalid, annotations: {a: [#]}}\n"
+        "spec:\n  template:\n    spec:\n      containers:\n"
+        "      - name: a\n        image: a:1\n        args: #\n        command: [{a: #}, [#]]\n"
+        "        env:\n        - A=#\n        - B=#:\n        - {name: C, value:#}\n"
+        "        - {name: D, value: #, valueFrom: {}}\n        - {name: E=#}\n"
+        "        volumeMounts:\n        - {name: none, mountPath: /#, subPath: /../#}\n"
+        "        - {name: v, mountPath: /same/" TOKEN
+        "}\n        - {name: v, mountPath: /same/" TOKEN "}\n"
+        "        readinessProbe: {httpGet: {port: 0, path: #, httpHeaders: [{name: 'A: #'}]}}\n"
+        "      volumes:\n      - {name: v, hostPath: {path: ../#}}\n"
+        "      - {name: w, nfs: {server: a, path: #}}\n";
+    scratch_file("new/invalid.yaml", with_tokens(manifest, ""));
+}
+
 /* Each rule's finding quotes its line. */
 static void write_house_rules(void)
 {
@@ -204,7 +285,9 @@ static void write_house_rules(void)
 static void plant_everything(void)
 {
     for (size_t i = 0; i < COUNT_OF(recordings); i++)
-        plant_recording(recordings[i]);
+        plant_recording(recordings[i].name, recordings[i].log);
+    write_other_writes();
+    write_invalid_manifests();
     write_house_rules();
 }
 
@@ -220,13 +303,14 @@ static size_t run_everything(const char *flags, bool may_show)
             bool reads_logs = !compares || option_set_holds(command->options, OPTION_SINCE);
             const char *line = arena_format(
                 test_arena(), "rollaudit %s -v -o %s %s %s %s %s", command->name, format->name,
-                flags, option_set_holds(command->options, OPTION_AT) ? "--at 06:17:30" : "",
+                flags,
+                option_set_holds(command->options, OPTION_AT) ? "--at 2026-12-25T06:17:30Z" : "",
                 compares ? "--against old new" : "", reads_logs ? "in" : "");
             struct result result = shell("cd $T && %s", line);
             cr_assert_leq(result.status, 1, "%s: %s", line, result.err);
             const char *leak = strstr(result.out, TOKEN);
             leak = leak ? leak : strstr(result.err, TOKEN);
-            cr_expect(may_show || !leak, "%s shows %.80s", line, leak);
+            cr_expect(may_show || !leak, "%s shows %.160s", line, leak);
             shown += leak != NULL;
         }
     }
@@ -236,7 +320,12 @@ static size_t run_everything(const char *flags, bool may_show)
 Test(secrets, the_default_shows_none, .init = plant_everything)
 {
     run_everything("", false);
-    assert_lacks(shell("cd $T && rollaudit history --diff 1,2 in/bad-image.log").out, TOKEN);
+    static const char *const others[] = {"history --diff 1,2 in/bad-image.log",
+                                         "history --diff 1,2 in/stateful.log",
+                                         "extract --output-file saved in && rollaudit timeline -v "
+                                         "saved && rollaudit changes -v saved"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_lacks(shell("cd $T && (rollaudit %s) 2>&1", others[i]).out, TOKEN);
 }
 
 Test(secrets, redaction_shows_none_whatever_else_is_asked, .init = plant_everything)
@@ -258,7 +347,8 @@ Test(secrets, stored_files_hold_none_even_where_values_are_shown, .init = plant_
                                  "new >/dev/null; find kept -type f -exec cat {} +");
     assert_contains(result.out, "change-refused");
     assert_contains(result.out, "house-0");
-    assert_lacks(result.out, TOKEN);
+    const char *leak = strstr(result.out, TOKEN);
+    cr_assert_null(leak, "%.160s", leak);
     assert_contains(result.err, "values stay hidden");
 }
 
@@ -266,6 +356,7 @@ Test(secrets, what_is_left_still_tells_what_happened, .init = plant_everything)
 {
     const char *text = shell("cd $T && rollaudit timeline -v in | tr -s ' \\n' ' '").out;
     assert_contains(text, "registry.example.com/shop/web:3.0.0");
+    assert_contains(shell("cd $T && rollaudit changes -v in").out, "dsn changed");
     assert_contains(text, "env MODE changed (masked)");
     assert_contains(text, "Failed to pull image \"registry.example.com/shop/web:2.0.0\"");
 }
@@ -286,4 +377,14 @@ Test(secrets, the_error_for_a_damaged_file_quotes_none)
     }
     scratch_file("a.json", with_tokens("{\"kind\":\"Pod\",\"apiVersion\":\"v1\",\"spec\":#}", ""));
     assert_lacks(shell("rollaudit check $T/a.json 2>&1").out, TOKEN);
+}
+
+Test(secrets, what_a_renderer_says_of_a_value_is_masked)
+{
+    scratch_file("chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}\n");
+    scratch_file("chart/values.yaml", "word: " TOKEN "\n");
+    scratch_file("chart/templates/a.yaml", "{{ fail (printf \"cannot use %q\" .Values.word) }}\n");
+    const char *text = shell("rollaudit lint $T/chart 2>&1 | tr -s ' \\n' ' '").out;
+    assert_contains(text, "cannot use \"***\"");
+    assert_lacks(text, TOKEN);
 }

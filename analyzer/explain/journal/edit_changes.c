@@ -79,8 +79,8 @@ static void compare_items(struct differ *differ, const char *path, const struct 
         if (name && !old)
             item = node_with(differ->arena, item, "name", NULL);
         compare(differ,
-                name ? arena_format(differ->arena, "%s[%s]", path, name)
-                     : arena_format(differ->arena, "%s[%zu]", path, i),
+                value_may_name_item(name) ? arena_format(differ->arena, "%s[%s]", path, name)
+                                          : arena_format(differ->arena, "%s[%zu]", path, i),
                 old, item);
     }
 }

@@ -1,6 +1,7 @@
 /* Questions to a frame, and the wording of its refusals. */
 #include "base/buffer.h"
 #include "kube/placeholder.h"
+#include "values/value.h"
 #include "walk.h"
 
 bool is_absent(const struct frame *at, enum api_field field)
@@ -105,7 +106,7 @@ static void add_path(struct buffer *path, const struct frame *at)
         return;
     enum api_field name_field = field_named(at->type, "name");
     const struct node *name = name_field ? value_of(at, name_field) : NULL;
-    if (name && name->type == NODE_STRING && name->length && name->length <= LONGEST_NAME)
+    if (value_may_name_item(node_string(name)) && name->length && name->length <= LONGEST_NAME)
         buffer_format(path, "[%s]", name->text);
     else
         buffer_format(path, "[%zu]", at->index);
