@@ -209,6 +209,15 @@ static bool is_released_unseen(const struct life *pod)
     return false;
 }
 
+/* The kubelet's last status before it removes a pod may well say that the pod has finished. */
+static void doubt_last_status(struct builder *builder, struct life *pod)
+{
+    const struct state *gone = life_last_state(pod), *last = life_state_before(pod, gone);
+    if (gone->is_gone && last && last->write && last->write->body == BODY_NONE &&
+        last->write->subresource == SUBRESOURCE_STATUS)
+        track_forget(builder, pod, (struct interval){last->at, gone->at}, FIELD_TERMINATING, 1);
+}
+
 void infer_pod_presence(struct builder *builder, struct tracked_object *pod)
 {
     struct life *life = &pod->life;
@@ -240,4 +249,5 @@ void infer_pod_presence(struct builder *builder, struct tracked_object *pod)
     } else {
         end_if_missing(builder, pod);
     }
+    doubt_last_status(builder, life);
 }
