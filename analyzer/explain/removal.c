@@ -135,7 +135,7 @@ static bool takes_pods(const struct workload *workload, const struct state *dele
         moment at = pod_deleted_at(workload->pods.items[i]);
         if (at >= deletion->at - COMMAND_TIME && at <= deletion->at + CACHE_LAG_LIMIT &&
             actor_role(state_actor(life_state_at(workload->pods.items[i], at))) !=
-                ROLE_REPLICA_SET_CONTROLLER)
+                ROLE_POD_CONTROLLER)
             return true;
     }
     return false;

@@ -67,7 +67,8 @@ struct cluster_coverage {
     LIST(struct file_cut) cuts; /* by file */
     size_t misordered_writes;   /* whose times contradict their versions even so */
     bool loses_records;         /* outside its gaps too, so the lack of a record proves little */
-    bool mixes_clusters;        /* one file has two namesakes alive at once */
+    bool is_named_by_path; /* nothing names it, and another's files hold its objects' namesakes */
+    bool mixes_clusters;   /* one file has two namesakes alive at once */
 };
 
 struct coverage {

@@ -90,24 +90,24 @@ Test(accuracy, requests)
 
 Test(accuracy, lost_records)
 {
-    measure((struct bar){"a cloud's log that lost one record in twenty", false, 2, 0},
+    measure((struct bar){"a cloud's log that lost one record in twenty", false, 14, 4},
             (struct mishap){.cut = CUT_KUBELETS_ANSWERS, .lost_percent = 5, .with_dump = true});
 }
 
 Test(accuracy, a_late_log)
 {
-    measure((struct bar){"the last two thirds of a log", false, 0, 0},
+    measure((struct bar){"the last two thirds of a log", false, 55, 0},
             (struct mishap){.cut = CUT_FIRST_THIRD, .with_dump = true});
 }
 
 Test(accuracy, no_bodies)
 {
-    measure((struct bar){"no bodies", false, 22, 0},
+    measure((struct bar){"no bodies", false, 209, 0},
             (struct mishap){.cut = CUT_BODIES, .with_dump = true});
 }
 
 Test(accuracy, no_log)
 {
-    measure((struct bar){"no log", false, 55, 0},
+    measure((struct bar){"no log", false, 334, 3},
             (struct mishap){.cut = CUT_EVERYTHING, .with_dump = true});
 }

@@ -76,7 +76,9 @@ Test(frame, times_reach_into_the_past_of_a_dump)
 {
     const char *dump = "fixtures/recordings/crashloop-undo/dump.json.gz";
     json_t *state = shell_json("rollaudit state -o json --at 06:17:20 %s", dump);
-    cr_assert_eq(json_integer_value(at(state, "deployments.0.counts.desired")), 4);
+    cr_assert_str_eq(text_at(state, "deployments.0.name"), "web");
+    cr_assert(json_is_null(at(state, "deployments.0.counts.desired")),
+              "the undo may have changed it");
     cr_assert(json_is_null(at(state, "deployments.0.counts.ready")));
     json_t *history = shell_json("rollaudit history -o json --around 06:17 %s", dump);
     cr_assert_eq(json_array_size(at(history, "deployments.0.rollouts")), 3);

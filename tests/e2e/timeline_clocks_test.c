@@ -149,6 +149,19 @@ Test(timeline_clocks, versions_that_go_back_begin_an_epoch)
     cr_assert_eq(json_array_size(at(state, "deployments")), 1);
 }
 
+Test(timeline_clocks, a_dump_can_show_a_restore_that_came_after_the_log)
+{
+    struct scene *before = scene_start(NULL), *after = scene_start(NULL);
+    scene_release(before, PIPELINE, "2");
+    scene_roll(before);
+    scene_wait(after, 600);
+    scene_pod_runs(after, scene_surge(after, after->current_set), true);
+    json_t *state =
+        shell_json("rollaudit state -o json %s %s", scene_log_file(before), scene_dump_file(after));
+    cr_assert_eq(json_array_size(at(state, "deployments")), 1);
+    cr_assert_eq(json_integer_value(at(state, "deployments.0.counts.requested")), 4);
+}
+
 Test(timeline_clocks, a_quiet_time_is_no_restore)
 {
     struct scene *scene = scene_start(NULL);
@@ -182,6 +195,7 @@ Test(timeline_clocks, namesakes_that_are_alive_at_once_are_of_two_clusters)
     assert_contains(text_at(report, "coverage.1.log.from"), "T10:00:05");
     cr_assert_eq(findings_of(report, "outage"), 1);
     assert_field(report, "outage", "cluster", "prod/kube");
+    assert_contains(shell("rollaudit check $T/in").out, "one of 2 clusters");
 }
 
 Test(timeline_clocks, in_one_folder_their_files_name_them_and_in_one_file_the_mix_is_stated)

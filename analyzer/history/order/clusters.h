@@ -10,7 +10,8 @@ struct unnamed_file {
     symbol cluster;
     symbol system_uid; /* of its kube-system Namespace, the usual stand-in for a cluster's name */
     bool is_ambiguous;
-    bool mixes_clusters; /* it alone shows two namesakes alive at once */
+    bool is_named_by_path; /* since namesakes show that it is not another file's cluster */
+    bool mixes_clusters;   /* it alone shows two namesakes alive at once */
 };
 
 struct file_placement {

@@ -198,7 +198,8 @@ void separate_namesakes(struct run *run, struct file_placement *placement,
     for (size_t i = 0; common.data && i < search.groups.entries.count; i++) {
         struct group *group = search.groups.entries.items[i].value;
         struct span path = path_of(&folders, leader_of(group));
-        if (path.length > common.length)
+        group->file->is_named_by_path = path.length > common.length;
+        if (group->file->is_named_by_path)
             group->file->cluster =
                 intern_bytes(run->symbols, path.data + common.length, path.length - common.length);
     }

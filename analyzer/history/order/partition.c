@@ -165,8 +165,11 @@ struct partition partition_evidence(struct shared_tables *shared, struct arena *
         cluster_named(run, scratch, &clusters, evidence->stretches.items[0].cluster);
     for (size_t i = 0; i < partition.placement.files.entries.count; i++) {
         const struct unnamed_file *file = partition.placement.files.entries.items[i].value;
-        if (file->mixes_clusters && (cluster = table_get(&clusters, TABLE_KEY(file->cluster))))
-            cluster->coverage->mixes_clusters = true;
+        cluster = table_get(&clusters, TABLE_KEY(file->cluster));
+        if (cluster) {
+            cluster->coverage->mixes_clusters |= file->mixes_clusters;
+            cluster->coverage->is_named_by_path |= file->is_named_by_path;
+        }
     }
 
     for (size_t i = 0; i < clusters.entries.count; i++)

@@ -46,6 +46,27 @@ static void compare_with_mark(struct search *search, const struct observation *w
         *mark = (struct mark){left, write->at};
 }
 
+/* When an object in a dump was created, if it has a version to go with that. */
+static moment dumped_birth(const struct observation *observation)
+{
+    bool tells = !observation_is_logged(observation) && kind_is_counted(observation->kind) &&
+                 observation->version && observation->facts;
+    return tells ? observation->facts->created : MOMENT_UNKNOWN;
+}
+
+/* The log may end before the restore, and only a dump come after it. */
+static void compare_dumps(struct search *search, const struct builder *builder, struct mark top)
+{
+    moment first = MOMENT_NEVER;
+    for (size_t i = 0; top.version && i < builder->observations.count; i++) {
+        const struct observation *dumped = builder->observations.items[i];
+        if (dumped->version < top.version && dumped_birth(dumped) > top.at + REQUEST_TIMEOUT)
+            first = LESSER(first, dumped_birth(dumped));
+    }
+    if (first != MOMENT_NEVER)
+        LIST_PUSH(NULL, search->reversals, (struct interval){top.at, first});
+}
+
 static void search_namespace(void *context, size_t index, struct arena *arena)
 {
     struct builder *builder = ((struct builder *const *)context)[index];
@@ -59,13 +80,16 @@ static void search_namespace(void *context, size_t index, struct arena *arena)
     }
     LIST_SORT(writes, by_arrival);
     struct search search = {0};
+    struct mark top = {0};
     for (size_t i = 0; i < writes.count; i++) {
         const struct observation *write = writes.items[i];
         uint64_t stored = stored_version(write), base = write->base_version;
         compare_with_mark(&search, write, write->name, base ? base : stored, GREATER(base, stored));
         if (stored && surely_stores(write))
             compare_with_mark(&search, write, NULL, stored, stored);
+        top = stored > top.version ? (struct mark){stored, write->at} : top;
     }
+    compare_dumps(&search, builder, top);
     for (size_t i = 0; i < search.reversals.count; i++)
         LIST_PUSH(arena, builder->reversals, search.reversals.items[i]);
     free(search.reversals.items);
@@ -87,6 +111,8 @@ static moment_list times_of_writes(const observation_list *observations)
         const struct observation *write = observations->items[i];
         if (observation_is_logged(write) && observation_took_effect(write))
             LIST_PUSH(NULL, times, write->at);
+        else if (moment_known(dumped_birth(write)))
+            LIST_PUSH(NULL, times, dumped_birth(write));
     }
     LIST_SORT(times, by_moment);
     return times;

@@ -85,6 +85,12 @@ void statement_add_flaws(const struct view *view, struct statement *statement)
                 "another cluster's records follow. What came before and after is told separately.",
                 zone_range(arena, view->zone, restore.from, restore.until)));
     }
+    if (coverage->is_named_by_path)
+        LIST_PUSH(arena, statement->details,
+                  arena_format(arena,
+                               "It is one of %zu clusters, and named by its path: objects of one "
+                               "name are alive at once in different files.",
+                               view->analysis->timeline->coverage.clusters.count));
     add_cuts(view, statement);
     add_skews(view, statement);
     if (coverage->mixes_clusters)
