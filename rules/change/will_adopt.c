@@ -24,7 +24,7 @@ static bool omits_replica_sets(const struct space *space)
 static void check(struct verdicts *out, const struct transition *transition)
 {
     const struct member *proposed = transition->proposed;
-    if (!proposed->selector || proposed->selector->requirements.count == 0 ||
+    if (!proposed->selector || !proposed->maker->pod.node || proposed->selector->requirements.count == 0 ||
         node_is_true(node_get(transition->applied.most, "paused")))
         return;
     /* One that runs has already taken whatever its selector matches. */
@@ -62,7 +62,7 @@ const struct rule rule_will_adopt = {
     .id = "will-adopt",
     .group = GROUP_CHANGE,
     .severity = SEVERITY_WARNING,
-    .summary = "A new Deployment would adopt a bare ReplicaSet and scale it away",
+    .summary = "A new Deployment or Rollout would adopt a bare ReplicaSet and scale it away",
     .why = "A Deployment takes over each ReplicaSet with no owner whose labels its selector "
            "matches. It treats one with another template as an old revision: it stops those pods, "
            "and in time deletes the ReplicaSet.",
@@ -86,7 +86,7 @@ const struct rule rule_will_adopt = {
         "    spec:\n"
         EXAMPLE_CONTAINER,
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT),
+    .on = KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_ARGO_ROLLOUT),
     .needs = KIND_BIT(KIND_REPLICA_SET),
     .check_change = check,
 };

@@ -31,11 +31,11 @@ const struct rule rule_will_not_roll = {
     .id = "will-not-roll",
     .group = GROUP_CHANGE,
     .severity = SEVERITY_WARNING,
-    .summary = "The template of a paused Deployment would change",
+    .summary = "The template of a paused workload would change",
     .why =
         "The apply succeeds and no pod changes. A pause made with kubectl rollout pause outlives "
         "every apply, so the release waits unseen and goes out whenever someone resumes it.",
-    .fix = "Resume the Deployment (kubectl rollout resume), or set paused: false in the manifest.",
+    .fix = "Resume the workload (kubectl rollout resume), or set paused: false in the manifest.",
     // clang-format off
     .running =
         EXAMPLE_DEPLOYMENT
@@ -52,6 +52,6 @@ const struct rule rule_will_not_roll = {
         EXAMPLE_PODS
         EXAMPLE_PORT,
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT),
+    .on = KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_ARGO_ROLLOUT) | KIND_BIT(KIND_DEPLOYMENT_CONFIG),
     .check_change = check,
 };

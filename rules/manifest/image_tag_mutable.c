@@ -10,13 +10,24 @@ static bool is_mutable(const char *text)
            !image_fault(text);
 }
 
+/* OpenShift puts a digest in place of the image of each container that a trigger names. */
+static bool is_set_by_trigger(const struct member *member, const struct container *container)
+{
+    const struct node *triggers = node_get(member->spec, "triggers");
+    NODE_EACH (trigger, triggers) {
+        if (node_list_has(node_at(trigger, "imageChangeParams.containerNames"), container->name))
+            return true;
+    }
+    return false;
+}
+
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
 {
     (void)set;
     struct faults faults = {0};
     EACH_CONTAINER (container, &member->maker->pod) {
         const struct node *image = node_get(container->node, "image");
-        if (is_mutable(node_string(image)))
+        if (is_mutable(node_string(image)) && !is_set_by_trigger(member, container))
             faults_add(&faults, image, "%s in container %s", image->text, container->name);
     }
     faults_report(&faults, out, member->object, "runs whatever was pushed last: ", "");

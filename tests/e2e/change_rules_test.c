@@ -336,3 +336,21 @@ Test(change_rules, a_daemon_set_on_no_node_may_roll_with_a_new_template)
     json_t *report = run_against("plan", idle, WORKLOAD(.kind = "DaemonSet", .image = "web:2"));
     cr_expect_str_eq(text_at(report, "plans.0.action"), "roll");
 }
+
+static const char *as_rollout(const char *deployment)
+{
+    static const char head[] = "---\napiVersion: apps/v1\nkind: Deployment\n";
+    return joined("---\napiVersion: argoproj.io/v1alpha1\nkind: Rollout\n", deployment + strlen(head));
+}
+
+Test(change_rules, a_rollout_pauses_and_adopts_as_a_deployment_does)
+{
+    const char *paused = as_rollout(WORKLOAD(.spec = "paused: true"));
+    const char *new = as_rollout(WORKLOAD(.spec = "paused: true", .image = "web:2"));
+    cr_expect_str_eq(verdict("will-not-roll", paused, new), "fires");
+    cr_expect_str_eq(verdict("will-not-roll", paused, paused), "quiet");
+
+    const char *bare = WORKLOAD(.kind = "ReplicaSet", .metadata = "labels: {app: web}");
+    cr_expect_str_eq(verdict("will-adopt", bare, as_rollout(WORKLOAD(.image = "web:2"))), "fires");
+    cr_expect_str_eq(verdict("will-adopt", bare, as_rollout(WORKLOAD(0))), "quiet");
+}

@@ -78,6 +78,9 @@ Test(manifest_validation, jobs_and_schedules)
         {"restartPolicy is required in a Job", OBJECT("batch/v1", "Job", "work", "", TEMPLATE("", APP("")))},
         {"completions is required where completionMode is Indexed", JOB("completionMode: Indexed, parallelism: 2,")},
         {"must list rising indexes", JOB("completionMode: Indexed, completions: 3, successPolicy: {rules: [{succeededIndexes: '1-3'}]},")},
+        {"unless manualSelector is true", JOB(SELECTS("app: web"))},
+        {"does not match the labels", JOB("manualSelector: true," SELECTS("app: web"))},
+        {QUIET, JOB("manualSelector: true, selector: {matchExpressions: [{key: a, operator: DoesNotExist}]},")},
         {"at most 52 characters", CRON_JOB("a2345678901234567890123456789012345678901234567890123", "schedule: '@daily',")},
         {"five cron fields", AT("* * * *")},
         {"five cron fields", AT("0 0 * * * *")},
@@ -121,6 +124,15 @@ Test(manifest_validation, every_kind_of_strategy)
         {QUIET, DAEMONS("type: OnDelete, rollingUpdate: {maxUnavailable: 0}")},
         {QUIET, ROLLOUT("strategy: {canary: {maxSurge: '1'}}")},
         {QUIET, CONFIG("strategy: {type: Rolling},")});
+}
+
+#define LATEST(spec) OBJECT("apps.openshift.io/v1", "DeploymentConfig", "web", "", spec TEMPLATE("", "containers: [{name: app, image: 'web:latest'}]"))
+
+Test(manifest_validation, a_trigger_pins_the_image_of_a_deployment_config)
+{
+    CASES("image-tag-mutable",
+        {"DeploymentConfig default/web", LATEST("triggers: [{type: ConfigChange}],")},
+        {QUIET, LATEST("triggers: [{imageChangeParams: {containerNames: [app]}}],")});
 }
 
 #define SHA "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"

@@ -1,6 +1,8 @@
 /* Jobs, alone or as a CronJob's template. */
 #include "base/span.h"
 #include "between.h"
+#include "kube/placeholder.h"
+#include "kube/pod_labels.h"
 
 #include <inttypes.h>
 
@@ -39,6 +41,29 @@ static void validate_indexing(const struct frame *at)
     }
 }
 
+static bool misses_own_pods(const struct frame *at)
+{
+    struct arena *arena = at->walk->arena;
+    const struct node *template = value_of(at, JobSpec_template), *metadata = node_get(template, "metadata");
+    struct pod_labels labels = {.written = node_index_of(arena, node_get(metadata, "labels"))};
+    struct selector selector;
+    return !node_is_placeholder(template) && !node_is_placeholder(metadata) &&
+           selector_read(arena, value_of(at, JobSpec_selector), &selector) &&
+           pod_labels_match(&labels, &selector) == MATCH_NONE;
+}
+
+/* Whether the selector asks for more than the labels that the server makes up for a Job. */
+static bool has_own_label(const struct frame *at)
+{
+    const struct node *labels = node_get(value_of(at, JobSpec_selector), "matchLabels");
+    NODE_EACH (label, labels) {
+        if (!text_ends_with(label->key, "controller-uid") && !text_ends_with(label->key, "job-name") &&
+            !text_is_placeholder(label->key))
+            return true;
+    }
+    return false;
+}
+
 static void validate_job_selector(const struct frame *at)
 {
     if (at->via != Job_spec) {
@@ -47,6 +72,10 @@ static void validate_job_selector(const struct frame *at)
             refuse(at, JobSpec_manualSelector, "may not be true in a CronJob");
     } else if (is_on(at, JobSpec_manualSelector)) {
         require(at, JobSpec_selector, "with manualSelector");
+        if (misses_own_pods(at))
+            refuse(at, JobSpec_selector, "does not match the labels of the template");
+    } else if (is_off(at, JobSpec_manualSelector) && has_own_label(at)) {
+        refuse(at, JobSpec_selector, "may not be set unless manualSelector is true");
     }
 }
 
