@@ -10,7 +10,7 @@
  * A map that is given up goes whole, with whatever others had added to it. */
 static const struct node *prune(struct arena *arena, const char *parent, const char *name,
                                 const struct node *live, const struct node *previous,
-                                const struct node *next)
+                                const struct node *next, bool *may_garble)
 {
     const char *key = node_is(live, NODE_LIST) ? merge_key_of(parent, name) : NULL;
     if (!key && !node_is(live, NODE_MAP))
@@ -22,9 +22,11 @@ static const struct node *prune(struct arena *arena, const char *parent, const c
         struct keyed_entry *part = &parts.entries.items[i];
         const struct node *before = keyed_get(&had, part->name);
         const struct node *after = keyed_get(&has, part->name);
+        if (part->repeats && !node_equal(previous, next))
+            *may_garble = true;
         if (before)
             part->node =
-                after ? prune(arena, name, key ? name : part->name, part->node, before, after)
+                after ? prune(arena, name, key ? name : part->name, part->node, before, after, may_garble)
                       : NULL;
     }
     return keyed_build(&parts, live->type, NULL);
@@ -111,12 +113,13 @@ static struct applied merge_into(struct arena *arena, const struct node *root,
     const struct node *applier = managed_fields_applier(root);
     bool is_server_side = managed_fields_is_server_side(applier);
     if (previous && !is_server_side) {
-        const struct node *pruned = prune(arena, NULL, "spec", live, previous, spec);
+        bool may_garble = false;
+        const struct node *pruned = prune(arena, NULL, "spec", live, previous, spec, &may_garble);
         spec = retain_keys(arena, merge(arena, pruned, spec), spec);
-        return (struct applied){spec, spec, BASIS_LAST_APPLIED, false};
+        return (struct applied){spec, spec, BASIS_LAST_APPLIED, .may_garble = may_garble};
     }
     if (!applier)
-        return (struct applied){merge(arena, live, spec), spec, BASIS_NONE, false};
+        return (struct applied){merge(arena, live, spec), spec, .basis = BASIS_NONE};
 
     if (is_server_side) {
         struct node written = without_nulls(arena, spec);
@@ -129,17 +132,17 @@ static struct applied merge_into(struct arena *arena, const struct node *root,
      * the field over, and by then nothing shows whether the previous manifest had it. */
     bool may_reset = !is_server_side && node_get(most, "replicas") && !node_get(spec, "replicas");
     return (struct applied){most, may_reset ? node_with(arena, most, "replicas", NULL) : most,
-                            BASIS_MANAGED_FIELDS, is_server_side};
+                            BASIS_MANAGED_FIELDS, .is_server_side = is_server_side};
 }
 
 struct applied apply_manifest(struct arena *arena, const struct object *running,
                               const struct object *manifest)
 {
     const struct node *spec = node_get(manifest->root, "spec");
-    if (!running || running->origin == ORIGIN_MANIFEST || !spec)
-        return (struct applied){
-            spec, spec, running && running->origin == ORIGIN_MANIFEST ? BASIS_RENDER : BASIS_NONE,
-            false};
+    if (running && running->origin == ORIGIN_MANIFEST)
+        return (struct applied){spec, spec, .basis = BASIS_RENDER};
+    if (!running || !spec)
+        return (struct applied){spec, spec, .basis = BASIS_NONE};
     struct applied applied = merge_into(arena, running->root, spec);
     if (running->kind == KIND_SERVICE && node_is(applied.most, NODE_MAP)) {
         bool is_settled = applied.least == applied.most;

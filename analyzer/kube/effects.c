@@ -64,7 +64,7 @@ struct template_effect effect_on_template(struct arena *arena, const struct tran
             LIST_PUSH(arena, effect.sure, change);
     }
     effect.changes = effect.sure.count       ? TRUTH_YES
-                     : effect.possible.count ? TRUTH_UNKNOWN
+                     : effect.possible.count || transition->applied.may_garble ? TRUTH_UNKNOWN
                                              : TRUTH_NO;
     return effect;
 }

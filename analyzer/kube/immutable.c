@@ -7,7 +7,7 @@
 #include "kube/quantity.h"
 #include "template_shape.h"
 
-#define NEEDS_DUMP "a dump, to show what the cluster has filled in"
+#define NEEDS_CLUSTER "what only the cluster knows; kubectl apply --dry-run=server asks it"
 
 /* One field that differs. The specs are as written, and the values in their normal form. */
 struct update {
@@ -86,10 +86,10 @@ static bool steers_scheduling(const char *path)
         if (text_starts_with(path, prefixes[i]))
             return true;
     }
-    return text_equal(path, "spec.affinity") || text_contains(path, "].resources");
+    return text_equal(path, "spec.affinity");
 }
 
-/* A queue may still place a Job that is suspended. */
+/* A queue may still place a Job that is suspended, and on newer releases may resize it. */
 static enum truth unless_queued(const struct update *update)
 {
     bool is_queued = node_is_true(node_get(update->old_spec, "suspend"));
@@ -99,7 +99,9 @@ static enum truth unless_queued(const struct update *update)
         const struct change *change = &changes.items[i];
         if (is_queued && steers_scheduling(change->path))
             continue;
-        if (!text_ends_with(change->path, "].image") || !text_is_placeholder(change->after))
+        bool is_open = text_ends_with(change->path, "].image") ? text_is_placeholder(change->after)
+                       : is_queued && text_contains(change->path, "].resources");
+        if (!is_open)
             return TRUTH_YES;
         is_refused = TRUTH_UNKNOWN;
     }
@@ -192,7 +194,7 @@ static void add_spec_changes(const struct transition *transition, fixed_change_l
         if (may_be_gone)
             change.needs = "a dump, to show whether the finished Job is still there";
         else if (most != TRUTH_YES)
-            change.needs = most == least ? NEEDS_DUMP : NEEDS_PREVIOUS_MANIFEST;
+            change.needs = most == least ? NEEDS_CLUSTER : NEEDS_PREVIOUS_MANIFEST;
         LIST_PUSH(transition->scratch, *changes, change);
     }
 }

@@ -21,6 +21,10 @@ struct applied {
     const struct node *most, *least;
     enum apply_basis basis;
     bool is_server_side;
+
+    /* A client changes a list whose items share a merge key, as a TCP and a UDP port of one number
+     * do. Its patch may then hit the wrong one, so more may change than shows here. */
+    bool may_garble;
 };
 
 /* `running` is NULL for an object that does not exist yet. */

@@ -206,6 +206,7 @@ Test(change_rules, fields_that_cannot_change)
         {"fires", JOB("", "", "hostname: a"), JOB("", "", "hostname: b")},
         {"quiet", JOB("", "", "hostname: a"), JOB("annotations: {helm.sh/hook: pre-upgrade}", "", "hostname: b")},
         {"quiet", JOB("", "suspend: true,", ""), JOB("", "", "nodeSelector: {a: b}")},
+        {"unknown", JOB("", "suspend: true,", "containers: [{name: a}]"), JOB("", "", "containers: [{name: a, resources: {limits: {cpu: 1}}}]")},
         {"unknown", JOB("", "ttlSecondsAfterFinished: 9,", "hostname: a"), JOB("", "", "hostname: b")},
         {"fires", SERVICE("", "clusterIP: 10.0.0.1"), SERVICE("", "clusterIP: 10.0.0.2")},
         {"unknown", SERVICE("", "type: ClusterIP"), SERVICE("", "clusterIP: 10.0.0.2")},
@@ -353,4 +354,15 @@ Test(change_rules, a_rollout_pauses_and_adopts_as_a_deployment_does)
     const char *bare = WORKLOAD(.kind = "ReplicaSet", .metadata = "labels: {app: web}");
     cr_expect_str_eq(verdict("will-adopt", bare, as_rollout(WORKLOAD(.image = "web:2"))), "fires");
     cr_expect_str_eq(verdict("will-adopt", bare, as_rollout(WORKLOAD(0))), "quiet");
+}
+
+#define DNS_PORTS "[{\"containerPort\":53,\"protocol\":\"UDP\"},{\"containerPort\":53,\"protocol\":\"TCP\"}]"
+
+Test(change_rules, a_client_s_patch_of_two_ports_with_one_number_is_not_foreseen)
+{
+    const char *dump = WORKLOAD(.status = "", .container = "ports: " DNS_PORTS,
+        .metadata = APPLIED_WITH("\"template\":{\"spec\":{\"containers\":[{\"name\":\"app\",\"ports\":" DNS_PORTS "}]}}"));
+    const char *terse = WORKLOAD(.container = "ports: [{containerPort: 53, protocol: UDP}, {containerPort: 53}]");
+    cr_expect(json_is_null(at(run_against("plan", dump, terse), "plans.0.restarts")));
+    cr_expect(json_is_false(at(run_against("plan", dump, WORKLOAD(.container = "ports: " DNS_PORTS)), "plans.0.restarts")));
 }

@@ -89,6 +89,7 @@ Test(manifest_validation, jobs_and_schedules)
         {"five cron fields", AT("0 22-6 * * *")},
         {"five cron fields", AT("TZ=UTC 0 0 * * *")},
         {"a zone's name", IN_ZONE("CEST")},
+        {"a zone's name", IN_ZONE("Etc/UTC+2")},
         {"a zone's name", IN_ZONE("Berlin/Europe")},
         {QUIET, JOB("completionMode: Indexed,")},
         {QUIET, JOB("completionMode: Indexed, completions: 4, successPolicy: {rules: [{succeededIndexes: '0,1-3'}]},")},

@@ -113,5 +113,5 @@ bool is_time_zone(struct span text)
     struct span area = take_until(&text, '/');
     bool is_nested = span_is(area, "America") && span_contains(text, "/");
     return words_hold(areas, area) && (!is_nested || is_place(take_until(&text, '/'), false)) &&
-           is_place(text, span_is(area, "Etc"));
+           is_place(text, span_is(area, "Etc") && span_starts_with(text, "GMT"));
 }
