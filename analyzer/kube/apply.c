@@ -25,9 +25,9 @@ static const struct node *prune(struct arena *arena, const char *parent, const c
         if (part->repeats && !node_equal(previous, next))
             *may_garble = true;
         if (before)
-            part->node =
-                after ? prune(arena, name, key ? name : part->name, part->node, before, after, may_garble)
-                      : NULL;
+            part->node = after ? prune(arena, name, key ? name : part->name, part->node, before,
+                                       after, may_garble)
+                               : NULL;
     }
     return keyed_build(&parts, live->type, NULL);
 }

@@ -63,9 +63,9 @@ struct template_effect effect_on_template(struct arena *arena, const struct tran
         else
             LIST_PUSH(arena, effect.sure, change);
     }
-    effect.changes = effect.sure.count       ? TRUTH_YES
+    effect.changes = effect.sure.count                                         ? TRUTH_YES
                      : effect.possible.count || transition->applied.may_garble ? TRUTH_UNKNOWN
-                                             : TRUTH_NO;
+                                                                               : TRUTH_NO;
     return effect;
 }
 

@@ -99,8 +99,9 @@ static enum truth unless_queued(const struct update *update)
         const struct change *change = &changes.items[i];
         if (is_queued && steers_scheduling(change->path))
             continue;
-        bool is_open = text_ends_with(change->path, "].image") ? text_is_placeholder(change->after)
-                       : is_queued && text_contains(change->path, "].resources");
+        bool is_open = text_ends_with(change->path, "].image")
+                           ? text_is_placeholder(change->after)
+                           : is_queued && text_contains(change->path, "].resources");
         if (!is_open)
             return TRUTH_YES;
         is_refused = TRUTH_UNKNOWN;

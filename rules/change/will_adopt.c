@@ -24,7 +24,8 @@ static bool omits_replica_sets(const struct space *space)
 static void check(struct verdicts *out, const struct transition *transition)
 {
     const struct member *proposed = transition->proposed;
-    if (!proposed->selector || !proposed->maker->pod.node || proposed->selector->requirements.count == 0 ||
+    if (!proposed->selector || !proposed->maker->pod.node ||
+        proposed->selector->requirements.count == 0 ||
         node_is_true(node_get(transition->applied.most, "paused")))
         return;
     /* One that runs has already taken whatever its selector matches. */

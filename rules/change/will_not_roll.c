@@ -52,6 +52,7 @@ const struct rule rule_will_not_roll = {
         EXAMPLE_PODS
         EXAMPLE_PORT,
     // clang-format on
-    .on = KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_ARGO_ROLLOUT) | KIND_BIT(KIND_DEPLOYMENT_CONFIG),
+    .on =
+        KIND_BIT(KIND_DEPLOYMENT) | KIND_BIT(KIND_ARGO_ROLLOUT) | KIND_BIT(KIND_DEPLOYMENT_CONFIG),
     .check_change = check,
 };

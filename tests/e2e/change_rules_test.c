@@ -341,7 +341,8 @@ Test(change_rules, a_daemon_set_on_no_node_may_roll_with_a_new_template)
 static const char *as_rollout(const char *deployment)
 {
     static const char head[] = "---\napiVersion: apps/v1\nkind: Deployment\n";
-    return joined("---\napiVersion: argoproj.io/v1alpha1\nkind: Rollout\n", deployment + strlen(head));
+    return joined("---\napiVersion: argoproj.io/v1alpha1\nkind: Rollout\n",
+                  deployment + strlen(head));
 }
 
 Test(change_rules, a_rollout_pauses_and_adopts_as_a_deployment_does)
@@ -356,13 +357,20 @@ Test(change_rules, a_rollout_pauses_and_adopts_as_a_deployment_does)
     cr_expect_str_eq(verdict("will-adopt", bare, as_rollout(WORKLOAD(0))), "quiet");
 }
 
-#define DNS_PORTS "[{\"containerPort\":53,\"protocol\":\"UDP\"},{\"containerPort\":53,\"protocol\":\"TCP\"}]"
+#define DNS_PORTS                                                                                  \
+    "[{\"containerPort\":53,\"protocol\":\"UDP\"},{\"containerPort\":53,\"protocol\":\"TCP\"}]"
 
 Test(change_rules, a_client_s_patch_of_two_ports_with_one_number_is_not_foreseen)
 {
-    const char *dump = WORKLOAD(.status = "", .container = "ports: " DNS_PORTS,
-        .metadata = APPLIED_WITH("\"template\":{\"spec\":{\"containers\":[{\"name\":\"app\",\"ports\":" DNS_PORTS "}]}}"));
-    const char *terse = WORKLOAD(.container = "ports: [{containerPort: 53, protocol: UDP}, {containerPort: 53}]");
+    const char *dump = WORKLOAD(
+            .status = "", .container = "ports: " DNS_PORTS,
+            .metadata = APPLIED_WITH(
+                "\"template\":{\"spec\":{\"containers\":[{\"name\":\"app\",\"ports\":" DNS_PORTS
+                "}]}}"));
+    const char *terse =
+        WORKLOAD(.container = "ports: [{containerPort: 53, protocol: UDP}, {containerPort: 53}]");
     cr_expect(json_is_null(at(run_against("plan", dump, terse), "plans.0.restarts")));
-    cr_expect(json_is_false(at(run_against("plan", dump, WORKLOAD(.container = "ports: " DNS_PORTS)), "plans.0.restarts")));
+    cr_expect(
+        json_is_false(at(run_against("plan", dump, WORKLOAD(.container = "ports: " DNS_PORTS)),
+                         "plans.0.restarts")));
 }

@@ -44,7 +44,8 @@ static void validate_indexing(const struct frame *at)
 static bool misses_own_pods(const struct frame *at)
 {
     struct arena *arena = at->walk->arena;
-    const struct node *template = value_of(at, JobSpec_template), *metadata = node_get(template, "metadata");
+    const struct node *template = value_of(at, JobSpec_template),
+                      *metadata = node_get(template, "metadata");
     struct pod_labels labels = {.written = node_index_of(arena, node_get(metadata, "labels"))};
     struct selector selector;
     return !node_is_placeholder(template) && !node_is_placeholder(metadata) &&
@@ -57,8 +58,8 @@ static bool has_own_label(const struct frame *at)
 {
     const struct node *labels = node_get(value_of(at, JobSpec_selector), "matchLabels");
     NODE_EACH (label, labels) {
-        if (!text_ends_with(label->key, "controller-uid") && !text_ends_with(label->key, "job-name") &&
-            !text_is_placeholder(label->key))
+        if (!text_ends_with(label->key, "controller-uid") &&
+            !text_ends_with(label->key, "job-name") && !text_is_placeholder(label->key))
             return true;
     }
     return false;
