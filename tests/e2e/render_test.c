@@ -96,7 +96,7 @@ Test(render, a_failed_render_exits_2_with_its_message_and_the_other_findings)
     assert_contains(result.err, ".Values.db.host");
     assert_contains(result.out, MUTABLE);
     assert_contains(shell("cd $T && rollaudit lint -o sarif .").out,
-                    "\"executionSuccessful\":false");
+                    "\"executionSuccessful\": false");
 
     cr_expect_eq(shell("cd $T && rollaudit lint --write-baseline b . || test ! -e b").status, 0);
     scratch_file(".rollaudit.yaml", "version: 1\nignore: [bad, chart]\n");
