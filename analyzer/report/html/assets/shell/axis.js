@@ -25,6 +25,7 @@ export class Axis {
     this.until = until;
     this.left = left;
     this.right = right;
+    this.leastStep = 0;
   }
 
   /** @param {number} at */
@@ -68,7 +69,7 @@ export class Axis {
       const date = textWidth(dateText(this.from));
       const label = step < DAY ? textWidth(clockText(this.from, step)) : date;
       const room = Math.max(label, (label + date) / 2 - TICK_GAP / 2) + TICK_GAP;
-      return Math.max(length / MOST_TICKS, (length * room) / (this.right - this.left));
+      return Math.max(this.leastStep, length / MOST_TICKS, (length * room) / (this.right - this.left));
     };
     return TICK_STEPS.find((step) => step >= least(step)) ?? Math.ceil(least(DAY) / DAY) * DAY;
   }

@@ -125,6 +125,7 @@ export function drawLevels(element, levels, width) {
   const last = levels[levels.length - 1].at;
   const usualGap = levels.length > 1 ? (last - from) / (levels.length - 1) : DAY;
   const axis = new Axis({ from, until: last + usualGap - 1 }, PLOT.left, width);
+  if (levels.every(({ isDate }) => isDate)) axis.leastStep = DAY;
   element.replaceChildren();
   const svg = addSvg(element, "svg", {
     viewBox: `0 0 ${width} ${PLOT.bottom + AXIS_HEIGHT}`,
