@@ -149,6 +149,24 @@ Test(timeline_clocks, versions_that_go_back_begin_an_epoch)
     cr_assert_eq(json_array_size(at(state, "deployments")), 1);
 }
 
+Test(timeline_clocks, each_epoch_has_a_chapter_with_its_own_findings)
+{
+    struct scene *before = scene_start("{'replicas': 1}"), *after = scene_start("{'replicas': 1}");
+    json_t *pod = scene_pod(before, before->current_set, 0);
+    scene_pod_exits(before, pod, 1, "Error");
+    scene_wait(before, 20);
+    scene_pod_runs(before, pod, true);
+    scene_release(before, PIPELINE, "2");
+    scene_roll(before);
+    buffer_truncate(&after->log, 0);
+    buffer_add_text(&after->log, buffer_text(&before->log));
+    scene_wait(after, 600);
+    scene_release(after, ADMIN, "3");
+    scene_roll(after);
+    assert_contains(shell("rollaudit timeline %s", scene_log_file(after)).out,
+                    "shop/web (before the restore) had no ready pod");
+}
+
 Test(timeline_clocks, a_dump_can_show_a_restore_that_came_after_the_log)
 {
     struct scene *before = scene_start(NULL), *after = scene_start(NULL);

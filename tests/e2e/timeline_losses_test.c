@@ -86,6 +86,20 @@ Test(timeline_losses, a_controller_that_counts_late_has_lost_nothing)
     cr_assert(json_is_false(at(timeline, "coverage.0.lacksWrites")));
 }
 
+Test(timeline_losses, a_patch_that_a_status_overtakes_is_no_sign_of_loss)
+{
+    /* The undo seems to arrive at 06:17:10.935, before the last status of the revision that it
+     * ends. */
+    const char *paths =
+        recording_evidence(RECORDING("crashloop-undo"), (struct mishap){.cut = CUT_ANSWERS});
+    shell("sed -i '/\"verb\":\"patch\".*oncall.*\"resource\":\"deployments\"/"
+          "s/\\(requestReceivedTimestamp\":\"[-0-9]*T\\)[^Z]*/\\106:17:10.935/' $T/logs/*");
+    assert_text(shell("grep -h oncall $T/logs/* | grep -c T06:17:10.935Z").out, "1\n");
+    json_t *timeline = shell_json("rollaudit timeline -o json %s", paths);
+    cr_assert(json_is_false(at(timeline, "coverage.0.lacksWrites")));
+    assert_text(text_at(timeline, "deployments.0.rollouts.2.actor"), "oncall@example.com");
+}
+
 Test(timeline_losses, a_later_body_dates_a_deletion_whose_record_is_lost)
 {
     struct scene *scene = scene_start(NULL);

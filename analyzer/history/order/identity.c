@@ -167,14 +167,40 @@ static void order_by_version(life_entry_list *entries)
     }
 }
 
+static int64_t generation_in(const struct observation *write)
+{
+    const struct facts *facts = write->facts;
+    bool is_told = facts && write->subresource == SUBRESOURCE_STATUS && write->base_version &&
+                   (facts->known & FACT_GENERATION);
+    return is_told ? facts->generation : 0;
+}
+
+/* With no versions, a status that still bears the old generation was stored before a patch that it
+ * overlaps: else it would have been refused. */
+static void order_by_generation(life_entry_list *entries)
+{
+    for (size_t i = 2; i < entries->count; i++) {
+        const struct observation *patch = entries->items[i - 1].observation;
+        const struct observation *status = entries->items[i].observation;
+        if (patch->verb == VERB_PATCH && !patch->version && status->received < patch->at &&
+            generation_in(status) &&
+            generation_in(status) == generation_in(entries->items[i - 2].observation)) {
+            entries->items[i - 1].observation = status;
+            entries->items[i].observation = patch;
+        }
+    }
+}
+
 void identify_objects(struct builder *builder)
 {
     for (size_t i = 0; i < builder->entries.count; i++)
         file_write(builder, builder->entries.items[i]);
     free(builder->entries.items);
     builder->entries = (life_entry_list){0};
-    for (size_t i = 0; i < builder->objects.count; i++)
+    for (size_t i = 0; i < builder->objects.count; i++) {
         order_by_version(&builder->objects.items[i]->working->entries);
+        order_by_generation(&builder->objects.items[i]->working->entries);
+    }
 
     observation_list dumped = {0};
     for (size_t i = 0; i < builder->observations.count; i++) {

@@ -18,17 +18,19 @@ struct cast {
     struct table by_uid, by_name;
 };
 
-static void add_to_cast(struct arena *arena, struct cast *cast, struct telling *telling)
+/* `place` is the workload's history; or its cluster, which stands for the latest epoch. */
+static void add_to_cast(struct arena *arena, struct cast *cast, const void *place,
+                        struct telling *telling)
 {
     const struct life *life = telling->workload->life;
-    symbol uid[] = {life->history->cluster, life->uid};
+    const void *uid[] = {place, life->uid};
     if (life->uid)
         *table_slot(arena, &cast->by_uid, TABLE_KEY(uid)) = telling;
 
-    const char *name[] = {life->history->cluster, life->history->namespace, kind_name(life->kind),
-                          life->name};
+    const void *name[] = {place, life->history->namespace, kind_name(life->kind), life->name};
     void **slot = table_slot(arena, &cast->by_name, TABLE_KEY(name));
-    if (!*slot)
+    const struct namesakes *known = *slot;
+    if (!known || known->first->workload->history != life->history)
         *slot = arena_copy(arena, &(struct namesakes){telling, 0}, sizeof(struct namesakes));
     ((struct namesakes *)*slot)->count++;
 }
@@ -38,12 +40,12 @@ static moment first_seen(const struct workload *workload)
     return workload->life->states.items[0].at;
 }
 
-static struct telling *find_telling(const struct cast *cast, const struct subject *subject,
-                                    moment since)
+static struct telling *find_telling(const struct cast *cast, const void *place,
+                                    const struct subject *subject, moment since)
 {
-    symbol uid[] = {subject->cluster, subject->uid};
+    const void *uid[] = {place, subject->uid};
     struct telling *telling = table_get(&cast->by_uid, TABLE_KEY(uid));
-    const char *name[] = {subject->cluster, subject->namespace, kind_name(subject->workload_kind),
+    const void *name[] = {place, subject->namespace, kind_name(subject->workload_kind),
                           subject->workload};
     const struct namesakes *namesakes = table_get(&cast->by_name, TABLE_KEY(name));
     if (telling || !namesakes)
@@ -56,14 +58,20 @@ static struct telling *find_telling(const struct cast *cast, const struct subjec
     return &namesakes->first[born > 0 ? born - 1 : 0];
 }
 
+/* After a restore of etcd one uid has a chapter in each epoch. */
+static struct telling *telling_of(const struct cast *cast, const struct finding *finding)
+{
+    const struct life *life = finding->harm ? finding->harm->life : NULL;
+    const void *place = life ? (const void *)life->history : finding->subject.cluster;
+    return find_telling(cast, place, &finding->subject, finding->at);
+}
+
 static void hand_out_findings(const struct view *view, const struct cast *cast, struct story *story)
 {
     const finding_list *all = &view->analysis->findings;
     for (size_t i = 0; i < all->count; i++) {
         const struct harm *harm = all->items[i]->harm;
-        struct telling *telling =
-            harm && harm->shortfall ? find_telling(cast, &all->items[i]->subject, all->items[i]->at)
-                                    : NULL;
+        struct telling *telling = harm && harm->shortfall ? telling_of(cast, all->items[i]) : NULL;
         if (!telling)
             continue;
         telling->chapter->capacity = harm->capacity;
@@ -73,15 +81,16 @@ static void hand_out_findings(const struct view *view, const struct cast *cast, 
         const struct finding *finding = view->ruling->findings.items[i];
         if (finding->rule->group != GROUP_HISTORY)
             continue;
-        struct telling *telling = find_telling(cast, &finding->subject, finding->at);
+        struct telling *telling = telling_of(cast, finding);
         story_findings *findings = telling ? &telling->chapter->findings : &story->other_findings;
         LIST_PUSH(view->arena, *findings, finding);
     }
     for (size_t i = 0; i < view->ruling->unknowns.count; i++) {
         const struct unknown *unknown = &view->ruling->unknowns.items[i];
-        struct telling *telling = unknown_is_grave(unknown)
-                                      ? find_telling(cast, &unknown->subject, MOMENT_UNKNOWN)
-                                      : NULL;
+        struct telling *telling =
+            unknown_is_grave(unknown)
+                ? find_telling(cast, unknown->subject.cluster, &unknown->subject, MOMENT_UNKNOWN)
+                : NULL;
         if (telling)
             telling->chapter->is_doubtful = true;
     }
@@ -173,7 +182,9 @@ const struct story *story_tell(const struct view *view, bool with_routine)
                                        .workload = chapters[i].workload,
                                        .chapter = &chapters[i],
                                        .with_routine = with_routine};
-        add_to_cast(arena, &cast, &tellings[i]);
+        const struct history *history = tellings[i].workload->history;
+        add_to_cast(arena, &cast, history, &tellings[i]);
+        add_to_cast(arena, &cast, history->cluster, &tellings[i]);
     }
     hand_out_findings(view, &cast, story);
 
