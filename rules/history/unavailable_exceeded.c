@@ -10,11 +10,14 @@ static void check(struct verdicts *out, const struct workload *workload)
         const struct shortfall *dip = &shortfalls.items[i];
         if (dip->kind != SHORTFALL_UNDER_FLOOR)
             continue;
-        struct finding *finding = life_finding(
-            out, workload->life,
-            "fell to %" PRId64 " of %" PRId64 " ready pods, and was under its floor of %" PRId64
-            " (the fewest that its strategy allows)%s",
-            dip->least_ready, dip->desired, dip->floor, shortfall_length_text(out->arena, dip));
+        /* With no loss to show, a dump looks the same after a scale-up. */
+        const char *verb = dip->is_standing && !dip->losses.count ? "had only" : "fell to";
+        struct finding *finding = life_finding(out, workload->life,
+                                               "%s %" PRId64 " of %" PRId64
+                                               " ready pods, and was under its floor of %" PRId64
+                                               " (the fewest that its strategy allows)%s",
+                                               verb, dip->least_ready, dip->desired, dip->floor,
+                                               shortfall_length_text(out->arena, dip));
         if (dip->loss.cause != CAUSE_ROLLOUT)
             finding->severity = dip->is_grave ? SEVERITY_WARNING : SEVERITY_NOTE;
         shortfall_describe(out, finding, workload, dip);
