@@ -112,8 +112,7 @@ static bool is_loss(const struct edit *edit)
 enum outcome_of_trail follow_placement(struct trail *trail)
 {
     bool is_too_big = trail->suspect && trail->symptom.meaning.misfits & MISFIT_RESOURCES;
-    if (is_too_big || !trail->template ||
-        (trail->suspect && trail->suspect->trigger == TRIGGER_CREATE))
+    if (is_too_big || !trail->template)
         return TRAIL_COLD;
     struct node_search search = {
         trail->arena, pod_template_read(trail->arena, trail->template), {{0}, NULL, 0}};

@@ -6,9 +6,30 @@
 
 #define ENFORCE_LABEL "pod-security.kubernetes.io/enforce"
 
+static bool is_first_revision(const struct trail *trail)
+{
+    return trail->suspect && trail->suspect->trigger == TRIGGER_CREATE;
+}
+
+/* A new workload has no pod of its own to clear a rule, so those beside it do. */
 static struct interval since_last_pod(const struct trail *trail)
 {
-    return (struct interval){last_pod_made(trail->workload, trail->symptom.at), trail->symptom.at};
+    const struct history *history = trail->workload->history;
+    struct interval since = {last_pod_made(trail->workload, trail->symptom.at), trail->symptom.at};
+    for (size_t i = 0;
+         is_first_revision(trail) && i < LESSER(history->workloads.count, SEARCH_LIMIT); i++) {
+        moment made = last_pod_made(history->workloads.items[i], trail->symptom.at);
+        since.from = GREATER(since.from, made);
+    }
+    return since;
+}
+
+/* A new workload that a rule refuses can as well be at fault itself. */
+static enum outcome_of_trail outcome_of_rule(const struct trail *trail)
+{
+    if (!trail->found.count)
+        return TRAIL_COLD;
+    return is_first_revision(trail) ? TRAIL_RIVAL : TRAIL_SOLE;
 }
 
 static int strictness(struct span level)
@@ -25,22 +46,16 @@ static enum truth enforces(const struct node *namespace, const struct span *leve
 static enum bearing bearing_on_level(const void *context, const struct edit *edit)
 {
     enum truth touches = edit_touches(edit, FIELD("metadata", "labels", ENFORCE_LABEL));
-    enum truth before = edit->effect == EDIT_CREATE ? TRUTH_NO : enforces(edit->before, context);
+    enum truth before = enforces(edit->before, context);
     enum truth after = enforces(edit->after, context);
-    if (edit->effect == EDIT_DELETE)
-        return BEARING_NONE;
+    if (edit->effect != EDIT_CHANGE)
+        return BEARING_NONE; /* no pod ever ran there under a milder level */
     if (edit->owned)
         return touches == TRUTH_NO ? BEARING_NONE : BEARING_UNKNOWN;
-    if (edit->effect == EDIT_CHANGE && after == TRUTH_YES && touches == TRUTH_NO &&
+    if (after == TRUTH_YES && touches == TRUTH_NO &&
         edit_touches(edit, FIELD("metadata", "labels", ENFORCE_LABEL "-version")) == TRUTH_YES)
         return BEARING_UNKNOWN;
     return bearing_between(touches, before, after);
-}
-
-/* A first revision that a standing rule refuses is at fault itself. */
-static bool has_run_before(const struct trail *trail)
-{
-    return !trail->suspect || trail->suspect->trigger != TRIGGER_CREATE;
 }
 
 enum outcome_of_trail follow_pod_security(struct trail *trail)
@@ -53,10 +68,8 @@ enum outcome_of_trail follow_pod_security(struct trail *trail)
                               BASIS_SHOWN,
                               bearing_on_level,
                               &trail->symptom.meaning.part};
-    if (!has_run_before(trail))
-        return TRAIL_COLD;
-    if (blame(trail, &inquiry))
-        return TRAIL_SOLE;
+    if (blame(trail, &inquiry) || is_first_revision(trail))
+        return outcome_of_rule(trail);
     return name_if_unlogged(trail, namespace, ROUTE_ADMISSION, inquiry.window.from) ? TRAIL_RIVAL
                                                                                     : TRAIL_COLD;
 }
@@ -124,7 +137,7 @@ enum outcome_of_trail follow_policy(struct trail *trail)
     };
     struct inquiry inquiry = {{0},         since_last_pod(trail), ROUTE_ADMISSION,
                               BASIS_SHOWN, bearing_on_policy,     NULL};
-    for (size_t i = 0; i < COUNT_OF(objects) && has_run_before(trail); i++) {
+    for (size_t i = 0; i < COUNT_OF(objects); i++) {
         inquiry.edits = edits_of_object(trail, objects[i]);
         if (objects[i].name)
             blame(trail, &inquiry);
@@ -138,7 +151,7 @@ enum outcome_of_trail follow_policy(struct trail *trail)
             mark_alternatives(trail);
     }
     if (found->count)
-        return TRAIL_SOLE;
+        return outcome_of_rule(trail);
     return !trail->suspect &&
                    name_if_unlogged(trail, objects[0], ROUTE_ADMISSION, inquiry.window.from)
                ? TRAIL_SOLE
@@ -216,5 +229,6 @@ struct origin *blame_webhook(struct trail *trail, struct object_name *configurat
 enum outcome_of_trail follow_denial(struct trail *trail)
 {
     struct object_name configuration;
-    return has_run_before(trail) && blame_webhook(trail, &configuration) ? TRAIL_SOLE : TRAIL_COLD;
+    blame_webhook(trail, &configuration);
+    return outcome_of_rule(trail);
 }

@@ -19,10 +19,13 @@ struct tracer {
     struct journal *journal;
     const struct timeline *timeline;
     struct table starts, capacities; /* by workload */
-    struct table traced;             /* the origin_list of each shortfall */
+    struct table traced;             /* what is known of each shortfall */
     struct table backends;           /* by a Service's spec */
     struct table placed_pods;        /* by cluster */
-    unsigned depth;
+
+    /* Of the way from workload to workload: how long it is, how many have been begun, and how often
+     * one was cut short. */
+    size_t depth, question, cuts;
 };
 
 /* One symptom of one workload, on its way to origins. */
@@ -50,6 +53,29 @@ enum outcome_of_trail {
     TRAIL_RIVAL, /* either can be the fault */
     TRAIL_SOLE,  /* the fault lies elsewhere */
 };
+
+/* trace.c */
+
+/* `during` is the harm's time. */
+struct trail trail_of(struct tracer *tracer, const struct workload *workload,
+                      struct explanation symptom, struct interval during);
+
+/* One write can both set a harm off and make it last, and is then named once, as a fault. */
+void origins_merge(struct arena *arena, origin_list *origins, origin_list more);
+
+/* Makes the list final. */
+void origins_settle(struct tracer *tracer, origin_list *origins);
+
+/* symptom.c. These work on a copy of the trail. */
+
+/* Why pods did not come up, or did not stay up. */
+origin_list follow_symptom(struct trail trail);
+
+/* Each adds to `origins`: for the first of each kind of trouble; for a pod that runs and never gets
+ * ready; and for one that never starts, with no message to say why. */
+void follow_troubles(struct trail trail, explanation_list troubles, origin_list *origins);
+void follow_stuck_start(struct trail trail, origin_list *origins);
+void follow_unstarted(struct trail trail, origin_list *origins);
 
 /* The ways. Each adds to `found`. */
 enum outcome_of_trail follow_reading(struct trail *trail);

@@ -74,11 +74,13 @@ static int64_t length_of(const struct casualty *casualty, size_t *spells)
     const struct impact *impact = harm_impact(casualty->harm);
     if (!shortfall)
         return casualty->until - casualty_onset(casualty);
+    *spells = shortfall->count;
+    if (!impact)
+        return shortfall->total;
     bool is_outage = shortfall->kind == SHORTFALL_OUTAGE;
-    int64_t whole = !impact ? 0 : is_outage ? impact->at_zero.least : impact->under_floor.least;
-    *spells = whole <= shortfall->total ? shortfall->count
-              : is_outage               ? impact->outage_count
-                                        : impact->dip_count;
+    int64_t whole = is_outage ? impact->at_zero.least : impact->under_floor.least;
+    if (whole > shortfall->total)
+        *spells = is_outage ? impact->outage_count : impact->dip_count;
     return GREATER(whole, shortfall->total);
 }
 
@@ -294,7 +296,8 @@ static struct told_incident tell_incident(struct teller *teller, const struct in
         LIST_PUSH(teller->arena, told.turns,
                   tell_turn(teller, incident, &incident->turns.items[i]));
     add_origins(teller->arena, &told);
-    told.actor = privacy_user(teller->view->privacy, edit_user(told.origins.items[0].edit));
+    if (told.origins.count)
+        told.actor = privacy_user(teller->view->privacy, edit_user(told.origins.items[0].edit));
     return told;
 }
 
