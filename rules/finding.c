@@ -64,6 +64,12 @@ void verdict_unknown(struct verdicts *out, struct subject subject, const char *n
     LIST_PUSH(out->arena, out->unknowns, (struct unknown){out->rule, subject, needs});
 }
 
+void verdicts_expect(struct verdicts *out, size_t unknowns)
+{
+    if (unknowns)
+        LIST_RESERVE(out->arena, out->unknowns, unknowns);
+}
+
 void verdicts_add(struct verdicts *out, const struct verdicts *more)
 {
     for (size_t i = 0; i < more->findings.count; i++)

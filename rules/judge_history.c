@@ -79,6 +79,10 @@ void rules_judge_history(struct run *run, const struct timeline *timeline,
     run_parallel(run, work.tasks.count, run_task, &work);
     run_parallel(run, work.tasks.count, add_preventions, &work);
 
+    size_t unknowns = 0;
+    for (size_t i = 0; i < work.tasks.count; i++)
+        unknowns += work.tasks.items[i].verdicts.unknowns.count;
+    verdicts_expect(out, unknowns);
     for (size_t i = 0; i < work.tasks.count; i++)
         verdicts_add(out, &work.tasks.items[i].verdicts);
     arena_free(&arena);

@@ -20,7 +20,7 @@ enum { RED_ZONE = 8 };
 enum { RED_ZONE = 0 };
 #endif
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 4096, LARGEST_BLOCK = 256 * 1024 };
+enum { ALIGNMENT = 8, FIRST_BLOCK = 4096, LARGEST_BLOCK = 64 * 1024 };
 
 struct arena_block {
     struct arena_block *next;

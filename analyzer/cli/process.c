@@ -55,6 +55,17 @@ static void share_heaps_under_a_limit(void)
 #endif
 }
 
+/* Once a large block was freed, glibc would keep the next ones in its heap, where they leave holes.
+ */
+static void give_large_blocks_back(void)
+{
+#ifdef __GLIBC__
+    enum { LARGE = 512 * 1024, KEPT_FREE = 4 * 1024 * 1024 };
+    mallopt(M_MMAP_THRESHOLD, LARGE);
+    mallopt(M_TRIM_THRESHOLD, KEPT_FREE);
+#endif
+}
+
 void process_prepare(void)
 {
     memory_on_exhaustion(exit_out_of_memory);
@@ -62,6 +73,7 @@ void process_prepare(void)
     json_object_seed(0);
     atexit(on_exit_call);
     share_heaps_under_a_limit();
+    give_large_blocks_back();
 
     /* A write that fails then says so, and does not kill us. */
     signal(SIGPIPE, SIG_IGN);

@@ -4,6 +4,8 @@
 
 #include "body.h"
 
+#define TRUNCATED_ANNOTATION "audit.k8s.io/truncated"
+
 /* The raw values of a record's members. */
 struct audit_parts {
     struct span api_version, id, stage, uri, verb, user, impersonated, addresses, agent, target;

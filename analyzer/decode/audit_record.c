@@ -145,7 +145,7 @@ static bool was_truncated(struct decoder *decoder, const struct audit_parts *par
         return true; /* Azure's tables put a notice in place of a large body */
     if (scan_is_set(parts->request) || scan_is_set(parts->response))
         return false;
-    struct span mark = scan_member(&decoder->scanner, parts->annotations, "audit.k8s.io/truncated");
+    struct span mark = scan_member(&decoder->scanner, parts->annotations, TRUNCATED_ANNOTATION);
     return span_is(decode_string(decoder, mark), "true");
 }
 

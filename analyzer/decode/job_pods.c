@@ -116,15 +116,25 @@ static bool has_job_owner(struct scanner *scanner, struct span references)
     return false;
 }
 
-static bool sets_readiness(struct decoder *decoder, struct span patch)
+/* Absent if the status has none. */
+static struct span ready_condition(struct decoder *decoder, struct span status)
 {
     struct scanner *scanner = &decoder->scanner;
-    struct span conditions =
-        scan_member(scanner, scan_member(scanner, patch, "status"), "conditions");
-    SCAN_ITEMS (condition, scanner, conditions)
+    SCAN_ITEMS (condition, scanner, scan_member(scanner, status, "conditions"))
         if (span_is(decode_string(decoder, scan_member(scanner, condition.value, "type")), "Ready"))
-            return true;
-    return false;
+            return condition.value;
+    return (struct span){0};
+}
+
+/* The kubelet's first patch, which sets the start time, mostly says what the creation implied. */
+static bool changes_readiness(struct decoder *decoder, struct span patch)
+{
+    struct scanner *scanner = &decoder->scanner;
+    struct span status = scan_member(scanner, patch, "status");
+    struct span ready = ready_condition(decoder, status);
+    return ready.data && !(scan_is_set(scan_member(scanner, status, "startTime")) &&
+                           !scan_member(scanner, status, "phase").data &&
+                           span_is(scan_member(scanner, ready, "status"), "\"False\""));
 }
 
 static bool is_status_patch(const struct pod_write *write)
@@ -156,7 +166,7 @@ static void take_shown(struct decoder *decoder, const struct pod_write *write, s
     struct scanner *scanner = &decoder->scanner;
     enum bodies_kept kept = KEEP_ANSWER;
     if (is_status_patch(write)) {
-        if (!sets_readiness(decoder, write->request))
+        if (!changes_readiness(decoder, write->request))
             return;
         kept = KEEP_READINESS;
     } else if (write->verb == VERB_PATCH && scan_is_object(write->request)) {
@@ -173,9 +183,11 @@ static void take_shown(struct decoder *decoder, const struct pod_write *write, s
 /* The same as observation_is_incidental() would say. */
 static bool is_incidental(struct decoder *decoder, const struct pod_write *write)
 {
-    return scan_is_object(write->request) && (write->subresource == SUBRESOURCE_BINDING ||
-                                              (is_status_patch(write) && !write->response.data &&
-                                               !sets_readiness(decoder, write->request)));
+    return scan_is_object(write->request) &&
+           (write->subresource == SUBRESOURCE_BINDING ||
+            (is_status_patch(write) && !write->response.data &&
+             !ready_condition(decoder, scan_member(&decoder->scanner, write->request, "status"))
+                  .data));
 }
 
 bool take_if_job_pod(struct decoder *decoder, const struct pod_write *write)

@@ -1,16 +1,21 @@
 #include "trim.h"
 
+#include "audit.h"
 #include "doc/json.h"
 
 struct trimmer {
     struct scanner *scanner;
     struct buffer *out;
     enum bodies_kept kept;
+    enum kind kind;
     bool has_data;
+    bool has_controller; /* as the metadata of the body at hand has shown */
 };
 
 /* Adds one member as it is to be kept, or nothing. */
 typedef void member_rule(struct trimmer *trimmer, const struct scan_walk *member);
+
+static member_rule in_body;
 
 static void add_comma(struct buffer *out)
 {
@@ -51,6 +56,7 @@ static void add_by_rule(struct trimmer *trimmer, struct span value, member_rule 
         SCAN_MEMBERS (member, trimmer->scanner, value)
             rule(trimmer, &member);
         buffer_add_char(trimmer->out, '}');
+        trimmer->has_controller &= rule != in_body;
     } else if (scan_is_array(value)) {
         buffer_add_char(trimmer->out, '[');
         SCAN_ITEMS (item, trimmer->scanner, value) {
@@ -69,19 +75,51 @@ static void keep_by_rule(struct trimmer *trimmer, const struct scan_walk *member
     add_by_rule(trimmer, member->value, rule);
 }
 
-static bool is_any(struct span key, const char *const *names)
+/* Inlined and unrolled, so that each name becomes a comparison with constants. */
+__attribute__((always_inline)) static inline bool is_any(struct span key, const char *const *names,
+                                                         size_t count)
 {
-    for (; *names; names++)
-        if (span_is(key, *names))
+#pragma GCC unroll 32
+    for (size_t i = 0; i < count; i++)
+        if (span_is(key, names[i]))
             return true;
     return false;
 }
 
-#define IS_ANY(key, ...) is_any((key), (const char *const[]){__VA_ARGS__, NULL})
+#define IS_ANY(key, ...)                                                                           \
+    is_any((key), (const char *const[]){__VA_ARGS__},                                              \
+           COUNT_OF(((const char *const[]){__VA_ARGS__})))
+
+/* Of a pod's status and of its containers, at any depth. */
+static void in_pod_status(struct trimmer *trimmer, const struct scan_walk *member)
+{
+    if (IS_ANY(member->key, "conditions", "containerStatuses", "initContainerStatuses"))
+        keep_by_rule(trimmer, member, in_pod_status);
+    else if (!IS_ANY(member->key, "hostIP", "hostIPs", "podIP", "podIPs", "qosClass", "containerID",
+                     "image", "imageID", "allocatedResources", "resources", "volumeMounts", "user",
+                     "lastProbeTime", "observedGeneration", "$setElementOrder/conditions"))
+        keep(trimmer, member);
+}
+
+/* Of a pod that has a controller, whose template has the rest. */
+static void in_pod_spec(struct trimmer *trimmer, const struct scan_walk *member)
+{
+    if (IS_ANY(member->key, "containers", "initContainers"))
+        keep_by_rule(trimmer, member, in_pod_spec);
+    else if (!IS_ANY(member->key, "volumes", "volumeMounts", "tolerations", "env", "envFrom",
+                     "args", "command", "securityContext", "terminationMessagePath",
+                     "terminationMessagePolicy", "imagePullPolicy", "dnsPolicy", "serviceAccount",
+                     "schedulerName", "enableServiceLinks"))
+        keep(trimmer, member);
+}
 
 /* The annotations of a ConfigMap or a Secret can repeat its data. */
 static void in_logged_metadata(struct trimmer *trimmer, const struct scan_walk *member)
 {
+    if (span_is(member->key, "ownerReferences"))
+        SCAN_ITEMS (owner, trimmer->scanner, member->value)
+            trimmer->has_controller |=
+                scan_is_true(scan_member(trimmer->scanner, owner.value, "controller"));
     if (!span_is(member->key, "managedFields") &&
         !(trimmer->has_data && span_is(member->key, "annotations")))
         keep(trimmer, member);
@@ -91,6 +129,11 @@ static void in_body(struct trimmer *trimmer, const struct scan_walk *member)
 {
     if (span_is(member->key, "metadata")) {
         keep_by_rule(trimmer, member, in_logged_metadata);
+    } else if (trimmer->kind == KIND_POD && span_is(member->key, "status")) {
+        keep_by_rule(trimmer, member, in_pod_status);
+    } else if (trimmer->kind == KIND_POD && span_is(member->key, "spec") &&
+               trimmer->has_controller) {
+        keep_by_rule(trimmer, member, in_pod_spec);
     } else if (span_is(member->key, "items")) {
         keep_by_rule(trimmer, member, in_body);
     } else if (!trimmer->has_data ||
@@ -106,8 +149,19 @@ static void in_body(struct trimmer *trimmer, const struct scan_walk *member)
 
 static void in_readiness_status(struct trimmer *trimmer, const struct scan_walk *member)
 {
-    if (span_is(member->key, "conditions") || span_is(member->key, "phase"))
+    if (span_is(member->key, "phase"))
         keep(trimmer, member);
+    if (!span_is(member->key, "conditions"))
+        return;
+    add_key(trimmer, member);
+    buffer_add_char(trimmer->out, '[');
+    SCAN_ITEMS (condition, trimmer->scanner, member->value) {
+        if (span_is(scan_member(trimmer->scanner, condition.value, "type"), "\"Ready\"")) {
+            add_comma(trimmer->out);
+            add_by_rule(trimmer, condition.value, in_pod_status);
+        }
+    }
+    buffer_add_char(trimmer->out, ']');
 }
 
 static void in_readiness_patch(struct trimmer *trimmer, const struct scan_walk *member)
@@ -126,7 +180,7 @@ static void in_user(struct trimmer *trimmer, const struct scan_walk *member)
 
 static void in_annotations(struct trimmer *trimmer, const struct scan_walk *member)
 {
-    if (span_is(member->key, "audit.k8s.io/truncated"))
+    if (span_is(member->key, TRUNCATED_ANNOTATION))
         keep(trimmer, member);
 }
 
@@ -143,10 +197,15 @@ static void in_record(struct trimmer *trimmer, const struct scan_walk *member)
     } else if (span_is(key, "user") || span_is(key, "impersonatedUser")) {
         keep_by_rule(trimmer, member, in_user);
     } else if (span_is(key, "annotations")) {
-        keep_by_rule(trimmer, member, in_annotations);
-    } else if (IS_ANY(key, "apiVersion", "auditID", "stage", "requestURI", "verb", "sourceIPs",
-                      "userAgent", "objectRef", "responseStatus", "requestReceivedTimestamp",
-                      "stageTimestamp", "timestamp")) {
+        if (scan_member(trimmer->scanner, member->value, TRUNCATED_ANNOTATION).data)
+            keep_by_rule(trimmer, member, in_annotations);
+    } else if (span_is(key, "requestURI")) {
+        /* objectRef says all that the path does. */
+        if (span_contains(scan_string(trimmer->scanner, member->value), "?"))
+            keep(trimmer, member);
+    } else if (IS_ANY(key, "apiVersion", "auditID", "stage", "verb", "sourceIPs", "userAgent",
+                      "objectRef", "responseStatus", "requestReceivedTimestamp", "stageTimestamp",
+                      "timestamp")) {
         keep(trimmer, member);
     }
 }
@@ -154,8 +213,8 @@ static void in_record(struct trimmer *trimmer, const struct scan_walk *member)
 void trim_audit_record(struct decoder *decoder, enum kind kind, enum bodies_kept kept,
                        struct buffer *out)
 {
-    struct trimmer trimmer = {&decoder->scanner, out, kept,
-                              kind == KIND_SECRET || kind == KIND_CONFIG_MAP};
+    struct trimmer trimmer = {
+        &decoder->scanner, out, kept, kind, kind == KIND_SECRET || kind == KIND_CONFIG_MAP, false};
     add_by_rule(&trimmer, decoder->scanner.root, in_record);
 }
 

@@ -4,27 +4,41 @@
 
 #include "masks.h"
 
+/* Counts the braces in the block's bytes that `counted` has, and the marks that end there. */
+KERNEL void tally_block(struct scan_tally *tally, const char *block, uint64_t counted,
+                        const char *mark)
+{
+    tally->open_braces += count_bits(find_byte(block, '{') & counted);
+    tally->open_braces -= count_bits(find_byte(block, '}') & counted);
+    tally->marks += count_bits(find_byte(block - 2, mark[0]) & find_byte(block - 1, mark[1]) &
+                               find_byte(block, mark[2]) & counted);
+}
+
+KERNEL size_t find_last_opener(struct span text)
+{
+    for (size_t end = text.length; end;) {
+        size_t start = end - LESSER(end, SCAN_BLOCK);
+        uint64_t openers = find_byte(text.data + start, '{');
+        if (openers)
+            return start + 63 - (size_t)__builtin_clzll(openers);
+        end = start;
+    }
+    return 0;
+}
+
 PATH_TARGET static struct scan_tally tally_text(struct span text, const char *mark)
 {
-    struct scan_tally tally = {0};
-    const char first = mark[0], second = mark[1], third = mark[2];
-    uint64_t firsts_before = 0, pairs_before = 0;
-    for (size_t offset = 0; offset < text.length; offset += SCAN_BLOCK) {
-        /* The last block overlaps the one before it, which is quicker than to pad it. */
-        size_t overlap = offset + SCAN_BLOCK > text.length ? offset + SCAN_BLOCK - text.length : 0;
-        const char *block = text.data + offset - overlap;
-        uint64_t openers = find_byte(block, '{') >> overlap;
-        uint64_t firsts = find_byte(block, first) >> overlap;
-        uint64_t pairs = (firsts << 1 | firsts_before >> 63) & find_byte(block, second) >> overlap;
-        tally.marks +=
-            count_bits((pairs << 1 | pairs_before >> 63) & find_byte(block, third) >> overlap);
-        tally.open_braces += count_bits(openers);
-        tally.open_braces -= count_bits(find_byte(block, '}') >> overlap);
-        size_t last = offset + 63 - (size_t)__builtin_clzll(openers | 1);
-        tally.last_opener = openers ? last : tally.last_opener;
-        firsts_before = firsts;
-        pairs_before = pairs;
-    }
+    const char bytes[] = {mark[0], mark[1], mark[2]};
+    struct scan_tally tally = {.last_opener = find_last_opener(text)};
+    size_t offset = 0;
+    for (; offset < 2; offset++)
+        tally.open_braces += (text.data[offset] == '{') - (text.data[offset] == '}');
+    for (; offset + SCAN_BLOCK < text.length; offset += SCAN_BLOCK)
+        tally_block(&tally, text.data + offset, UINT64_MAX, bytes);
+
+    /* The last block overlaps the one before it, which is quicker than to pad it. */
+    tally_block(&tally, text.data + text.length - SCAN_BLOCK,
+                ~low_bits(offset + SCAN_BLOCK - text.length), bytes);
     return tally;
 }
 

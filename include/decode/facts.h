@@ -90,15 +90,15 @@ struct node_status {
 /* Of either API. A patch (BODY_PATCH) gives only `message`, `first`, `last` and `count`. Of an
  * Event's metadata only `created` is kept. */
 struct event_facts {
-    enum kind about_kind;
-    enum sign sign; /* message_meaning() has the rest */
+    enum kind about_kind : 8;
+    enum sign sign : 8; /* message_meaning() has the rest */
     bool is_warning;
+    int32_t count;
     symbol about_name, about_uid;
     symbol container; /* from the fieldPath */
     symbol reason, message;
     moment first; /* as fine as it is known: from eventTime, or the name's nanoseconds */
     moment last;  /* of the latest repeat; never before `first` */
-    int64_t count;
 };
 
 struct facts {

@@ -129,6 +129,9 @@ struct finding *verdict_titled_finding(struct verdicts *out, struct subject subj
 
 void verdict_unknown(struct verdicts *out, struct subject subject, const char *needs);
 
+/* Makes room for so many more at once, where a large dump can have twenty for each workload. */
+void verdicts_expect(struct verdicts *out, size_t unknowns);
+
 /* Adds what `more` has, which must live as long as `out`. */
 void verdicts_add(struct verdicts *out, const struct verdicts *more);
 

@@ -33,7 +33,7 @@ struct scan_tally {
     size_t marks;
 };
 
-#define SCAN_TALLY_LEAST 64
+#define SCAN_TALLY_LEAST 66
 
 /* `text` has at least SCAN_TALLY_LEAST bytes, and `mark` three. */
 struct scan_tally scan_tally(const struct scan_path *path, struct span text, const char *mark);

@@ -139,6 +139,7 @@ Test(extract, a_damaged_one_is_a_problem_that_names_it)
         {"zstd -dc x | head -n 90", "the extract ends too early"},
         {"zstd -dc x | sed 50d", "the extract has lost or gained lines"},
         {"zstd -dc x | sed '50s/:/;/3'", "bad:50: a line of the extract is damaged"},
+        {"zstd -dc x | sed '/digests/s/hex\":\"./hex\":\"g/'", "a line of the extract is damaged"},
         {"zstd -dc x | sed '/digests/s/hex\":\"/&x/'", "a line of the extract is damaged"},
     };
     succeed("rollaudit extract --output-file x log");

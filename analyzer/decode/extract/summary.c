@@ -17,18 +17,27 @@ static bool take_stretch(struct decoder *decoder, struct span value)
     return true;
 }
 
-/* It has no branches, since a million digests may have to be read. */
-static uint64_t read_digest(const char *digits, bool *is_sound)
+/* Eight digits at once, since a million digests may have to be read. */
+static uint64_t read_half(const char *text, bool *is_sound)
 {
-    uint64_t digest = 0;
-    unsigned faults = 0;
-    for (size_t i = 0; i < HEX_DIGITS; i++) {
-        unsigned digit = (unsigned char)digits[i];
-        faults |= (unsigned)(digit - '0' > 9) & (unsigned)(digit - 'a' > 5);
-        digest = digest << 4 | ((digit & 0xf) + 9 * (digit >> 6));
-    }
-    *is_sound &= !faults;
-    return digest;
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t digits = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < HEX_DIGITS / 2; i++)
+        digits = digits << 8 | (unsigned char)text[i];
+    uint64_t values = (digits & 0x0f * ones) + 9 * (digits >> 6 & ones);
+    uint64_t letters = (values + 6 * ones) >> 4 & ones;
+    *is_sound &=
+        !(values & 0xf0 * ones) && digits == values + '0' * ones + ('a' - '0' - 10) * letters;
+    values = (values | values >> 4) & UINT64_C(0x00ff00ff00ff00ff);
+    values = (values | values >> 8) & UINT64_C(0x0000ffff0000ffff);
+    return (values | values >> 16) & UINT32_MAX;
+}
+
+static uint64_t read_digest(const char *text, bool *is_sound)
+{
+    uint64_t high = read_half(text, is_sound);
+    return high << 32 | read_half(text + HEX_DIGITS / 2, is_sound);
 }
 
 static bool take_digests(struct decoder *decoder, struct span value)

@@ -213,7 +213,8 @@ static void record(struct sweep *sweep, const struct turn *turn, const struct st
     const struct counts *counts =
         sweep->steps.count ? LIST_LAST(sweep->steps).counts : &counts_unknown;
     if (memcmp(counts, &sample.counts, sizeof *counts) != 0)
-        counts = arena_copy(sweep->builder->arena, &sample.counts, sizeof *counts);
+        counts = (const void *)intern_bytes(sweep->builder->shared->run->symbols, &sample.counts,
+                                            sizeof *counts);
     else if (!turn->state)
         return;
     LIST_PUSH(NULL, sweep->steps,
