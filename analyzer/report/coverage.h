@@ -29,9 +29,6 @@ typedef LIST(struct statement) statement_list;
  */
 statement_list coverage_statements(const struct view *view);
 
-/* Adds to the details what was wrong with the evidence, and what was done about it. */
-void statement_add_flaws(const struct view *view, struct statement *statement);
-
 bool channel_is_logged(const struct cluster_coverage *coverage, enum channel channel);
 
 /* As an audit policy spells them. The level is NULL if the channel is not logged. */

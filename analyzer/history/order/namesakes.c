@@ -1,6 +1,7 @@
 /* Tells clusters apart that nothing names. Files that share an object are of one cluster; those in
  * which two objects of one name are alive at once are of two. */
 #include "history/order/clusters.h"
+#include "history/order/moments.h"
 
 /* Files that share objects. */
 struct group {
@@ -65,12 +66,6 @@ static struct group *group_of(struct search *search, struct unnamed_file *file)
     return *slot;
 }
 
-static void widen(struct interval *during, moment at)
-{
-    if (moment_known(at))
-        *during = (struct interval){LESSER(during->from, at), GREATER(during->until, at)};
-}
-
 static void note_presence(struct search *search, struct group *group,
                           const struct observation *observation)
 {
@@ -86,7 +81,7 @@ static void note_presence(struct search *search, struct group *group,
     struct presence *presence = *slot;
     if (!presence) {
         *slot = presence = ARENA_NEW(&search->arena, struct presence);
-        *presence = (struct presence){NULL, group, {MOMENT_NEVER, MOMENT_UNKNOWN}};
+        *presence = (struct presence){NULL, group, INTERVAL_UNKNOWN};
     }
     unite(presence->group, group);
     /* A pod's name can pass to the next within less than clocks differ. */

@@ -5,6 +5,7 @@
  * since a restore stops the API servers. */
 #include "base/bisect.h"
 #include "history/order/clusters.h"
+#include "history/order/moments.h"
 #include "history/order/order.h"
 
 #include <stdlib.h>
@@ -95,11 +96,6 @@ static void search_namespace(void *context, size_t index, struct arena *arena)
     free(search.reversals.items);
     free(writes.items);
     arena_free(&search.arena);
-}
-
-static int by_moment(const void *left, const void *right)
-{
-    return COMPARE(*(const moment *)left, *(const moment *)right);
 }
 
 typedef LIST(moment) moment_list;

@@ -1,5 +1,6 @@
 /* Which of the clocks that differ is taken for right. */
 #include "history/order/clocks.h"
+#include "history/order/moments.h"
 
 /* The time that the client itself put into a write, if it is news. */
 static moment client_time(const struct observation *write)
@@ -32,11 +33,6 @@ static int by_lead(const void *left, const void *right)
                                 : COMPARE(a->clock->index, b->clock->index);
 }
 
-static int by_value(const void *left, const void *right)
-{
-    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
-}
-
 static size_t most_at_once(struct arena *scratch, const struct clock_lead *members, size_t count)
 {
     LIST(moment) starts = {0}, ends = {0};
@@ -44,8 +40,8 @@ static size_t most_at_once(struct arena *scratch, const struct clock_lead *membe
         LIST_PUSH(scratch, starts, members[i].clock->span.from);
         LIST_PUSH(scratch, ends, members[i].clock->span.until);
     }
-    LIST_SORT(starts, by_value);
-    LIST_SORT(ends, by_value);
+    LIST_SORT(starts, by_moment);
+    LIST_SORT(ends, by_moment);
     size_t most = 0;
     for (size_t i = 0, ended = 0; i < count; i++) {
         while (ends.items[ended] < starts.items[i])
@@ -74,7 +70,7 @@ uint32_t shared_clock(struct arena *scratch, const observation_list *observation
             LIST_PUSH(scratch, clients,
                       own - write->received + set->readings[clock_of(set, write)->index].ahead);
     }
-    LIST_SORT(clients, by_value);
+    LIST_SORT(clients, by_moment);
 
     LIST(struct clock_lead) leads = {0};
     for (size_t i = 0; i < set->clocks.count; i++) {

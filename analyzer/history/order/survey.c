@@ -2,15 +2,8 @@
  * records are missing: leases were being renewed before it, or writes are lost across it. */
 #include "base/bisect.h"
 #include "history/order/clusters.h"
+#include "history/order/moments.h"
 #include "history/order/order.h"
-
-static void widen(struct interval *interval, moment at)
-{
-    if (!moment_known(at))
-        return;
-    interval->from = moment_known(interval->from) ? LESSER(interval->from, at) : at;
-    interval->until = GREATER(interval->until, at);
-}
 
 static void include(struct interval *interval, struct interval other)
 {
@@ -31,11 +24,6 @@ static int by_start(const void *left, const void *right)
 {
     const struct log_stretch *a = left, *b = right;
     return a->first != b->first ? COMPARE(a->first, b->first) : COMPARE(a->last, b->last);
-}
-
-static int by_moment(const void *left, const void *right)
-{
-    return COMPARE(*(const moment *)left, *(const moment *)right);
 }
 
 /* Stretches are measured over all logs that name no cluster, and by their own clocks. So only the

@@ -60,7 +60,7 @@ static enum truth told_by_later_records(const struct tracked_object *tracked,
             return truth_of(facts->deleting - facts->grace_seconds * SECOND <=
                             entry->at + CLOCK_SLACK);
         if (record->verb == VERB_DELETE_COLLECTION) {
-            if (later->at > gone_by(tracked, state, entry->at))
+            if (later->at > LESSER(gone_by(tracked, state, entry->at), entry->at + LONG_SILENCE))
                 return TRUTH_NO;
         } else if (observation_is_removal(record)) {
             return truth_of(role == ROLE_KUBELET);

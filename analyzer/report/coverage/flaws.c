@@ -1,5 +1,5 @@
 /* What the statement says of evidence that would mislead if it were taken at its word. */
-#include "report/coverage.h"
+#include "report/coverage/parts.h"
 
 #include "base/zone.h"
 
