@@ -136,6 +136,12 @@ static const struct wording deleting[] = {
     {0},
 };
 
+static const struct wording progressing[] = {
+    {"ReplicaSet \"@\"", SIGN_SET_PROGRESS, "ReplicaSet"},
+    {"replica set \"@\"", SIGN_SET_CHOSEN, "ReplicaSet"},
+    {0},
+};
+
 #define ONLY(text, sign, kind) ((const struct wording[]){{text, sign, kind}, {0}})
 
 static const struct reason {
@@ -328,4 +334,9 @@ struct quota_figures quota_figures_of(const struct meaning *refusal)
 {
     return (struct quota_figures){first_figure(refusal->gist, ", requested: "),
                                   first_figure(refusal->gist, ", used: ")};
+}
+
+struct meaning progress_meaning(const char *message)
+{
+    return look_up(progressing, SIGN_NONE, message);
 }

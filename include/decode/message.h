@@ -43,8 +43,10 @@ enum sign {
     SIGN_CONFIG_ERROR,        /* ConfigMap or Secret; the key, where only that is missing */
 
     /* A controller's work. */
-    SIGN_POD_CREATED, /* Pod */
-    SIGN_POD_DELETED, /* Pod */
+    SIGN_POD_CREATED,  /* Pod */
+    SIGN_POD_DELETED,  /* Pod */
+    SIGN_SET_CHOSEN,   /* the ReplicaSet that a rollout created or found */
+    SIGN_SET_PROGRESS, /* the ReplicaSet that is progressing, has done so, or has timed out */
 
     /* The API server refuses a request. */
     SIGN_QUOTA,           /* ResourceQuota; the first resource */
@@ -110,5 +112,8 @@ struct quota_figures {
 };
 
 struct quota_figures quota_figures_of(const struct meaning *refusal);
+
+/* Of a Progressing condition. */
+struct meaning progress_meaning(const char *message);
 
 #endif

@@ -172,4 +172,30 @@
 /* A sound controller begins a new template within milliseconds of observing it. */
 #define BEGIN_TIME (10 * SECOND)
 
+/* Telling. */
+
+/* Things this close together are seen as one event. */
+#define BURST (3 * SECOND)
+
+/* A refusal that repeats within this time is a retry. */
+#define RETRY_GAP MINUTE
+
+/* Removals further apart than this are told apart. */
+#define LOSS_GAP (30 * SECOND)
+
+/* A pod that is ready this soon after a slow pull or mount had no trouble worth telling. */
+#define ROUTINE_DELAY (30 * SECOND)
+
+/* A rollout that is over this soon moved no pod, and is told as "at once". */
+#define INSTANT (200 * MILLISECOND)
+
+/* Ready pods go uncounted for less than this at many a start, which is no news. */
+#define SHORTEST_GAP_TOLD (10 * SECOND)
+
+/* A first revision this soon after its workload is told as the workload's creation. */
+#define CREATION_DELAY MINUTE
+
+/* An outage stands in for the time under the floor before it, which is told from this length on. */
+#define LONG_PRELUDE (5 * SECOND)
+
 #endif

@@ -98,7 +98,6 @@ struct chapter {
     story_findings findings; /* of the history rules, worst first */
 
     const struct capacity *capacity; /* never NULL */
-    dip_list dips;                   /* all of them */
     told_impact_list impacts;        /* those in the window, by time */
     const struct told_impact *worst; /* of them, or NULL */
     const struct impact *impact;     /* of `worst`, or NULL */

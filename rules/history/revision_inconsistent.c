@@ -61,9 +61,10 @@ static bool are_sets_complete(const struct workload *workload, struct numbering 
     if (!status || status->observed_generation < own.state->facts->generation ||
         status->replicas != replicas || own.state->at < newest.life->created)
         return false;
-    const char *message = status->progressing ? status->progressing->message : NULL;
-    return own.state->revision < newest.state->revision || !text_contains(message, "\"") ||
-           text_contains(message, newest.life->name);
+    struct span named =
+        progress_meaning(status->progressing ? status->progressing->message : NULL).name;
+    return own.state->revision < newest.state->revision || !named.length ||
+           span_is(named, text_or(newest.life->name, ""));
 }
 
 static void check(struct verdicts *out, const struct workload *workload)

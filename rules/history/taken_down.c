@@ -52,11 +52,11 @@ static void check_services(struct verdicts *out, const struct history *history)
 {
     for (size_t i = 0; i < history->services.count; i++) {
         const struct service *service = history->services.items[i];
-        const struct service *next =
-            i + 1 < history->services.count ? history->services.items[i + 1] : NULL;
+        bool has_successor = i + 1 < history->services.count &&
+                             history->services.items[i + 1]->life->name == service->life->name;
         struct takedown takedown;
-        if (!service_takedown(
-                service, next && next->life->name == service->life->name ? next : NULL, &takedown))
+        if (!service_takedown(service, has_successor ? history->services.items[i + 1] : NULL,
+                              &takedown))
             continue;
         const struct workload *workload = service_workload(service, takedown.stretch.at);
         struct finding *finding = report(out, &takedown);

@@ -81,3 +81,12 @@ Test(message, the_schedulers_account_of_preemption_is_left_out)
     cr_expect(
         is(meaning.gist, "0/2 nodes are available: 1 Too many pods, 1 node(s) were unschedulable"));
 }
+
+Test(message, a_progressing_condition_names_its_replica_set)
+{
+    struct meaning done = progress_meaning("ReplicaSet \"web-1\" has successfully progressed.");
+    struct meaning found = progress_meaning("Found new replica set \"web-2\"");
+    cr_expect(done.sign == SIGN_SET_PROGRESS && is(done.name, "web-1"));
+    cr_expect(found.sign == SIGN_SET_CHOSEN && is(found.name, "web-2"));
+    cr_expect_eq(progress_meaning("Deployment is paused").sign, SIGN_NONE);
+}

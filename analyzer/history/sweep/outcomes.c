@@ -5,15 +5,12 @@
 
 bool condition_is_about(const struct condition *condition, const struct rollout *rollout)
 {
-    static const char opening[] = "ReplicaSet \"";
     if (moment_known(rollout->started_at) && moment_known(condition->updated) &&
         condition->updated < moment_whole_second(rollout->started_at))
         return false;
-    if (!rollout->replica_set || !text_starts_with(condition->message, opening))
-        return true;
-    const char *name = condition->message + sizeof opening - 1;
-    return span_is((struct span){name, strcspn(name, "\"")},
-                   text_or(rollout->replica_set->name, ""));
+    struct meaning progress = progress_meaning(condition->message);
+    return !rollout->replica_set || progress.sign != SIGN_SET_PROGRESS ||
+           span_is(progress.name, text_or(rollout->replica_set->name, ""));
 }
 
 static bool says(const struct workload_status *status, const char *reason,

@@ -60,7 +60,7 @@ static void bound_newest(struct rollout *newest, const struct life *workload)
     const struct condition *progress =
         status && last->revision == newest->revision ? status->progressing : NULL;
     if (progress && moment_known(progress->updated) && condition_is_about(progress, newest) &&
-        text_starts_with(progress->message, "ReplicaSet"))
+        progress_meaning(progress->message).sign == SIGN_SET_PROGRESS)
         newest->begun_by = LESSER(newest->begun_by, progress->updated);
 }
 

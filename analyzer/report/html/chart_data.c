@@ -65,9 +65,9 @@ static json_t *json_from_samples(const struct review *review, const struct workl
 static json_t *json_from_dips(const struct review *review, const struct chapter *chapter)
 {
     json_t *dips = json_array();
-    for (size_t i = 0; i < chapter->dips.count; i++) {
-        const struct dip *dip = &chapter->dips.items[i];
-        moment next = i + 1 < chapter->dips.count ? dip[1].from : MOMENT_NEVER;
+    for (size_t i = 0; i < chapter->capacity->dips.count; i++) {
+        const struct dip *dip = &chapter->capacity->dips.items[i];
+        moment next = i + 1 < chapter->capacity->dips.count ? dip[1].from : MOMENT_NEVER;
         json_t *span =
             push_span(review, dips, dip->from, moment_known(dip->until) ? dip->until : next);
         if (span && dip->is_planned)

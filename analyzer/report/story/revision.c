@@ -4,7 +4,6 @@
 #include "history/actor.h"
 #include "report/prose.h"
 
-#define INSTANT (200 * MILLISECOND)
 #define LONGEST_VALUE ((size_t)40)
 
 struct author author_describe(const struct view *view, const struct actor *actor)

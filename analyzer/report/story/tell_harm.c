@@ -6,8 +6,6 @@
 /* Past these, the outages of one impact are summed up. */
 #define MOST_OUTAGES_TOLD 4
 
-#define SHORTEST_GAP_TOLD (10 * SECOND)
-
 static bool is_at_zero(const struct sample *sample)
 {
     return sample->counts.ready == 0 && counts_are_short(&sample->counts) == TRUTH_YES;

@@ -13,7 +13,6 @@ static bool is_in_window(const struct filter *filter, const struct impact *impac
 void tell_impacts(struct telling *telling)
 {
     struct chapter *chapter = telling->chapter;
-    chapter->dips = chapter->capacity->dips;
     for (size_t i = 0; i < chapter->capacity->impacts.count; i++) {
         const struct impact *impact = &chapter->capacity->impacts.items[i];
         const struct finding *finding = table_get(&telling->findings, TABLE_KEY(impact->shortfall));

@@ -6,12 +6,6 @@
 #include "history/chain.h"
 #include "report/stage.h"
 
-/* Removals further apart than this are told apart. */
-#define LOSS_GAP (30 * SECOND)
-
-/* A pod that is ready this soon after a slow pull or mount had no trouble worth telling. */
-#define ROUTINE_DELAY (30 * SECOND)
-
 #define LONGEST_ASIDE 16
 #define MOST_DETAILS 3
 

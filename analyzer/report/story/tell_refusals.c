@@ -4,9 +4,6 @@
 #include "decode/http_status.h"
 #include "history/chain.h"
 
-/* A refusal that repeats within this time is a retry. */
-#define RETRY_GAP MINUTE
-
 static void collect_refusals(struct arena *arena, const struct life *life, observation_list *all)
 {
     for (size_t i = 0; i < life->records.count; i++) {

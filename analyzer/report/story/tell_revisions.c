@@ -2,7 +2,6 @@
 #include "telling.h"
 
 #define MOST_CHANGES_TOLD 4
-#define CREATION_DELAY MINUTE
 
 const char *revision_name(struct arena *arena, const struct rollout *rollout)
 {

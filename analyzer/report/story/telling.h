@@ -6,9 +6,6 @@
 #include "explain/steps.h"
 #include "report/story.h"
 
-/* Things this close together are seen as one event. */
-#define BURST (3 * SECOND)
-
 /* The longest quotation from the input that an entry holds. */
 #define LONGEST_DETAIL 240
 

@@ -3,9 +3,6 @@
 #include "explain/unguarded.h"
 #include "kube/reasons.h"
 
-/* An outage stands in for the time under the floor before it, which is told from this length on. */
-#define LONG_PRELUDE (5 * SECOND)
-
 const char *shortfall_length_text(struct arena *arena, const struct shortfall *shortfall)
 {
     struct stretch stretch = shortfall->stretch;
