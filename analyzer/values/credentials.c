@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/span.h"
 #include "values/value.h"
+#include "words.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -27,23 +28,21 @@ const char credential_shapes[] =
     "|\\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hvs\\.)[\\w-]{12,}+)"
     "|(?<![\\w-])(sk-(?=[a-z0-9_-]{0,64}+[A-Z])[\\w-]{20,}+))";
 
-#define HINTS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* Whatever `credential_shapes` matches holds one of these. They go by their first byte. */
 static const char *const *const shape_hints[UCHAR_MAX + 1] = {
-    ['-'] = HINTS("-u", "-----BEGIN"),
-    ['/'] = HINTS("/webhook"),
-    ['@'] = HINTS("@"),
-    ['A'] = HINTS("AKIA", "ASIA", "AIza"),
-    ['B'] = HINTS("Bearer ", "Basic "),
-    ['J'] = HINTS("J"), /* of eyJ */
-    ['_'] = HINTS("_"),
-    ['b'] = HINTS("bearer "),
-    ['g'] = HINTS("glpat-"),
-    ['k'] = HINTS("k-", "ks.slack"), /* of sk- and hooks.slack */
-    ['m'] = HINTS("mysql", "mariadb"),
-    ['v'] = HINTS("vs."), /* of hvs. */
-    ['x'] = HINTS("xox"),
+    ['-'] = WORDS("-u", "-----BEGIN"),
+    ['/'] = WORDS("/webhook"),
+    ['@'] = WORDS("@"),
+    ['A'] = WORDS("AKIA", "ASIA", "AIza"),
+    ['B'] = WORDS("Bearer ", "Basic "),
+    ['J'] = WORDS("J"), /* of eyJ */
+    ['_'] = WORDS("_"),
+    ['b'] = WORDS("bearer "),
+    ['g'] = WORDS("glpat-"),
+    ['k'] = WORDS("k-", "ks.slack"), /* of sk- and hooks.slack */
+    ['m'] = WORDS("mysql", "mariadb"),
+    ['v'] = WORDS("vs."), /* of hvs. */
+    ['x'] = WORDS("xox"),
 };
 
 bool credential_may_have_shape(const char *text)

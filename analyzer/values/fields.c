@@ -5,8 +5,7 @@
 #include "base/span.h"
 #include "values/credentials.h"
 #include "values/forms.h"
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "words.h"
 
 /* Maps whose keys are the user's own, so that no key in them says what its value is. */
 static const char *const *const text_maps =
@@ -59,9 +58,7 @@ struct position {
 
 static bool is_among(const char *key, const char *const *words)
 {
-    while (*words && !text_equal(key, *words))
-        words++;
-    return *words != NULL;
+    return words_hold(words, span_of(key));
 }
 
 static bool holds_names(const char *parent, const char *key)

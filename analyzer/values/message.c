@@ -4,13 +4,12 @@
 #include "values/credentials.h"
 #include "values/forms.h"
 #include "values/value.h"
+#include "words.h"
 
 #include <strings.h>
 
 /* In bytes. More than anyone reads of a message; the rest is masked, which bounds the work. */
 #define LONGEST_MESSAGE ((size_t)4096)
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* What Kubernetes puts before a name, in any case and number. */
 static const char *const *const nouns = WORDS(
@@ -151,14 +150,6 @@ static const char *closing_quote(const char *quote)
     return at;
 }
 
-static bool is_constant(struct span text)
-{
-    const char *const *constant = constants;
-    while (*constant && !span_is(text, *constant))
-        constant++;
-    return *constant != NULL;
-}
-
 static void read_quotation(struct reading *reading, enum expectation expected)
 {
     const char *end = closing_quote(reading->at);
@@ -172,7 +163,7 @@ static void read_quotation(struct reading *reading, enum expectation expected)
     reading->lists_names = expected == EXPECTS_NAME && text_has_form(text, FORM_NAME);
     if (!show_url(reading, text))
         show(reading, text,
-             reading->lists_names || is_known(reading, text) || is_constant(text) ||
+             reading->lists_names || is_known(reading, text) || words_hold(constants, text) ||
                  text_has_form(text, FORM_HARMLESS));
     reading->at = end;
     copy_up_to(reading, end + (*end != '\0'));

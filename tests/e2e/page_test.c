@@ -50,3 +50,11 @@ Test(page, says_at_the_top_that_input_was_damaged)
     shell("gzip -dc " OUTAGE "/audit.jsonl.gz | cat - $T/cut.jsonl >$T/log.jsonl");
     assert_contains(page_of("$T/log.jsonl"), "href=\"#evidence\">Part of the input could not be");
 }
+
+Test(page, names_the_configuration_that_it_used)
+{
+    assert_lacks(page_of(OUTAGE), "Configuration:");
+    const char *path = scratch_file("own.yaml", "version: 1\n");
+    assert_contains(page_of("--config $T/own.yaml " OUTAGE), path);
+    assert_contains(shell("rollaudit batch -o html --config $T/own.yaml " OUTAGE).out, path);
+}

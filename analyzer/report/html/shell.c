@@ -2,6 +2,7 @@
 #include "report/html.h"
 
 #include "base/zone.h"
+#include "report/phrase.h"
 
 extern const struct span asset_shell_css, asset_dom_js, asset_address_js, asset_folds_js,
     asset_time_js, asset_theme_js, asset_filter_js, asset_links_js, asset_lazy_js, asset_tooltip_js,
@@ -100,6 +101,8 @@ void html_begin(const struct view *view, const struct html_page *page)
 
 void html_end(const struct view *view)
 {
-    html_print(view, "</main>\n<footer>Made by rollaudit " ROLLAUDIT_VERSION ".</footer>\n"
-                     "<div id=\"tooltip\" role=\"status\"></div>\n</body>\n</html>\n");
+    html_print(view,
+               "</main>\n<footer>Made by rollaudit " ROLLAUDIT_VERSION ". %s</footer>\n"
+               "<div id=\"tooltip\" role=\"status\"></div>\n</body>\n</html>\n",
+               phrase_configuration(view));
 }
