@@ -24,7 +24,7 @@ def busy_log(bench: Bench, megabytes: int = MEGABYTES) -> Path:
 
 
 def production_log(bench: Bench) -> Path:
-    """Nine records in ten are reads, leases and other resources."""
+    """Nine records in ten are reads, leases and other resources, and half of the pods are a Job's."""
     return bench.input("production.log", _write, bench.scaled(MEGABYTES), True)
 
 
@@ -65,10 +65,26 @@ def _diluted(records: list[Record]) -> Iterator[Record]:
     for record in filter(_matters, records):
         yield record
         times = {key: record[key] for key in ("requestReceivedTimestamp", "stageTimestamp")}
+        if _is_about_pod(record):
+            yield _as_of_job(record)
         for place in range(9):
             audit_id = f"00000000-0000-4000-8000-{next(numbers):012x}"
             other = next(others) | times | {"auditID": audit_id}
             yield _as_lease_renewal(other) if place < 3 else other
+
+
+def _is_about_pod(record: Record) -> bool:
+    about = (record.get("responseObject") or {}).get("involvedObject", {})
+    is_single = record["verb"] != "deletecollection"
+    return is_single and (record["objectRef"]["resource"] == "pods" or about.get("kind") == "Pod")
+
+
+def _as_of_job(record: Record) -> Record:
+    """The same write to another pod, which no Service selects."""
+    text = json.dumps(record).replace('"ReplicaSet"', '"Job"').replace('"app": "', '"job": "')
+    text = re.sub(r'(?<=["/])(\w+-\w{8,10}-\w{5})(?=["/.])', r"job-\1", text)
+    copy: Record = json.loads(re.sub(r'-4(?=[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}")', "-5", text))
+    return copy
 
 
 def _as_lease_renewal(record: Record) -> Record:

@@ -11,13 +11,49 @@
 /* A shorter value is likely to be a word too, and masking that word would give it away. */
 #define SHORTEST_VALUE 6
 
+enum { RECENT = 1021 };
+enum use { AS_NAME, AS_JSON, USES };
+
 struct lesson {
     struct arena *arena;
     struct arena scratch;
     struct vocabulary *vocabulary;
     struct table texts; /* of values that are hidden; not NULL for a credential's */
-    struct table seen;  /* the specs that have been read */
+
+    /* What has been learnt from already, since a log repeats nearly all of it. */
+    struct arena memory;
+    struct table seen;   /* specs and labels, by their address */
+    struct table values; /* by role, name and text */
+    struct buffer key;
+    const void *recent[USES][RECENT];
 };
+
+static bool is_recent(struct lesson *lesson, const void *shared, enum use use)
+{
+    const void **slot = &lesson->recent[use][(uintptr_t)shared / sizeof shared % RECENT];
+    bool is_there = *slot == shared;
+    *slot = shared;
+    return is_there || !shared;
+}
+
+static bool is_new(struct lesson *lesson, struct table *table, const void *key, size_t size)
+{
+    void **slot = table_slot(&lesson->memory, table, key, size);
+    bool was_absent = !*slot;
+    *slot = lesson;
+    return was_absent;
+}
+
+static bool is_new_value(struct lesson *lesson, struct value value)
+{
+    struct buffer *key = &lesson->key;
+    buffer_truncate(key, 0);
+    buffer_add_char(key, (char)(2 * value.role + (value.name != NULL)));
+    buffer_add_text(key, text_or(value.name, ""));
+    buffer_add_char(key, '\0');
+    buffer_add_text(key, value.text);
+    return is_new(lesson, &lesson->values, key->data, key->length);
+}
 
 void vocabulary_add_name(struct arena *arena, struct vocabulary *vocabulary, const char *name)
 {
@@ -41,6 +77,8 @@ static void note_text(struct lesson *lesson, const char *name, const char *text)
 static const char *note_value(void *context, struct value value)
 {
     struct lesson *lesson = context;
+    if (!is_new_value(lesson, value))
+        return value.text;
     bool is_shown = value_default(&lesson->scratch, value) == value.text;
     if (is_shown && value.role == VALUE_NAME)
         vocabulary_add_name(lesson->arena, lesson->vocabulary, value.text);
@@ -64,20 +102,27 @@ static void read_tree(struct lesson *lesson, const char *path, const struct node
 
 static void read_json(struct lesson *lesson, const char *path, symbol json)
 {
-    void **slot = table_slot(lesson->arena, &lesson->seen, TABLE_KEY(json));
-    if (!json || *slot)
-        return;
-    *slot = lesson;
-    read_tree(lesson, path, node_from_json(&lesson->scratch, symbol_span(json), NULL));
+    if (!is_recent(lesson, json, AS_JSON) && is_new(lesson, &lesson->seen, TABLE_KEY(json)))
+        read_tree(lesson, path, node_from_json(&lesson->scratch, symbol_span(json), NULL));
+}
+
+static void learn_name(struct lesson *lesson, symbol name)
+{
+    if (!is_recent(lesson, name, AS_NAME))
+        vocabulary_add_name(lesson->arena, lesson->vocabulary, name);
 }
 
 static void read_observation(struct lesson *lesson, const struct observation *observation)
 {
-    const char *user = observation->actor ? observation->actor->user : NULL;
-    const char *names[] = {observation->namespace, observation->name, user,
-                           user ? actor_short_name(user) : NULL};
-    for (size_t i = observation->kind == KIND_EVENT ? 2 : 0; i < COUNT_OF(names); i++)
-        vocabulary_add_name(lesson->arena, lesson->vocabulary, names[i]);
+    if (!is_recent(lesson, observation->actor, AS_NAME) && observation->actor->user) {
+        symbol user = observation->actor->user;
+        vocabulary_add_name(lesson->arena, lesson->vocabulary, user);
+        vocabulary_add_name(lesson->arena, lesson->vocabulary, actor_short_name(user));
+    }
+    if (observation->kind != KIND_EVENT) {
+        learn_name(lesson, observation->namespace);
+        learn_name(lesson, observation->name);
+    }
     if (observation->details->refusal)
         read_json(lesson, "", observation->details->patch);
     if (!observation->facts)
@@ -85,7 +130,7 @@ static void read_observation(struct lesson *lesson, const struct observation *ob
     read_json(lesson, "spec", observation->facts->spec);
     read_json(lesson, "labels", observation->facts->labels);
     if (observation->kind == KIND_POD && observation->facts->pod)
-        vocabulary_add_name(lesson->arena, lesson->vocabulary, observation->facts->pod->node);
+        learn_name(lesson, observation->facts->pod->node);
 }
 
 static void read_objects(struct lesson *lesson, const object_list *objects)
@@ -120,6 +165,8 @@ void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
             vocabulary_add_name(arena, vocabulary, unexamined->items[i].names.items[k]);
     read_objects(&lesson, &analysis->running);
     arena_free(&lesson.scratch);
+    arena_free(&lesson.memory);
+    buffer_free(&lesson.key);
 
     for (size_t i = 0; i < lesson.texts.entries.count; i++) {
         const struct table_entry *entry = &lesson.texts.entries.items[i];
