@@ -169,18 +169,38 @@ static bool tolerates_value(const struct node *toleration, const char *value)
 }
 
 /* Models ToleratesTaint. */
+static const struct node *toleration_of(const struct node *spec, const char *key, const char *value,
+                                        const char *effect)
+{
+    const struct node *tolerations = node_get(spec, "tolerations");
+    NODE_EACH (each, tolerations) {
+        if (node_is_placeholder(each) ||
+            ((may_say(each, "effect", "") || may_say(each, "effect", effect)) &&
+             (may_say(each, "key", "") || may_say(each, "key", key)) &&
+             tolerates_value(each, value)))
+            return each;
+    }
+    return node_is_placeholder(tolerations) ? tolerations : NULL;
+}
+
 static bool tolerates(const struct pod_template *pod, const char *key, const char *value,
                       const char *effect)
 {
-    const struct node *tolerations = node_get(pod->spec, "tolerations");
-    NODE_EACH (each, tolerations) {
-        if (node_is_placeholder(each))
-            return true;
-        if ((may_say(each, "effect", "") || may_say(each, "effect", effect)) &&
-            (may_say(each, "key", "") || may_say(each, "key", key)) && tolerates_value(each, value))
-            return true;
-    }
-    return node_is_placeholder(tolerations);
+    return toleration_of(pod->spec, key, value, effect) != NULL;
+}
+
+/* Models the taint manager, for which the first toleration that fits counts. */
+amount taint_evicts_after(const struct node *taint, const struct node *spec)
+{
+    const char *effect = field_text(taint, "effect");
+    if (!text_equal(effect, "NoExecute"))
+        return AMOUNT_UNKNOWN;
+    const struct node *toleration =
+        toleration_of(spec, field_text(taint, "key"), field_text(taint, "value"), effect);
+    int64_t seconds = 0;
+    if (toleration && !node_integer(node_get(toleration, "tolerationSeconds"), &seconds))
+        return AMOUNT_UNKNOWN;
+    return GREATER(seconds, 0);
 }
 
 bool node_admits_pod(const struct object *node, const struct pod_template *pod)

@@ -4,8 +4,7 @@
 #define ROLLAUDIT_EXPLAIN_CHANGE_LOG_H
 
 #include "explain/edit.h"
-
-typedef LIST(const struct workload *) user_list;
+#include "explain/label_search.h"
 
 /* Which workloads use which objects, and when. */
 struct usage;
@@ -14,7 +13,7 @@ struct usage *usage_index(struct arena *arena, const struct timeline *timeline);
 
 /* Those that used the object when it was edited, in the timeline's order: their template names it,
  * it selects or governs their pods, or it is their node. A workload does not use itself. */
-user_list usage_of(struct usage *usage, const struct edit *edit);
+workload_list usage_of(struct usage *usage, const struct edit *edit);
 
 /* One edit, or a run of like ones that one user made to one object. */
 struct logged_change {

@@ -23,4 +23,8 @@ enum match term_matches_own_pods(const struct node *term, const struct object *o
  * What turns on a placeholder is taken to pass. */
 bool node_admits_pod(const struct object *node, const struct pod_template *pod);
 
+/* After how many seconds the taint evicts a pod with that spec, which may be NULL; AMOUNT_UNKNOWN
+ * if it never does. */
+amount taint_evicts_after(const struct node *taint, const struct node *spec);
+
 #endif

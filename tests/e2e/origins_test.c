@@ -26,6 +26,7 @@ static const struct known_case own_templates[] = {
 static const struct known_case readings[] = {
     {"config-then-drain", "web", "fault ConfigMap settings platform; trigger Node node-c oncall"},
     {"config-and-good-image", "web", "fault ConfigMap settings platform; trigger " RELEASE},
+    {"sidecar-config", "web", "fault ConfigMap settings platform; trigger " RELEASE},
     {"helm-atomic", "cart", "fault ConfigMap settings deployer; trigger Deployment cart deployer"},
     {"key-removed", "web", "fault ConfigMap settings platform; trigger " RELEASE},
     {"volume-key-removed", "web", "fault ConfigMap files platform; trigger Pod * oncall"},
@@ -36,6 +37,7 @@ static const struct known_case refusals[] = {
     {"daemon-account", "agent",
      "fault ServiceAccount agent platform; trigger DaemonSet agent deployer"},
     {"quota-must-specify", "web", "fault ResourceQuota compute platform; trigger " RELEASE},
+    {"quota-mended", "web", "fault ResourceQuota pods platform; trigger " RELEASE},
     {"limit-range", "web", "fault LimitRange bounds platform; trigger " RELEASE},
     {"pod-security-label", "web", "fault Namespace pod-security-label platform; trigger " RELEASE},
     {"policy-denies", "web",
@@ -49,6 +51,7 @@ static const struct known_case nodes[] = {
     {"cordoned", "web", "fault Node node-c platform; trigger " RELEASE},
     {"node-label-removed", "web", "fault Node node-b platform; trigger " RELEASE},
     {"node-tainted", "cart", "fault Node node-d platform"},
+    {"tolerated-taint", "web", "fault Node node-d platform"},
     {"node-deleted", "web", "fault Node node-e platform"},
     {"preempted", "web", "fault Deployment trainer platform"},
 };
@@ -56,6 +59,7 @@ static const struct known_case nodes[] = {
 static const struct known_case callees[] = {
     {"database-down", "web", "fault StatefulSet db platform"},
     {"chain", "web", "fault Deployment shared-cache platform"},
+    {"liveness-callee", "web", "fault Deployment api platform"},
     {"service-repointed", "web", "fault Service api platform"},
     {"network-cut", "web", "fault NetworkPolicy api-closed platform"},
 };
@@ -205,6 +209,7 @@ static const char *fix_in(const char *name, const char *rule)
 Test(origins, the_advice_is_about_the_fault)
 {
     assert_contains(fix_in("key-removed", "rollout-stalled"), "Restore ConfigMap settings");
+    assert_contains(fix_in("sidecar-config", "rollout-stalled"), "Undoing a rollout will not help");
     assert_contains(fix_in("node-tainted", "outage"), "heeds no PodDisruptionBudget");
     assert_contains(fix_in("webhook-down", "rollout-stalled"), "Bring Deployment policy back");
     assert_contains(fix_in("config-innocent", "rollout-stalled"), "kubectl rollout undo");

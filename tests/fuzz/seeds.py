@@ -185,6 +185,7 @@ SEEDS = {
     "selector": lambda: [
         b'a=b,c in (d,e),!f\n{"matchExpressions":[{"key":"a","operator":"NotIn","values":["b"]}]}\n{"a":"b"}'
     ],
+    "hosts": lambda: [b"DB_HOST\ndb.shop.svc.cluster.local", b"URL\npostgres://user:word@db:5432/shop,--addr=cache"],
     "message": lambda: [
         b"FailedCreate\nError creating: exceeded quota: team, requested: pods=1",
         b"Failed\nError: couldn't find key URL in Secret shop/login",

@@ -1,5 +1,6 @@
 /* What a pod's node had to do with its loss. */
 #include "history/actor.h"
+#include "kube/placement.h"
 #include "pod.h"
 
 static const struct life *node_of(const struct life *pod)
@@ -72,22 +73,36 @@ bool node_was_lost(const struct life *pod, moment at)
            life_event_during(pod, SIGN_BIT(SIGN_NODE_NOT_READY), before);
 }
 
-static size_t count_evicting_taints(const struct state *state)
+/* Those that the pod would not have borne from `since` until it was lost. */
+static size_t count_evicting_taints(const struct state *state, const struct explanation *loss,
+                                    moment since)
 {
+    const struct pod_group *group = pod_group_of(loss->pod);
+    const struct state *holder = group && group->holder ? life_last_with_spec(group->holder) : NULL;
+    const struct node *spec = holder ? node_get(holder->spec->template, "spec") : NULL;
     size_t count = 0;
-    NODE_EACH (taint, taints_of(state))
-        count += text_equal(node_string(node_get(taint, "effect")), "NoExecute");
+    NODE_EACH (taint, taints_of(state)) {
+        amount seconds = taint_evicts_after(taint, spec);
+        count += amount_known(seconds) && seconds <= (loss->at + INFERENCE_SLACK - since) / SECOND;
+    }
     return count;
 }
 
 /* A client's deletion or tainting of the node, shortly before. */
-static const struct observation *recent_node_request(const struct life *node, moment at)
+static const struct observation *recent_node_request(const struct explanation *loss)
 {
-    for (const struct state *state = node ? life_state_at(node, at) : NULL;
-         state && state->at > at - NODE_REQUEST_REACH; state = life_state_before(node, state)) {
-        bool adds_taint =
-            count_evicting_taints(state) > count_evicting_taints(life_state_before(node, state));
-        if (write_is_by_client(state->write) && (state->is_gone || adds_taint))
+    const struct life *node = node_of(loss->pod);
+    for (const struct state *state = node ? life_state_at(node, loss->at) : NULL;
+         state && state->at > loss->at - NODE_REQUEST_REACH;
+         state = life_state_before(node, state)) {
+        if (!write_is_by_client(state->write))
+            continue;
+        const struct state *before = life_state_before(node, state);
+        bool may_set_taints =
+            !state->write->details->patch || text_contains(state->write->details->patch, "taints");
+        if (state->is_gone ||
+            (may_set_taints && count_evicting_taints(state, loss, state->at) >
+                                   count_evicting_taints(before, loss, state->at)))
             return state->write;
     }
     return NULL;
@@ -95,7 +110,7 @@ static const struct observation *recent_node_request(const struct life *node, mo
 
 void explain_removal_with_node(struct explanation *loss, bool is_by_taint)
 {
-    loss->write = recent_node_request(node_of(loss->pod), loss->at);
+    loss->write = recent_node_request(loss);
     if (!is_by_taint || node_was_lost(loss->pod, loss->at)) {
         blame_lost_node(loss);
         return;

@@ -19,6 +19,7 @@ typedef LIST(struct use) use_list;
 
 struct usage {
     struct arena *arena;
+    struct label_search labels;
     struct table uses; /* by cluster, namespace, kind and name */
 };
 
@@ -94,7 +95,7 @@ static void add_workload(struct usage *usage, const struct workload *workload)
 struct usage *usage_index(struct arena *arena, const struct timeline *timeline)
 {
     struct usage *usage = ARENA_NEW(arena, struct usage);
-    usage->arena = arena;
+    usage->arena = usage->labels.arena = arena;
     for (size_t i = 0; i < timeline->workloads.count; i++) {
         const struct workload *workload = timeline->workloads.items[i];
         struct object_name home = {kind_name(KIND_NAMESPACE), NULL, workload->history->namespace};
@@ -105,47 +106,63 @@ struct usage *usage_index(struct arena *arena, const struct timeline *timeline)
     return usage;
 }
 
-static bool selects(struct arena *scratch, const struct edit *edit, const struct node *object,
-                    const struct life *workload)
+static bool exists_at(const struct life *life, moment at)
 {
-    const struct state *state = life_state_at(workload, edit->at);
+    return shortly_before(life->created) <= at && at <= life_gone_at(life);
+}
+
+static const struct node *pod_labels_at(const struct life *workload, moment at)
+{
+    const struct state *state = life_state_at(workload, at);
     if (!state_template_id(state))
         state = life_last_with_spec(workload);
-    const struct node *spec = node_get(object, "spec");
-    const struct node *pods = node_get(spec, "podSelector");
-    struct selector selector;
-    bool is_read =
-        edit->record->kind == KIND_SERVICE
-            ? selector_read_map(scratch, node_get(spec, "selector"), &selector)
-            : selector_read(scratch, pods ? pods : node_get(spec, "selector"), &selector);
-    return is_read && state && state->spec &&
-           selector_matches(&selector, node_at(state->spec->template, "metadata.labels"));
+    return state && state->spec ? node_at(state->spec->template, "metadata.labels") : NULL;
 }
 
-static bool governs(struct arena *scratch, const struct edit *edit, const struct workload *workload)
+/* `object` is a Service, a budget or a NetworkPolicy, on one side of the edit. */
+static void add_selected(struct usage *usage, struct arena *scratch, const struct edit *edit,
+                         const struct node *object, workload_list *found)
 {
-    const struct life *life = workload->life;
+    bool is_service = edit->record->kind == KIND_SERVICE;
+    const struct node *wanted =
+        node_at(object, edit->record->kind == KIND_OTHER ? "spec.podSelector" : "spec.selector");
+    struct selector selector;
+    if (!(is_service ? selector_read_map : selector_read)(scratch, wanted, &selector) ||
+        (is_service && !node_count(wanted)))
+        return;
+    workload_list candidates = workloads_that_may_have(
+        &usage->labels, edit->history, is_service ? wanted : node_get(wanted, "matchLabels"));
+    for (size_t i = 0; i < candidates.count; i++) {
+        const struct life *life = candidates.items[i]->life;
+        if (exists_at(life, edit->at) && selector_matches(&selector, pod_labels_at(life, edit->at)))
+            LIST_PUSH(scratch, *found, candidates.items[i]);
+    }
+}
+
+static void add_governed(struct usage *usage, struct arena *scratch, const struct edit *edit,
+                         workload_list *found)
+{
     enum kind kind = edit->record->kind;
-    if (life_gone_at(life) < edit->at || shortly_before(life->created) > edit->at)
-        return false;
-    if (kind == KIND_QUOTA || kind == KIND_LIMIT_RANGE)
-        return true;
+    const struct history *history = edit->history;
     const struct node *target =
         node_at(edit->after ? edit->after : edit->before, "spec.scaleTargetRef");
-    if (target)
-        return text_equal(node_string(node_get(target, "name")), life->name) &&
-               text_equal(
-                   text_or(node_string(node_get(target, "kind")), kind_name(KIND_DEPLOYMENT)),
-                   kind_name(life->kind));
-    return selects(scratch, edit, edit->before, life) || selects(scratch, edit, edit->after, life);
-}
-
-static bool may_govern(const struct edit *edit)
-{
-    const kind_set kinds = KIND_BIT(KIND_QUOTA) | KIND_BIT(KIND_LIMIT_RANGE) |
-                           KIND_BIT(KIND_SERVICE) | KIND_BIT(KIND_BUDGET) |
-                           KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_SCALED_OBJECT);
-    return kinds & KIND_BIT(edit->record->kind) || text_equal(edit->object.kind, "NetworkPolicy");
+    if (kind == KIND_QUOTA || kind == KIND_LIMIT_RANGE) {
+        for (size_t i = 0; i < history->workloads.count; i++)
+            if (exists_at(history->workloads.items[i]->life, edit->at))
+                LIST_PUSH(scratch, *found, history->workloads.items[i]);
+    } else if (node_string(node_get(target, "name"))) {
+        const struct workload_kind *scaled = workload_kind_named(
+            text_or(node_string(node_get(target, "kind")), kind_name(KIND_DEPLOYMENT)));
+        const struct life *life =
+            scaled ? history_find(history, scaled->kind, node_string(node_get(target, "name")))
+                   : NULL;
+        if (life && history_workload_of(life))
+            LIST_PUSH(scratch, *found, history_workload_of(life));
+    } else if (kind == KIND_SERVICE || kind == KIND_BUDGET ||
+               text_equal(edit->object.kind, "NetworkPolicy")) {
+        add_selected(usage, scratch, edit, edit->before, found);
+        add_selected(usage, scratch, edit, edit->after, found);
+    }
 }
 
 static int by_place(const void *left, const void *right)
@@ -158,17 +175,15 @@ static int by_place(const void *left, const void *right)
     return order ? order : COMPARE(a->created, b->created);
 }
 
-user_list usage_of(struct usage *usage, const struct edit *edit)
+workload_list usage_of(struct usage *usage, const struct edit *edit)
 {
     struct arena scratch = {0};
-    user_list found = {0}, users = {0};
+    workload_list found = {0}, users = {0};
     const use_list *uses = uses_of(usage, edit->history->cluster, edit->object);
     for (size_t i = 0; i < uses->count; i++)
         if (uses->items[i].during.from <= edit->at && edit->at <= uses->items[i].during.until)
             LIST_PUSH(&scratch, found, uses->items[i].workload);
-    for (size_t i = 0; may_govern(edit) && i < edit->history->workloads.count; i++)
-        if (governs(&scratch, edit, edit->history->workloads.items[i]))
-            LIST_PUSH(&scratch, found, edit->history->workloads.items[i]);
+    add_governed(usage, &scratch, edit, &found);
     const struct workload *owner = edit->life ? history_workload_of(edit->life) : NULL;
     if (owner && owner->life != edit->life)
         LIST_PUSH(&scratch, found, owner);

@@ -149,6 +149,21 @@ static bool failed_of_callee(struct trail *trail, const struct start *failing)
     return trail->found.count > 0;
 }
 
+/* Where the loss of a callee ended the last good start, the failure came before any container could
+ * read what had changed. */
+static bool restarted_by_callee(struct trail *trail, moment good_at)
+{
+    const struct start *good = starts_between(trail, good_at - 1, good_at).first;
+    if (!good || !good->has_failed)
+        return false;
+    struct trail earlier = *trail;
+    earlier.symptom.at = good->at + good->span;
+    earlier.symptom.pod = good->pod;
+    if (failed_of_callee(&earlier, good))
+        trail->found = earlier.found;
+    return trail->found.count > 0;
+}
+
 enum outcome_of_trail follow_reading(struct trail *trail)
 {
     const struct start *failing = failing_start(trail);
@@ -158,6 +173,9 @@ enum outcome_of_trail follow_reading(struct trail *trail)
     const struct start *first = failing ? find_window(trail, failing, &window) : NULL;
     if (!first)
         return TRAIL_COLD;
+
+    if (restarted_by_callee(trail, window.from))
+        return TRAIL_SOLE;
 
     follow_data(trail, failing, window);
     size_t readings = trail->found.count;

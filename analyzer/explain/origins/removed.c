@@ -2,6 +2,7 @@
 #include "trail.h"
 
 #include "history/actor.h"
+#include "kube/placement.h"
 
 static edit_list edits_of_node(const struct trail *trail, const char *node)
 {
@@ -44,12 +45,12 @@ void name_lost_node(struct trail *trail, const char *name, moment at)
 }
 
 /* The control plane's own taints say that the node is lost, and are no one's doing. */
-static enum truth has_evicting_taint(const struct node *node)
+static enum truth has_evicting_taint(const struct node *node, const struct node *spec)
 {
     const struct node *taints = node_at(node, "spec.taints");
     NODE_EACH (taint, taints) {
         const char *key = node_string(node_get(taint, "key"));
-        if (text_equal(node_string(node_get(taint, "effect")), "NoExecute") &&
+        if (amount_known(taint_evicts_after(taint, spec)) &&
             !text_equal(key, "node.kubernetes.io/unreachable") &&
             !text_equal(key, "node.kubernetes.io/not-ready"))
             return TRUTH_YES;
@@ -59,12 +60,12 @@ static enum truth has_evicting_taint(const struct node *node)
 
 static enum bearing bearing_on_taint(const void *context, const struct edit *edit)
 {
-    (void)context;
     if (edit->effect != EDIT_CHANGE ||
         (!edit->after && !text_equal(edit->manager, "kubectl-taint")))
         return BEARING_NONE;
     return bearing_between(edit_touches(edit, FIELD("spec", "taints")),
-                           has_evicting_taint(edit->before), has_evicting_taint(edit->after));
+                           has_evicting_taint(edit->before, context),
+                           has_evicting_taint(edit->after, context));
 }
 
 static struct inquiry taint_inquiry(const struct trail *trail, const char *node)
@@ -75,7 +76,7 @@ static struct inquiry taint_inquiry(const struct trail *trail, const char *node)
                             ROUTE_TAINT,
                             BASIS_SHOWN,
                             bearing_on_taint,
-                            NULL};
+                            node_get(template_at(trail->workload, at), "spec")};
 }
 
 /* A drain is a cordon, and then evictions or deletions by the same user. */

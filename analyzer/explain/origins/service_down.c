@@ -8,8 +8,6 @@
 /* A caller's probe can fail before that of the workload which it calls. */
 #define CALLER_LEAD (15 * SECOND)
 
-typedef LIST(const struct workload *) backend_list;
-
 enum bearing bearing_of_takedown(const void *context, const struct edit *edit)
 {
     (void)context;
@@ -24,23 +22,20 @@ enum bearing bearing_of_takedown(const void *context, const struct edit *edit)
                            truth_of(!edit->replicas_after));
 }
 
-static backend_list backends_of(const struct trail *trail, const struct history *history,
-                                const struct node *service, moment at)
+static workload_list backends_of(const struct trail *trail, const struct history *history,
+                                 const struct node *service, moment at)
 {
-    const void *key[] = {history, node_at(service, "spec.selector")};
-    void **slot = table_slot(trail->arena, &trail->tracer->backends, TABLE_KEY(key));
-    if (*slot)
-        return *(backend_list *)*slot;
-    backend_list *backends = *slot = ARENA_NEW(trail->arena, backend_list);
+    const struct node *wanted = node_at(service, "spec.selector");
+    workload_list backends = {0};
     struct selector selector;
-    if (!node_count(key[1]) || !selector_read_map(trail->arena, key[1], &selector))
-        return *backends;
-    for (size_t i = 0; i < history->workloads.count; i++) {
-        const struct workload *workload = history->workloads.items[i];
-        if (selector_matches(&selector, node_at(template_at(workload, at), "metadata.labels")))
-            LIST_PUSH(trail->arena, *backends, workload);
-    }
-    return *backends;
+    if (!node_count(wanted) || !selector_read_map(trail->arena, wanted, &selector))
+        return backends;
+    workload_list candidates = workloads_that_may_have(&trail->tracer->labels, history, wanted);
+    for (size_t i = 0; i < candidates.count; i++)
+        if (selector_matches(&selector,
+                             node_at(template_at(candidates.items[i], at), "metadata.labels")))
+            LIST_PUSH(trail->arena, backends, candidates.items[i]);
+    return backends;
 }
 
 struct service_question {
@@ -64,7 +59,7 @@ static bool keeps_ports(const struct node *before, const struct node *after)
 static bool selects_ready_pod(const struct service_question *question, const struct node *service,
                               moment at)
 {
-    backend_list backends = backends_of(question->trail, question->history, service, at);
+    workload_list backends = backends_of(question->trail, question->history, service, at);
     for (size_t i = 0; i < backends.count; i++) {
         const struct sample *sample = workload_sample_at(backends.items[i], at);
         if (sample && sample->counts.ready != 0 && life_gone_at(backends.items[i]->life) > at)
@@ -161,7 +156,7 @@ static bool blame_takedown(struct trail *trail, const struct inquiry *inquiry)
 }
 
 /* One workload that still serves keeps the Service up. */
-static bool follow_backends(struct trail *trail, backend_list backends, struct interval window)
+static bool follow_backends(struct trail *trail, workload_list backends, struct interval window)
 {
     size_t known = trail->found.count;
     for (size_t i = 0; i < backends.count; i++) {
@@ -215,7 +210,7 @@ static bool find_origins(struct trail *trail, const struct history *history, con
             return true;
         doubtful = trail->found.items[--trail->found.count];
     }
-    backend_list backends =
+    workload_list backends =
         backends_of(trail, history, service_at(trail, history, name, window.until), window.until);
     if (follow_backends(trail, backends, window))
         return true;

@@ -21,6 +21,12 @@ static const char *const *const telling_parts[CAUSE_COUNT] = {
                                   "schedulerName", "].ports", "hostNetwork", "spec.volumes"),
 };
 
+static const char *const *const telling_parts_by_sign[SIGN_COUNT] = {
+    [SIGN_LIMIT_RANGE] = PARTS("resources"),
+    [SIGN_POD_SECURITY] = PARTS("securityContext", "spec.host", "].ports", "spec.volumes",
+                                "apparmor", "Probe", "lifecycle"),
+};
+
 const struct spec *spec_near(const struct life *life, moment at)
 {
     const struct state *state = life_state_at(life, at), *last = life_last_state(life);
@@ -46,15 +52,16 @@ static bool is_whole_container(const char *path)
 }
 
 /* A restart, or a checksum in an annotation, only makes the pods start again. */
-static bool can_give(const struct rollout *rollout, enum cause cause)
+static bool can_give(const struct rollout *rollout, const struct explanation *symptom)
 {
+    const char *const *parts = telling_parts_by_sign[symptom->meaning.sign];
+    parts = parts ? parts : telling_parts[symptom->cause];
     if (!rollout->are_changes_known)
         return rollout->trigger != TRIGGER_RESTART;
     for (size_t i = 0; i < rollout->changes.count; i++) {
         const char *path = rollout->changes.items[i].path;
-        if (telling_parts[cause]
-                ? span_contains_any(span_of(path), telling_parts[cause]) || is_whole_container(path)
-                : !text_starts_with(path, "metadata.annotations."))
+        if (parts ? span_contains_any(span_of(path), parts) || is_whole_container(path)
+                  : !text_starts_with(path, "metadata.annotations."))
             return true;
     }
     return rollout->trigger == TRIGGER_CREATE;
@@ -121,7 +128,7 @@ static const struct rollout *find_suspect(const struct trail *trail)
     for (size_t i = 0; i < STREAK_LIMIT && !is_proven(trail, rollout, by); i++) {
         if (suspect && !met_same(trail, rollout))
             break;
-        if (can_give(rollout, cause))
+        if (can_give(rollout, &trail->symptom))
             suspect = rollout;
         if (rollout == trail->workload->rollouts.items || (suspect && cause == CAUSE_IMAGE_PULL) ||
             (rollout - 1)->revision + 1 != rollout->revision)

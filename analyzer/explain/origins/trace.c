@@ -4,7 +4,7 @@
 struct tracer *tracer_new(struct arena *arena, const struct timeline *timeline)
 {
     struct tracer *tracer = ARENA_NEW(arena, struct tracer);
-    tracer->arena = arena;
+    tracer->arena = tracer->labels.arena = arena;
     tracer->timeline = timeline;
     tracer->journal = journal_new(arena, timeline);
     return tracer;

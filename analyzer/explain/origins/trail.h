@@ -5,6 +5,7 @@
 
 #include "base/table.h"
 #include "explain/journal.h"
+#include "explain/label_search.h"
 #include "explain/origin.h"
 #include "history/chain.h"
 #include "history/tolerances.h"
@@ -20,8 +21,8 @@ struct tracer {
     const struct timeline *timeline;
     struct table starts, capacities; /* by workload */
     struct table traced;             /* what is known of each shortfall */
-    struct table backends;           /* by a Service's spec */
-    struct table placed_pods;        /* by cluster */
+    struct label_search labels;
+    struct table placed_pods; /* by cluster */
 
     /* Of the way from workload to workload: how long it is, how many have been begun, and how often
      * one was cut short. */

@@ -6,7 +6,7 @@
 #include "report/edit_words.h"
 #include "report/json_document.h"
 
-static json_t *json_from_users(const struct view *view, user_list users)
+static json_t *json_from_users(const struct view *view, workload_list users)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < users.count; i++) {

@@ -28,7 +28,7 @@ static bool keeps(const struct filter *filter, struct usage *usage, const struct
         return false;
     if (keeps_object(filter, edit))
         return true;
-    user_list users = usage_of(usage, edit);
+    workload_list users = usage_of(usage, edit);
     for (size_t i = 0; i < users.count; i++)
         if (filter_keeps_workload(filter, users.items[i]))
             return true;
@@ -48,7 +48,7 @@ struct listing changes_list(const struct view *view)
 
 static const char *users_text(const struct view *view, struct usage *usage, const struct edit *edit)
 {
-    user_list users = usage_of(usage, edit);
+    workload_list users = usage_of(usage, edit);
     text_list names = {0};
     for (size_t i = 0; edit->record->kind != KIND_POD && i < users.count; i++) {
         const struct life *life = users.items[i]->life;

@@ -3,6 +3,7 @@
 #include "analysis/privacy.h"
 #include "base/utf8.h"
 #include "fuzz/support/fuzz.h"
+#include "report/change_formats.h"
 #include "report/finding_formats.h"
 #include "report/plan_formats.h"
 #include "report/repository.h"
@@ -39,6 +40,7 @@ static struct fuzz_output pick_output(bool with_history, size_t choice)
     static const struct fuzz_output of_history[] = {
         {timeline_write_text, false}, {timeline_write_json, true}, {review_write_markdown, false},
         {review_write_html, false},   {history_write_text, false}, {history_write_json, true},
+        {changes_write_text, false},  {changes_write_json, true},  {changes_write_markdown, false},
         {state_write_text, false},    {state_write_json, true},
     };
     return with_history && choice % 3 ? of_history[choice / 3 % COUNT_OF(of_history)]
