@@ -73,10 +73,10 @@ static void show(struct analysis *analysis, bool with_history, size_t choice)
 
 static void require_order(const struct timeline *timeline)
 {
-    for (size_t i = 0; i < timeline->deployments.count; i++) {
-        const struct deployment *deployment = timeline->deployments.items[i];
-        for (size_t j = 1; j < deployment->samples.count; j++) {
-            const struct sample *sample = &deployment->samples.items[j];
+    for (size_t i = 0; i < timeline->workloads.count; i++) {
+        const struct workload *workload = timeline->workloads.items[i];
+        for (size_t j = 1; j < workload->samples.count; j++) {
+            const struct sample *sample = &workload->samples.items[j];
             REQUIRE(sample[-1].at < sample->at && moment_known(sample->at));
         }
     }
