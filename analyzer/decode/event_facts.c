@@ -1,5 +1,6 @@
 /* An Event's facts. core/v1 and events.k8s.io name the same fields differently. */
 #include "body.h"
+#include "decode/event_name.h"
 #include "kube/reasons.h"
 
 static void split_about(struct decoder *decoder, struct event_parts *parts)
@@ -51,8 +52,7 @@ bool event_is_wanted(struct decoder *decoder, const struct event_parts *event)
     return !scan_is_set(event->about) || kinds & KIND_BIT(event->about_kind);
 }
 
-/* Recorders name an Event OBJECT.HEX, after the nanosecond of its first occurrence. */
-static moment moment_in_name(symbol name)
+moment moment_in_event_name(const char *name)
 {
     enum { DIGITS = 16, NANOSECONDS_IN_MICROSECOND = 1000 };
     const char *dot = name ? strrchr(name, '.') : NULL;
@@ -73,7 +73,7 @@ static moment first_occurrence(struct decoder *decoder, const struct event_parts
     moment exact = decode_moment(decoder, event->event_time);
     if (moment_known(exact))
         return exact;
-    moment stated = decode_moment(decoder, event->first), named = moment_in_name(name);
+    moment stated = decode_moment(decoder, event->first), named = moment_in_event_name(name);
     return !moment_known(stated) || moment_whole_second(named) == stated ? named : stated;
 }
 

@@ -68,6 +68,22 @@ Test(timeline_clocks, causes_show_the_skew_where_kubelets_writes_have_no_version
     }
 }
 
+Test(timeline_clocks, without_bodies_a_fast_server_shows_in_its_kubelets_lateness)
+{
+    struct mishap mishap = {CUT_BODIES, .servers = 3, .ahead_seconds = {0, 4}};
+    json_t *timeline = timeline_of(RECORDING("rolling-defaults"), mishap);
+    cr_assert_eq(json_array_size(at(timeline, "coverage.0.clockSkews")), 1);
+    assert_skew(timeline, 0, 4000);
+}
+
+Test(timeline_clocks, a_kubelet_that_comes_back_is_no_fast_server)
+{
+    for (size_t count = 2; count <= MOST_SERVERS_PLAYED; count++) {
+        struct mishap mishap = {CUT_KUBELETS_ANSWERS, .servers = count, .records_a_rotation = 20};
+        cr_expect_null(at(timeline_of(RECORDING("node-lost"), mishap), "coverage.0.clockSkews.0"));
+    }
+}
+
 Test(timeline_clocks, in_one_file_the_clients_stand_for_their_servers)
 {
     struct mishap mishap = {.servers = 3, .ahead_seconds = {0, 4}, .is_one_file = true};

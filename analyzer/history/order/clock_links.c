@@ -132,7 +132,8 @@ static void read_clock(struct frontier *frontier, uint32_t clock)
 {
     struct lead own = frontier->leads[clock];
     int64_t ahead = likeliest(frontier, own);
-    frontier->readings[clock] = (struct clock_reading){ahead, firmness_of(own) != FIRMNESS_LOOSE};
+    frontier->readings[clock] =
+        (struct clock_reading){ahead, own.most, firmness_of(own) != FIRMNESS_LOOSE};
     frontier->is_read[clock] = true;
 
     /* A guess must not pass for a measurement of the next clock, so its doubt goes with it. */

@@ -60,6 +60,7 @@ clock_link_list clock_links(struct arena *arena, const struct clock_set *set,
 
 struct clock_reading {
     int64_t ahead;    /* of the reference; 0 unless the links rule that out */
+    int64_t most;     /* that the links allow */
     bool is_measured; /* the links leave it little room, or none for 0 */
 };
 
@@ -70,6 +71,11 @@ struct clock_reading *clocks_read(struct arena *arena, const clock_link_list *li
 /* A clock that most servers share; between equals, the one that the clients' clocks agree with. */
 uint32_t shared_clock(struct arena *scratch, const observation_list *observations,
                       const struct clock_set *set);
+
+/* No order shows that a server is fast if nothing answers its writes. But then all of them seem
+ * late in two ways that agree: after their causes, and after their clients' own times. */
+void read_by_clients(struct arena *scratch, const observation_list *observations,
+                     struct clock_set *set);
 
 /* Moves the times of a cluster's logged observations to the clock that most of its servers share,
  * in place, and notes each correction in `coverage`, whose restores must be known. */

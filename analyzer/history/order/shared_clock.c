@@ -1,4 +1,5 @@
-/* Which of the clocks that differ is taken for right. */
+/* The servers' clocks, held against the times that clients put into their writes. */
+#include "decode/event_name.h"
 #include "history/order/clocks.h"
 #include "history/order/moments.h"
 
@@ -8,6 +9,8 @@ static moment client_time(const struct observation *write)
     const struct facts *facts = write->facts;
     if (facts && write->kind == KIND_EVENT && facts->event)
         return facts->event->last;
+    if (write->kind == KIND_EVENT && write->verb == VERB_CREATE)
+        return moment_in_event_name(write->name);
     bool is_pod_status = facts && write->kind == KIND_POD && facts->pod && facts->pod->ready &&
                          write->subresource == SUBRESOURCE_STATUS;
     return is_pod_status ? facts->pod->ready->since : MOMENT_UNKNOWN;
@@ -98,4 +101,47 @@ uint32_t shared_clock(struct arena *scratch, const observation_list *observation
             best = camp;
     }
     return best.busiest ? best.busiest->index : 0;
+}
+
+struct delay {
+    int64_t least;          /* from a client's time to the arrival */
+    struct interval steady; /* the clients' times of the writes that took about that long */
+};
+
+static struct delay *least_delays(struct arena *scratch, const observation_list *observations,
+                                  const struct clock_set *set)
+{
+    struct delay *delays = ARENA_ARRAY(scratch, struct delay, set->clocks.count);
+    for (size_t i = 0; i < set->clocks.count; i++)
+        delays[i] = (struct delay){NO_BOUND, INTERVAL_UNKNOWN};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < observations->count; i++) {
+            const struct observation *write = observations->items[i];
+            moment own = observation_is_logged(write) ? client_time(write) : MOMENT_UNKNOWN;
+            if (!moment_known(own))
+                continue;
+            struct delay *delay = &delays[clock_of(set, write)->index];
+            delay->least = LESSER(delay->least, write->received - own);
+            if (pass && write->received - own < delay->least + SECOND)
+                widen(&delay->steady, own);
+        }
+    }
+    return delays;
+}
+
+/* A kubelet that was cut off also writes late, but all at once. */
+void read_by_clients(struct arena *scratch, const observation_list *observations,
+                     struct clock_set *set)
+{
+    const struct delay *delays = least_delays(scratch, observations, set);
+    for (size_t i = 0; i < set->clocks.count; i++) {
+        struct clock_reading *reading = &set->readings[i];
+        const struct delay *delay = &delays[i];
+        int64_t ahead = LESSER(delay->least, reading->most - LEAST_SKEW / 2);
+        bool is_steady = moment_known(delay->steady.from) &&
+                         delay->steady.until - delay->steady.from >= CLOCK_SLACK;
+        if (is_steady && reading->most < delay->least + CLOCK_SLACK &&
+            ahead > (reading->ahead > 0 ? reading->ahead + SAME_CLOCK : CLOCK_SLACK))
+            reading->ahead = ahead;
+    }
 }

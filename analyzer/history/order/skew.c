@@ -84,8 +84,13 @@ static void measure(struct arena *scratch, const observation_list *observations,
     for (uint32_t i = 1; i < set->clocks.count; i++)
         busiest = set->clocks.items[i]->writes > set->clocks.items[busiest]->writes ? i : busiest;
     set->readings = clocks_read(scratch, &links, set->clocks.count, busiest);
-    set->readings =
-        clocks_read(scratch, &links, set->clocks.count, shared_clock(scratch, observations, set));
+    bool do_differ = false;
+    for (size_t i = 0; i < set->clocks.count; i++)
+        do_differ |= set->readings[i].ahead != 0;
+    if (do_differ)
+        set->readings = clocks_read(scratch, &links, set->clocks.count,
+                                    shared_clock(scratch, observations, set));
+    read_by_clients(scratch, observations, set);
 }
 
 static int by_lead_and_name(const void *left, const void *right)
@@ -133,15 +138,17 @@ void correct_skew(struct arena *arena, const observation_list *observations,
     precedence_list pairs = {0};
     precedences_by_version(&scratch, observations, coverage, &pairs);
     size_t versioned = pairs.count;
-    if (has_several_logs(observations) ||
-        count_contradictions(&pairs, versioned, NULL, VERSION_TOLERANCE))
+    bool are_several = has_several_logs(observations);
+    if (are_several || count_contradictions(&pairs, versioned, NULL, VERSION_TOLERANCE))
         precedences_by_cause(&scratch, observations, &pairs);
 
-    if (count_contradictions(&pairs, pairs.count, NULL, LEAST_SKEW)) {
+    bool is_misordered = count_contradictions(&pairs, pairs.count, NULL, LEAST_SKEW) > 0;
+    if (are_several || is_misordered) {
         struct clock_set files = {0}, clients = {.is_by_client = true};
         const struct clock_set *best = &files;
         measure(&scratch, observations, &pairs, &files);
-        size_t left = count_contradictions(&pairs, versioned, &files, VERSION_TOLERANCE);
+        size_t left =
+            is_misordered ? count_contradictions(&pairs, versioned, &files, VERSION_TOLERANCE) : 0;
         if (left >= CLIENTS_MUST_EXPLAIN) {
             measure(&scratch, observations, &pairs, &clients);
             size_t still = count_contradictions(&pairs, versioned, &clients, VERSION_TOLERANCE);
