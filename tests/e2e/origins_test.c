@@ -127,6 +127,16 @@ Test(origins, the_path_leads_across_namespaces)
     cr_expect_str_eq(text_at(origin, "undoneBy"), "oncall@example.com");
 }
 
+Test(origins, the_deletion_of_a_callees_namespace)
+{
+    const char *instead_of_scaling =
+        "if .user.username == \"platform@example.com\" then .verb = \"delete\" | "
+        ".objectRef = {resource: \"namespaces\", name: \"chain-far\"} | " WITHOUT_BODIES
+        " else . end";
+    cr_expect_str_eq(origins_named(report_on("chain", instead_of_scaling), "web"),
+                     "fault Namespace chain-far platform");
+}
+
 Test(origins, workloads_that_call_each_other_make_no_loop)
 {
     const char *back_to_web =
@@ -145,6 +155,7 @@ Test(origins, a_takedown_is_a_warning_where_another_workload_failed_of_it)
     cr_expect_str_eq(text_at(finding_of(report, "taken-down"), "severity"), "warning");
     report = report_on("webhook-down", "select(tostring | contains(\"failed calling\") | not)");
     cr_expect_str_eq(text_at(finding_of(report, "taken-down"), "severity"), "note");
+    cr_expect_str_eq(origins_named(report, "policy"), "");
 }
 
 Test(origins, two_candidates_are_both_named)

@@ -190,6 +190,18 @@ static const struct node *service_at(const struct trail *trail, const struct his
     return spec ? node_with(trail->arena, NULL, "spec", spec->root) : NULL;
 }
 
+/* The control plane deletes all that a namespace holds, so the write is the one to the Namespace.
+ */
+static bool blame_teardown(struct trail *trail, const struct history *history,
+                           struct interval window)
+{
+    struct object_name namespace = {kind_name(KIND_NAMESPACE), NULL, history->namespace};
+    return history != trail->workload->history &&
+           blame_takedown(trail, &(struct inquiry){edits_of_object(trail, namespace), window,
+                                                   ROUTE_TAKEDOWN, BASIS_SHOWN, bearing_of_takedown,
+                                                   NULL});
+}
+
 /* What is plainly harm comes before a change that only may be. */
 static bool find_origins(struct trail *trail, const struct history *history, const char *name,
                          struct interval window)
@@ -202,6 +214,9 @@ static bool find_origins(struct trail *trail, const struct history *history, con
                           bearing_on_service,
                           &question};
     struct origin doubtful = {0};
+    if (journal_lives(trail->journal, history, kind_name(KIND_SERVICE), name).count &&
+        blame_teardown(trail, history, window))
+        return true;
     if (blame_takedown(trail, &own)) {
         struct origin *origin = &LIST_LAST(trail->found);
         if (origin->edit && origin->edit->effect == EDIT_DELETE)

@@ -29,6 +29,17 @@ static void raise_takedowns(struct arena *arena, finding_list findings)
     }
 }
 
+/* A note is no harm, and its actor is all there is to say of it, unless a fault lay behind it. */
+static void spare_notes(finding_list findings)
+{
+    for (size_t i = 0; i < findings.count; i++) {
+        struct harm *harm = findings.items[i]->harm;
+        if (harm && harm->origins.count && findings.items[i]->severity == SEVERITY_NOTE &&
+            (harm->kind == HARM_WRITE || harm->origins.items[0].role == ORIGIN_TRIGGER))
+            harm->origins = (origin_list){0};
+    }
+}
+
 void rules_trace_origins(struct arena *arena, const struct timeline *timeline,
                          finding_list findings)
 {
@@ -43,4 +54,5 @@ void rules_trace_origins(struct arena *arena, const struct timeline *timeline,
         finding->fix = text_or(advice_for(arena, finding->harm), finding->fix);
     }
     raise_takedowns(arena, findings);
+    spare_notes(findings);
 }
