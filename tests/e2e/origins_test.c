@@ -133,8 +133,13 @@ Test(origins, the_deletion_of_a_callees_namespace)
         "if .user.username == \"platform@example.com\" then .verb = \"delete\" | "
         ".objectRef = {resource: \"namespaces\", name: \"chain-far\"} | " WITHOUT_BODIES
         " else . end";
-    cr_expect_str_eq(origins_named(report_on("chain", instead_of_scaling), "web"),
+    const char *until_the_mend = arena_format(
+        test_arena(), "select(.stageTimestamp[11:] < \"09:12:00\") | %s", instead_of_scaling);
+    cr_expect_str_eq(origins_named(report_on("chain", until_the_mend), "web"),
                      "fault Namespace chain-far platform");
+
+    /* A caller that recovers while the namespace stays deleted did not fail of that. */
+    cr_expect_str_eq(origins_named(report_on("chain", instead_of_scaling), "web"), "");
 }
 
 Test(origins, workloads_that_call_each_other_make_no_loop)
