@@ -1,5 +1,5 @@
 /* The reconstruction against what really happened, for each kind of evidence. Each test prints its
- * row of the table in docs/timeline.md, and fails if the row has got worse. */
+ * row of the table in docs/accuracy.md, and fails if the row has got worse. */
 #include "base/text.h"
 #include "support/recording.h"
 
