@@ -159,7 +159,8 @@ bool object_type_of(struct decoder *decoder, const struct body_parts *body, bool
         return is_stored && infer_type(decoder, body, type);
 
     struct span name = symbol_span(type->name), api_version = symbol_span(type->api_version);
-    type->kind = kind_of_object(api_version, name);
+    bool is_manifest = !is_stored && scan_is_object(body->metadata);
+    type->kind = (is_manifest ? kind_of_manifest : kind_of_object)(api_version, name);
     if (kind_name(type->kind))
         return type->api_version || scan_is_object(body->metadata);
     return (type->api_version || is_stored) && scan_is_object(body->metadata) &&

@@ -70,6 +70,26 @@ enum kind kind_of_object(struct span api_version, struct span name)
     return unnamed_kind(group);
 }
 
+enum kind kind_of_manifest(struct span api_version, struct span name)
+{
+    enum kind kind = kind_of_object(api_version, name);
+    if (kind != KIND_OTHER || !api_version.length || span_contains(group_of(api_version), "."))
+        return kind;
+    return kind_of_object(span_of(""), name);
+}
+
+bool kind_may_have_version(enum kind kind, const char *api_version)
+{
+    struct span group = group_of(span_of(api_version));
+    const char *version = api_version + group.length + (group.length > 0);
+    if (text_equal(api_version, kinds[kind].api_version))
+        return true;
+    if (!serves(kind, group))
+        return false;
+    return text_contains(version, "alpha") || text_contains(version, "beta") ||
+           (text_equal(version, "v1") && !span_is(group, "extensions"));
+}
+
 /* Another project's group may gain a kind whose name is close to one that we know. */
 enum kind kind_meant(struct span api_version, const char *name)
 {

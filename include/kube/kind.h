@@ -42,6 +42,13 @@ typedef uint64_t kind_set;
 /* From an object's `apiVersion` and `kind`. With no apiVersion the name alone decides. */
 enum kind kind_of_object(struct span api_version, struct span name);
 
+/* The same for a manifest. No custom resource has a group without a dot, so a built-in kind's name
+ * under such a group, as in "v1" or "app/v1" for a Deployment, is that kind with a wrong apiVersion. */
+enum kind kind_of_manifest(struct span api_version, struct span name);
+
+/* Whether a server serves, or may once have served, the kind under that apiVersion. */
+bool kind_may_have_version(enum kind kind, const char *api_version);
+
 /* From a request's API group (empty for core) and resource. */
 enum kind kind_of_resource(struct span group, struct span resource);
 

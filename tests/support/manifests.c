@@ -32,7 +32,7 @@ struct object manifest_object(const struct node *root)
         .root = root,
         .source = {.file = symbol_at(root, "file", "test.yaml"), .line = root->line},
     };
-    object.kind = kind_of_object(span_of(object.api_version), span_of(object.kind_name));
+    object.kind = kind_of_manifest(span_of(object.api_version), span_of(object.kind_name));
     if (kind_is_namespaced(object.kind))
         object.namespace = symbol_at(root, "metadata.namespace", "default");
     const struct node *reference = node_child(node_at(root, "metadata.ownerReferences"), 0);

@@ -21,6 +21,25 @@ TestSuite(manifest_validation, .timeout = 60);
 #define CONFIG(spec) OBJECT("apps.openshift.io/v1", "DeploymentConfig", "web", "", spec TEMPLATE("app: web", "containers: [{name: app}]"))
 #define SLEEPS CONTAINER("lifecycle: {preStop: {sleep: {seconds: 5}}}")
 
+#define AS_VERSION(version) OBJECT(version, "Deployment", "web", "", PODS("app: web"))
+
+Test(manifest_validation, an_api_version_must_be_the_kind_s)
+{
+    CASES("invalid-field",
+        {"apiVersion must be apps/v1", AS_VERSION("v1")},
+        {"apiVersion must be apps/v1", AS_VERSION("app/v1")},
+        {"apiVersion must be apps/v1", AS_VERSION("apps/v2")},
+        {"apiVersion must be apps/v1", AS_VERSION("extensions/v1")},
+        {"apiVersion is required (apps/v1)", AS_VERSION("''")},
+        {"apiVersion must be batch/v1", OBJECT("apps/v1", "Job", "work", "", JOB_PODS)},
+        {"metadata is required", "{apiVersion: apps/v1, kind: Deployment, spec: {" PODS("app: web") "}}"},
+        {QUIET, AS_VERSION("apps/v1")},
+        {QUIET, AS_VERSION("apps/v1beta2")},
+        {QUIET, AS_VERSION("'${API}'")},
+        {QUIET, OBJECT("serving.knative.dev/v1", "Service", "web", "", "")},
+        {QUIET, OBJECT("v1", "DeploymentConfig", "web", "", TEMPLATE("app: web", "containers: [{name: app}]"))});
+}
+
 Test(manifest_validation, pods)
 {
     CASES("invalid-field",

@@ -45,6 +45,20 @@ static void validate_name(const struct frame *at)
         require_form(at, ObjectMeta_name, NULL, name_form(at->walk->object));
 }
 
+void validate_identity(const struct frame *root)
+{
+    const struct object *object = root->walk->object;
+    if (object->origin != ORIGIN_MANIFEST)
+        return;
+    enum api_field version = field_named(root->type, "apiVersion");
+    const char *wanted = kind_api_version(object->kind);
+    if (text_is_empty(object->api_version))
+        require(root, version, arena_format(root->walk->arena, "(%s)", wanted));
+    else if (word_of(root, version, NULL) && !kind_may_have_version(object->kind, object->api_version))
+        refuse(root, version, "must be %s for this kind", wanted);
+    require(root, field_named(root->type, "metadata"), "with a name");
+}
+
 void validate_metadata(struct frame *at)
 {
     if (!at->parent->parent)

@@ -287,6 +287,8 @@ static void check_map(struct frame *at)
     }
     if (has_others)
         check_other_members(at);
+    if (!at->parent)
+        validate_identity(at);
     if (!at->is_type_only && RULES_BETWEEN[at->type])
         RULES_BETWEEN[at->type](at);
     if (!at->is_type_only)

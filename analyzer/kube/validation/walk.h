@@ -110,6 +110,9 @@ void require(const struct frame *at, enum api_field field, const char *reason);
 void require_form(const struct frame *at, enum api_field field, const struct node *part,
                   enum form form);
 
+/* Refuses a manifest whose apiVersion is not its kind's, or that has no metadata. */
+void validate_identity(const struct frame *root);
+
 /* Refuses a map with two of the fields, or with none of them where `is_needed`. */
 void choose_one(const struct frame *at, bool is_needed, const enum api_field *fields, size_t count);
 
