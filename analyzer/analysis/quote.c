@@ -1,6 +1,7 @@
 #include "analysis/quote.h"
 
 #include "base/buffer.h"
+#include "base/span.h"
 #include "base/utf8.h"
 
 #include <stdio.h>
@@ -81,9 +82,10 @@ static const char *quote_field(struct privacy *privacy, const char *line, const 
     const char *comment = text_equal(shown, value) ? after_field(line, node, value) : NULL;
     if (!comment)
         return arena_format(arena, "%s:%s%s", node->key, *shown ? " " : "", shown);
-    line += strspn(line, " \t");
-    return arena_format(arena, "%.*s%s", (int)(comment - line), line,
-                        privacy_text(privacy, comment));
+
+    /* A comment is left out: it may hold anything, such as the password that the field once had. */
+    struct span field = trim_end(trim_start((struct span){line, (size_t)(comment - line)}));
+    return arena_text(arena, field.data, field.length);
 }
 
 static const char *shorten(struct arena *arena, const char *line)

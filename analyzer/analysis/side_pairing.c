@@ -217,10 +217,39 @@ static void drop_left_behind(struct arena *arena, struct side *new, const struct
     new->objects.count = kept;
 }
 
+static void **slot_of_release(struct arena *arena, struct table *table,
+                              const struct unexamined *release)
+{
+    const char *key = arena_format(arena, "%s %s", release->kind, text_or(release->name, ""));
+    return table_slot(arena, table, key, strlen(key));
+}
+
+/* A path that never was here may be on another branch. One that the change loses is a fault. */
+static void fail_broken_releases(struct side *new, const struct side *old)
+{
+    struct arena arena = {0};
+    struct table rendered = {0};
+    for (size_t i = 0; i < old->objects.count; i++) {
+        if (!old->objects.items[i].is_rendered)
+            continue;
+        struct unexamined release = unexamined_release(&arena, &old->objects.items[i], NULL);
+        *slot_of_release(&arena, &rendered, &release) = new;
+    }
+    const unexamined_list *before = &old->evidence->inputs.unexamined;
+    for (size_t i = 0; i < before->count; i++)
+        *slot_of_release(&arena, &rendered, &before->items[i]) = NULL;
+    const unexamined_list *after = &new->evidence->inputs.unexamined;
+    for (size_t i = 0; i < after->count; i++)
+        if (after->items[i].points_nowhere && *slot_of_release(&arena, &rendered, &after->items[i]))
+            after->items[i].has_failed = true;
+    arena_free(&arena);
+}
+
 void sides_pair(struct run *run, struct side *new, struct side *old)
 {
     if (old->rendering)
         drop_left_behind(&run->arena, new, old);
+    fail_broken_releases(new, old);
     mark_unpaired(new, old);
     mark_unpaired(old, new);
     follow_moves(&run->arena, &new->objects, old);

@@ -108,6 +108,9 @@ static bool refuse_root(const struct reading *reading, const struct root *root, 
 {
     for (size_t i = 0; i < reading->files.count; i++) {
         const struct input_file *file = reading->files.items[i];
+        if (file->root == root && file->form == FORM_KUSTOMIZATION)
+            return error_set(error, "%s " NO_DATA "; %s: %s", root->path, file->path,
+                             unexamined_file(file->form, file->path).reason);
         if (file->root != root || !file->skip_reason ||
             text_equal(file->skip_reason, NOT_KUBERNETES))
             continue;

@@ -30,7 +30,10 @@ static bool add_values_file(struct release_reading *release, struct recipe *reci
         const struct node *other =
             node_find(sources, "ref", arena_text(arena, file + 1, length - 1));
         path = resolve(release, other, file + length);
-    } else if (!recipe->folder || text_contains(file, "://")) {
+    } else if (text_contains(file, "://")) {
+        /* A token may stand anywhere in a private file's URL. */
+        return release_withhold(release, "one of its values files is a URL");
+    } else if (!recipe->folder) {
         return release_withhold(release, "its values file %s is remote", file);
     } else {
         path = *file == '/' ? resolve(release, source, file)
@@ -126,8 +129,7 @@ static struct node replicas_entry(struct arena *arena, const struct node *entry)
 static void read_kustomize(struct release_reading *release, struct recipe *recipe,
                            const struct node *options)
 {
-    static const char *const same[] = {"namePrefix", "nameSuffix", "namespace", "components",
-                                       "commonAnnotations"};
+    static const char *const same[] = {"namespace", "components", "commonAnnotations"};
     struct arena *arena = release->catalog->arena;
     recipe->tool = &tool_kustomize;
     for (size_t i = 0; i < COUNT_OF(same); i++)
@@ -164,7 +166,7 @@ static bool read_folder(struct release_reading *release, struct recipe *recipe,
         return read_helm(release, recipe, source);
     if (!node_count(directory) && kustomization_in(arena, recipe->folder)) {
         read_kustomize(release, recipe, node_get(source, "kustomize"));
-        return true;
+        return release_add_affixes(release, recipe, node_get(source, "kustomize"));
     }
     recipe->tool = &tool_folder;
     recipe->recurses = node_is_true(node_get(directory, "recurse"));

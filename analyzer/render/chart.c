@@ -2,6 +2,7 @@
 
 #include "base/span.h"
 #include "files.h"
+#include "kube/workload_kind.h"
 
 #define LOCAL_SCHEME "file://"
 
@@ -119,4 +120,32 @@ static bool may_fetch(struct arena *arena, const char *folder, unsigned depth)
 bool chart_schema_may_fetch(struct arena *arena, const char *folder)
 {
     return may_fetch(arena, folder, 0);
+}
+
+static bool spells_out_workload(struct span text)
+{
+    static const char key[] = "kind: ";
+    while (text.length) {
+        struct span line = trim_end(take_line(&text));
+        if (span_starts_with(line, key) &&
+            kind_is_workload(kind_of_object((struct span){0}, span_after(line, strlen(key)))))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_workloads(struct arena *arena, const char *path)
+{
+    if (!is_folder(path))
+        return spells_out_workload(file_text(arena, path));
+    text_list entries = folder_entries(arena, path);
+    for (size_t i = 0; i < entries.count; i++)
+        if (holds_workloads(arena, entries.items[i]))
+            return true;
+    return false;
+}
+
+bool chart_has_workloads(struct arena *arena, const char *folder)
+{
+    return holds_workloads(arena, path_resolve(arena, folder, "templates"));
 }

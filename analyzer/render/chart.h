@@ -19,6 +19,9 @@ typedef LIST(struct dependency) dependency_list;
 /* Those that are not in its charts/ folder, and say where they are to be had. */
 dependency_list chart_missing_dependencies(struct arena *arena, const char *folder);
 
+/* Whether one of its own templates spells out a workload, whatever the values make of it. */
+bool chart_has_workloads(struct arena *arena, const char *folder);
+
 /* Whether helm might follow a URL to check the chart's values. A packed subchart might. */
 bool chart_schema_may_fetch(struct arena *arena, const char *folder);
 

@@ -114,11 +114,9 @@ void read_flux_kustomization(struct release_reading *release)
         .tool = &tool_kustomize,
         .folder = resolve(release, node_get(spec, "sourceRef"), text_at(spec, "path")),
     };
-    if (!recipe.folder)
+    if (!recipe.folder || !release_add_affixes(release, &recipe, spec))
         return;
     release_add_edit(release, &recipe, spec, "targetNamespace", "namespace");
-    release_add_edit(release, &recipe, spec, "namePrefix", "namePrefix");
-    release_add_edit(release, &recipe, spec, "nameSuffix", "nameSuffix");
     release_add_edit(release, &recipe, spec, "components", "components");
     release_add_patches(release, &recipe, node_get(spec, "patches"));
     release_add_images(release, &recipe, node_get(spec, "images"));

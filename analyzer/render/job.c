@@ -4,6 +4,8 @@
 #include "files.h"
 #include "workloads/workloads.h"
 
+#include <stdlib.h>
+
 static void add_part(struct buffer *key, const char *text)
 {
     json_text_quote(key, span_of(text_or(text, "")));
@@ -136,15 +138,39 @@ static void set_items_apart(struct node *node)
     }
 }
 
+/* Helm writes a comment above what each template gave. */
+static const char *name_of_line(struct job *job, const struct job_text *text, unsigned long number)
+{
+    static const char mark[] = "# Source: ";
+    struct span rest = text->text, template = {0};
+    unsigned long mark_number = 0;
+    for (unsigned long i = 1; i <= number && rest.length; i++) {
+        struct span line = take_line(&rest);
+        if (span_starts_with(line, mark)) {
+            template = span_after(line, strlen(mark));
+            mark_number = i;
+        }
+    }
+    if (text->file)
+        return arena_format(&job->arena, "%s:%lu", text->file, number);
+    if (!template.length)
+        return arena_format(&job->arena, "the rendered text, line %lu", number);
+    return arena_format(&job->arena, "line %lu of what %.*s renders to", number - mark_number,
+                        (int)template.length, template.data);
+}
+
 /* The reader calls the text standard input. */
 static bool refuse_text(struct job *job, const struct job_text *text, const char *message)
 {
     if (text_starts_with(message, STANDARD_INPUT_NAME))
         message += strlen(STANDARD_INPUT_NAME);
-    job->quotes_input = true;
-    bool has_line = *message == ':' && is_digit(message[1]);
-    return job_settle(job, JOB_FAILED, "%s%s%s", text_or(text->file, "the rendered text"),
-                      has_line ? ", line " : "", message + has_line);
+    if (*message != ':' || !is_digit(message[1]))
+        return job_settle(job, JOB_FAILED, "%s%s", text_or(text->file, "the rendered text"),
+                          message);
+    const int decimal = 10;
+    char *rest;
+    unsigned long number = strtoul(message + 1, &rest, decimal);
+    return job_settle(job, JOB_FAILED, "%s%s", name_of_line(job, text, number), rest);
 }
 
 static bool read_objects(struct job *job, struct run *run, struct job_text *text)

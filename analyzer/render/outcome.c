@@ -1,4 +1,5 @@
 /* Puts what was rendered in the place of what went into it, and names what was not. */
+#include "chart.h"
 #include "files.h"
 #include "kube/object_set.h"
 #include "kube/release.h"
@@ -11,6 +12,7 @@ struct outcome {
     object_list objects;
     unexamined_list unexamined;
     struct table rendered; /* releases, by file and root */
+    struct table problems; /* the first in each file of the input, by its real path */
 };
 
 struct unexamined unexamined_release(struct arena *arena, const struct object *release,
@@ -37,15 +39,53 @@ static void mark_partial(struct rendering *all, symbol scope)
     *table_slot(all->arena, &all->partial_scopes, TABLE_KEY(scope)) = all;
 }
 
+static void index_problems(struct outcome *outcome, const struct inputs *inputs)
+{
+    struct rendering *all = outcome->all;
+    for (size_t i = inputs->problems.count; i-- > 0;) {
+        const char *path = rendering_real_path(all, inputs->problems.items[i].source.file);
+        if (path)
+            *table_slot(all->arena, &outcome->problems, path, strlen(path)) =
+                &inputs->problems.items[i];
+    }
+}
+
+static const struct problem *find_damaged_resource(struct outcome *outcome, const struct job *job)
+{
+    if (job->state != JOB_FAILED || !job->kustomization)
+        return NULL;
+    kustomization_list layers = kustomization_layers(outcome->all->arena, job->kustomization);
+    const struct problem *problem = NULL;
+    for (size_t i = 0; !problem && i < layers.count; i++) {
+        const text_list *files = &layers.items[i]->resources;
+        for (size_t k = 0; !problem && k < files->count; k++)
+            problem = table_get(&outcome->problems, files->items[k], strlen(files->items[k]));
+    }
+    return problem;
+}
+
+/* Our reading of a file gives the place and the cause, which kustomize's message often lacks. */
+static void take_reason(struct outcome *outcome, const struct job *job, struct unexamined *item)
+{
+    reason_take(outcome->all, job, item);
+    const struct problem *problem = find_damaged_resource(outcome, job);
+    if (!problem || !problem->source.line)
+        return;
+    item->reason = arena_format(outcome->all->arena, "%s:%u: %s", problem->source.file,
+                                (unsigned)problem->source.line, problem->message);
+    item->quotes_input = false;
+}
+
 static void conclude_release(struct outcome *outcome, const struct declaration *declaration)
 {
     struct rendering *all = outcome->all;
     const struct object *object = declaration->object;
     struct unexamined item = unexamined_release(all->arena, object, declaration->reason);
+    item.points_nowhere = declaration->points_nowhere;
     for (size_t i = 0; i < declaration->targets.count; i++) {
         const struct job *job = declaration->targets.items[i]->job;
         if (job->state == JOB_FAILED || !item.reason)
-            reason_take(all, job, &item);
+            take_reason(outcome, job, &item);
     }
     if (!item.reason) {
         const void *key[] = {object->source.file, object->root};
@@ -73,6 +113,21 @@ static void add_object(struct outcome *outcome, struct object object)
     LIST_PUSH(outcome->all->arena, outcome->objects, object);
 }
 
+/* A chart whose values turn off all its workloads would pass for one that has none. */
+static void note_dormant_chart(struct outcome *outcome, const struct render_target *target)
+{
+    struct rendering *all = outcome->all;
+    for (size_t i = 0; i < target->objects.count; i++)
+        if (KIND_BIT(target->objects.items[i].kind) & POD_MAKER_KINDS)
+            return;
+    if (!chart_has_workloads(all->arena, target->job->recipe.folder))
+        return;
+    struct unexamined item = unexamined_file(FORM_CHART, rendering_show(all, target->file));
+    item.reason = "its values turn off every workload in it; give others with --values or --set";
+    item.may_hold_workloads = true;
+    add_unexamined(outcome, item);
+}
+
 static void conclude_target(struct outcome *outcome, const struct render_target *target)
 {
     struct rendering *all = outcome->all;
@@ -82,12 +137,14 @@ static void conclude_target(struct outcome *outcome, const struct render_target 
         object.template_file = NULL; /* findings are put on the template itself */
         add_object(outcome, object);
     }
+    bool is_chart = job->recipe.tool == &tool_helm;
+    if (!target->release && job->state == JOB_DONE && is_chart)
+        note_dormant_chart(outcome, target);
     if (target->release || job->state == JOB_DONE)
         return;
-    bool is_chart = job->recipe.tool == &tool_helm;
     struct unexamined item = unexamined_file(is_chart ? FORM_CHART : FORM_KUSTOMIZATION,
                                              rendering_show(all, target->file));
-    reason_take(all, job, &item);
+    take_reason(outcome, job, &item);
     item.may_hold_workloads = true;
 
     /* It was not meant to be rendered by itself, if a release has it in a way that we cannot. */
@@ -221,6 +278,7 @@ static void recount(struct rendering *all, struct evidence *evidence, const obje
 void outcome_deliver(struct rendering *all, struct evidence *evidence, object_list *objects)
 {
     struct outcome outcome = {.all = all};
+    index_problems(&outcome, &evidence->inputs);
     for (size_t i = 0; i < all->declarations.count; i++)
         if (all->declarations.items[i]->holder->is_shown)
             conclude_release(&outcome, all->declarations.items[i]);

@@ -77,7 +77,7 @@ static bool is_name(struct rendering *all, const struct job *job, struct span wo
 
 void reason_take(struct rendering *all, const struct job *job, struct unexamined *item)
 {
-    item->reason = job->reason ? reason_tidy(all, job->reason) : NULL;
+    item->reason = job->reason ? reason_tidy(all, reason_without_data(all->arena, job)) : NULL;
     item->has_failed = job->state == JOB_FAILED;
     item->quotes_input = job->quotes_input;
     for (const char *at = item->reason; job->quotes_input && at && *at;

@@ -10,9 +10,19 @@ bool release_withhold(struct release_reading *release, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!release->reason)
+    if (!release->reason) {
         release->reason = arena_vformat(release->catalog->arena, format, arguments);
+        release->points_nowhere = false;
+    }
     va_end(arguments);
+    return false;
+}
+
+static bool withhold_for_lack(struct release_reading *release, const char *what, const char *path)
+{
+    bool is_first = !release->reason;
+    release_withhold(release, "its %s %s is not in this repository", what, path);
+    release->points_nowhere |= is_first;
     return false;
 }
 
@@ -62,7 +72,7 @@ const char *release_resolve(struct release_reading *release, const char *url, co
             return found;
     }
     if (is_ours)
-        release_withhold(release, "its path %s is not in this repository", text_or(path, "."));
+        withhold_for_lack(release, "path", text_or(path, "."));
     else
         release_withhold(release, "its source is another repository, %s", url);
     return NULL;
@@ -77,8 +87,7 @@ bool release_add_values(struct release_reading *release, struct recipe *recipe, 
         LIST_PUSH(catalog->arena, recipe->value_files, real);
         return true;
     }
-    return is_optional ||
-           release_withhold(release, "its values file %s is not in this repository", path);
+    return is_optional || withhold_for_lack(release, "values file", path);
 }
 
 void release_add_edit(struct release_reading *release, struct recipe *recipe,
@@ -87,6 +96,27 @@ void release_add_edit(struct release_reading *release, struct recipe *recipe,
     const struct node *value = node_get(from, key);
     if (node_count(value) || !text_is_empty(node_scalar(value)))
         recipe->edits = node_with(release->catalog->arena, recipe->edits, as, value);
+}
+
+/* The controllers replace the kustomization's own, and ours could only add to it. */
+bool release_add_affixes(struct release_reading *release, struct recipe *recipe,
+                         const struct node *from)
+{
+    static const char *const keys[] = {"namePrefix", "nameSuffix"};
+    struct arena *arena = release->catalog->arena;
+    const char *file = kustomization_in(arena, recipe->folder);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const char *wanted = node_scalar(node_get(from, keys[i]));
+        if (text_is_empty(wanted))
+            continue;
+        const char *own = file ? node_scalar(node_get(file_tree(arena, file), keys[i])) : NULL;
+        if (text_is_empty(own))
+            release_add_edit(release, recipe, from, keys[i], keys[i]);
+        else if (!text_equal(own, wanted))
+            return release_withhold(release, "its %s replaces that of %s, which is judged as it is",
+                                    keys[i], file);
+    }
+    return true;
 }
 
 static void append_edits(struct arena *arena, struct recipe *recipe, const char *key,

@@ -22,6 +22,7 @@ struct release_reading {
 
     LIST(struct recipe) recipes;
     const char *reason; /* why all of it, or a part, has no recipe; else NULL */
+    bool points_nowhere; /* the reason is a path that this repository lacks */
     const char *claim;  /* a folder that it renders in a way that we cannot */
 };
 
@@ -43,6 +44,11 @@ bool release_add_values(struct release_reading *release, struct recipe *recipe, 
 /* Adds `from`'s member `key`, if it has one, to the recipe's edits as `as`. */
 void release_add_edit(struct release_reading *release, struct recipe *recipe,
                       const struct node *from, const char *key, const char *as);
+
+/* Adds `from`'s namePrefix and nameSuffix. False, with the release withheld, where one would have
+ * to replace that of the folder's own kustomization. */
+bool release_add_affixes(struct release_reading *release, struct recipe *recipe,
+                         const struct node *from);
 
 /* Both take a recipe whose folder is set. The first appends to the patches that it has. */
 void release_add_patches(struct release_reading *release, struct recipe *recipe,

@@ -35,6 +35,7 @@ struct declaration {
     struct render_target *holder;
     symbol scope; /* of what it renders */
     const char *reason;
+    bool points_nowhere;
     target_list targets;
 };
 
@@ -104,6 +105,9 @@ enum file_use rendering_use_of(struct rendering *all, symbol file);
 /* On one line, with paths from the top, none that differs from run to run, and no login in a URL.
  */
 const char *reason_tidy(const struct rendering *all, const char *reason);
+
+/* The job's reason, less what it quotes of the data that the job was given. */
+const char *reason_without_data(struct arena *arena, const struct job *job);
 
 /* Gives the item the job's reason, which is NULL if the job is done. */
 void reason_take(struct rendering *all, const struct job *job, struct unexamined *item);

@@ -24,6 +24,7 @@ struct unexamined {
     text_list names;   /* ...but for these words in it, which name files and keys */
     enum source_form form;
     bool may_hold_workloads;
+    bool points_nowhere; /* a release names a path that this repository lacks */
     bool has_failed; /* it should have been rendered, and could not be */
 };
 

@@ -73,7 +73,7 @@ Test(findings_output, the_line_is_quoted_from_whatever_it_came_in)
         assert_contains(shell("cd $T && %s", ways[i]).out,
                         ":19:11\n         19 | image: web:latest\n");
     SAMPLE("a.yaml", .image = "'web:latest'  # for now");
-    assert_contains(shell("rollaudit lint $T/a.yaml").out, "| image: 'web:latest'  # for now\n");
+    assert_contains(shell("rollaudit lint $T/a.yaml").out, "| image: 'web:latest'\n");
 }
 
 Test(findings_output, a_quote_shows_no_credential)

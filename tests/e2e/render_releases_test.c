@@ -170,3 +170,47 @@ Test(render_releases, a_remote_source_leaves_the_local_one_s_services_undecided)
     cr_expect_not(finding_of(report, "service-selects-nothing"));
     cr_expect(is_unknown(report, "service-selects-nothing"));
 }
+
+Test(render_releases, a_change_that_loses_a_release_s_path_or_values_fails)
+{
+    write_base("base");
+    write_chart("chart");
+    scratch_file("chart/prod.yaml", "replicas: 3\n");
+    scratch_file("other.yaml", deployment_yaml("other", "other:1"));
+    scratch_file("releases.yaml",
+                 FLUX("apps", "path: ./base") FLUX("never", "path: ./on-another-branch") APPLICATION(
+                     "web", "source: {" OURS ", path: chart, helm: {valueFiles: [prod.yaml]}}"));
+    commit_all();
+    const char *gate = "rollaudit plan --against-ref HEAD --only-new .";
+    cr_expect_eq(shell("cd $T && %s", gate).status, 0);
+
+    struct result result = shell("cd $T && mv base moved && rm chart/prod.yaml && %s", gate);
+    cr_expect_eq(result.status, 2);
+    assert_contains(result.err, "its path ./base is not in this repository");
+    assert_contains(result.err, "its values file chart/prod.yaml is not in this repository");
+    assert_lacks(result.err, "on-another-branch");
+}
+
+Test(render_releases, a_release_s_prefix_is_never_added_to_the_folder_s_own)
+{
+    write_base("base");
+    scratch_file("base/kustomization.yaml", "resources: [web.yaml]\nnamePrefix: a-\n");
+    scratch_file("flux.yaml", FLUX("apps", "path: ./base, namePrefix: a-, nameSuffix: -z"));
+    assert_text(plans_in(report_of("plan", ".")), ".:apps unknown Deployment a-web-z");
+
+    scratch_file("flux.yaml", FLUX("apps", "path: ./base, namePrefix: b-"));
+    json_t *report = report_of("plan", ".");
+    assert_text(plans_in(report), "base unknown Deployment a-web");
+    assert_text(unexamined_in(report), "Kustomization flux-system/apps");
+}
+
+Test(render_releases, the_url_of_a_values_file_is_not_shown)
+{
+    write_chart("chart");
+    scratch_file("argo.yaml",
+                 APPLICATION("web", "source: {" OURS ", path: chart, helm: "
+                                    "{valueFiles: ['https://files.invalid/swordfish/a.yaml']}}"));
+    const char *text = shell("cd $T && rollaudit lint . 2>&1").out;
+    assert_contains(text, "one of its values files is a URL");
+    assert_lacks(text, "swordfish");
+}

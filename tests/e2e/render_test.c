@@ -1,4 +1,5 @@
 /* Kustomizations and charts, with the real kustomize and helm. */
+#include "base/list.h"
 #include "support/repository.h"
 #include "support/workloads.h"
 
@@ -84,14 +85,16 @@ Test(render, a_failed_render_exits_2_with_its_message_and_the_other_findings)
 {
     write_base("bad");
     scratch_file("bad/web.yaml", "apiVersion: v1\nkind: [\n");
+    write_base("twice");
+    scratch_file("twice/kustomization.yaml", "resources: [web.yaml, web.yaml]\n");
     write_base("good");
     scratch_file("good/kustomization.yaml", "resources: [web.yaml]\n" LATEST);
     write_chart("chart");
     scratch_file("chart/templates/more.yaml", "\n{{ .Values.db.host }}\n");
     struct result result = shell("cd $T && rollaudit lint --fail-on never .");
     cr_expect_eq(result.status, 2);
-    assert_contains(result.err, "Kustomization bad/kustomization.yaml: kustomize failed: ");
-    assert_contains(result.err, "web.yaml");
+    assert_contains(result.err, "Kustomization bad/kustomization.yaml: bad/web.yaml:");
+    assert_contains(result.err, "Kustomization twice/kustomization.yaml: kustomize failed: ");
     assert_contains(result.err, "web/templates/more.yaml:2");
     assert_contains(result.err, ".Values.db.host");
     assert_contains(result.out, MUTABLE);
@@ -99,7 +102,7 @@ Test(render, a_failed_render_exits_2_with_its_message_and_the_other_findings)
                     "\"executionSuccessful\": false");
 
     cr_expect_eq(shell("cd $T && rollaudit lint --write-baseline b . || test ! -e b").status, 0);
-    scratch_file(".rollaudit.yaml", "version: 1\nignore: [bad, chart]\n");
+    scratch_file(".rollaudit.yaml", "version: 1\nignore: [bad, twice, chart]\n");
     cr_expect_eq(shell("cd $T && rollaudit lint .").status, 1);
 }
 
@@ -110,6 +113,65 @@ Test(render, a_renderer_s_message_does_not_give_away_a_secret)
     struct result result = shell("cd $T && rollaudit lint --set db=Zq8x41mTr .");
     cr_expect_eq(result.status, 2);
     assert_lacks(joined(result.out, result.err), "Zq8x41mTr");
+}
+
+Test(render, a_password_that_looks_like_a_word_stays_out_of_a_renderer_s_message)
+{
+    write_chart("chart");
+    scratch_file("chart/templates/more.yaml",
+                 "{{ fail (printf \"weak: %s, %s\" .Values.db.password .Values.phrase) }}\n");
+    scratch_file("prod.yaml", "phrase: correct horse battery\n");
+    struct result result =
+        shell("cd $T && rollaudit lint --values prod.yaml --set db.password=swordfish chart");
+    assert_contains(result.err, "weak: ***, ***");
+
+    write_base("base");
+    scratch_file("base/latin1.env", "A=sw\xf6rdfish\n");
+    static const char *const sources[] = {"literals: [swordfish]", "envs: [latin1.env]"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        scratch_file("base/kustomization.yaml",
+                     arena_format(test_arena(), "secretGenerator: [{name: a, %s}]\n", sources[i]));
+        result = shell("cd $T && rollaudit lint base 2>&1");
+        assert_contains(result.out, "a generator has a literal, or a line");
+        assert_lacks(result.out, "fish");
+        assert_lacks(result.out, "115 119");
+    }
+}
+
+Test(render, damage_is_named_in_the_file_or_the_template_that_has_it)
+{
+    write_base("base");
+    scratch_file("base/web.yaml", deployment_yaml("web", "\u201cweb:1\u201d"));
+    assert_contains(shell("cd $T && rollaudit lint base").err,
+                    "base/web.yaml:15: image: at column 16 a curly quote stands for a plain one; "
+                    "write \" or ' there");
+    write_chart("chart");
+    scratch_file("chart/templates/more.yaml",
+                 "apiVersion: apps/v1\nkind: Deploymnet\nmetadata: {name: a}\n");
+    assert_contains(shell("cd $T && rollaudit lint chart").err,
+                    "line 1 of what web/templates/more.yaml renders to: there is no kind "
+                    "\"Deploymnet\"; write \"Deployment\"");
+}
+
+Test(render, a_chart_whose_values_turn_off_its_workloads_does_not_pass)
+{
+    write_chart("chart");
+    scratch_file("chart/templates/web.yaml",
+                 arena_format(test_arena(), "{{- if .Values.enabled }}\n%s{{- end }}\n",
+                              deployment_yaml("web", "web:1")));
+    struct result result = shell("cd $T && rollaudit lint chart");
+    cr_expect_eq(result.status, 2);
+    assert_contains(result.err, "its values turn off every workload");
+    assert_text(unexamined_in(report_of("lint", "--set enabled=true chart")), "");
+
+    scratch_file("chart/templates/web.yaml", service_yaml("web"));
+    cr_expect_eq(shell("cd $T && rollaudit lint chart").status, 0);
+}
+
+Test(render, a_folder_of_overlays_is_told_which_commands_render_it)
+{
+    scratch_file("prod/kustomization.yaml", "resources: [../base]\n");
+    assert_contains(shell("cd $T && rollaudit check prod").err, "lint and plan do that");
 }
 
 Test(render, values_and_settings_reach_a_chart_in_order)

@@ -272,3 +272,19 @@ Test(render_revisions, what_a_chart_makes_up_is_no_change)
     assert_text(plans_in(report), "chart none Deployment web, chart unknown DaemonSet agent");
     cr_expect_eq(json_array_size(at(report, "otherChanges")), 0);
 }
+
+Test(repository, a_quoted_line_has_no_comment)
+{
+    scratch_file("web.yaml", deployment_yaml("web", "web:latest # the login is swordfish"));
+    const char *text = shell("cd $T && rollaudit lint .").out;
+    assert_contains(text, "15 | image: web:latest\n");
+    assert_lacks(text, "swordfish");
+}
+
+Test(repository, a_review_names_its_configuration)
+{
+    scratch_file(".rollaudit.yaml", "version: 1\n");
+    assert_contains(
+        shell("cd $T && rollaudit report -o markdown \"$ROOT\"/fixtures/recordings/bad-image").out,
+        ".rollaudit.yaml");
+}

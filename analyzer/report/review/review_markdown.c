@@ -237,6 +237,8 @@ static void write_evidence(const struct view *view)
     if (unknowns.count > MOST_UNKNOWNS)
         fprintf(view->out, "- and %zu more, which `rollaudit check -v` lists\n",
                 unknowns.count - MOST_UNKNOWNS);
+    if (view->config)
+        prose_write_markdown(view, "\n", phrase_configuration(view), "\n");
 }
 
 void review_write_markdown(const struct view *view)
