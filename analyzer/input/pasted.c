@@ -3,6 +3,8 @@
 #include "base/span.h"
 #include "base/utf8.h"
 
+enum { APOSTROPHE = 0x2019 };
+
 static bool is_curly_quote(uint32_t code)
 {
     return code >= 0x2018 && code <= 0x201f;
@@ -27,14 +29,18 @@ const char *pasted_cause(struct span text)
 }
 
 /* The character that spoils a key or a value, or 0. Text with spaces or with letters of other
- * scripts is prose, unless curly quotes stand around it where plain ones would. */
+ * scripts is prose, unless curly quotes stand around it where plain ones would. An apostrophe
+ * within a word is no quote. */
 static uint32_t spoiler_of(struct span text)
 {
     uint32_t first = 0, last = 0, found = 0;
     bool is_prose = false;
     while (text.length) {
+        bool follows_letter = last < 0x80 && is_letter((char)last);
         last = utf8_take(&text);
         first = first ? first : last;
+        if (last == APOSTROPHE && follows_letter && text.length && is_letter(*text.data))
+            continue;
         if (cause_of(last))
             found = found ? found : last;
         else

@@ -243,6 +243,9 @@ Test(input_program, what_pasting_leaves_in_a_manifest_is_refused_with_its_place)
                  "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  annotations:"
                  "\n    by: \u201cus\u201d\ndata:\n  far: 10\u00a0km\n");
     cr_assert_str_eq(shell("cd \"$T\" && rollaudit lint in").err, "");
+    scratch_file("in/a.yaml", "apiVersion: a.example/v1\nkind: Shop\nmetadata: {name: a}\n"
+                              "spec: {title: Bob\u2019s}\n");
+    cr_assert_str_eq(shell("cd \"$T\" && rollaudit lint in").err, "");
     scratch_file("a.json", "{\"apiVersion\": \"v1\",\n\"kind\": \u201cPod\u201d}");
     assert_contains(shell("rollaudit lint \"$T\"/a.json").err, ":2: damaged JSON: a curly quote");
 }
@@ -259,6 +262,27 @@ Test(input_program, evidence_in_a_folder_that_cannot_be_read_is_a_problem)
     for (size_t i = 0; i < json_array_size(at(report, "inputs.problems")); i++)
         buffer_join(&files, " ", text_at(json_array_get(at(report, "inputs.problems"), i), "file"));
     cr_assert_str_eq(buffer_finish(&files, test_arena()), "a.lz4 audit.log.gz dump.txt python.log");
+}
+
+Test(input_program, what_a_failed_command_left_in_place_of_evidence_is_a_problem)
+{
+    static const char *const cases[][3] = {
+        {"pods.json", "echo 'error: You must be logged in to the server'", "an error message"},
+        {"audit.log", "echo 'version https://git-lfs.github.com/spec/v1'", "git lfs pull"},
+        {"audit-1.log", "head -c 4096 /dev/zero", "damaged or encrypted"},
+        {"deployments.json", "echo '<html>403</html>'", "does not begin as JSON"},
+        {"model.json", "echo 'version https://git-lfs.github.com/spec/v1'", NULL},
+        {"build.log", "echo 'error: no such target'", NULL},
+        {"events.json", "echo '{\"click\": 1}'", NULL},
+        {"audit.log", "echo 'type=LOGIN msg=audit(1.2:3): pid=4'", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct result result = shell("cd \"$T\" && mkdir %zu && cd %zu && cp ../dump . && %s >%s && "
+                                     "rollaudit check --strict --fail-on never .",
+                                     i, i, cases[i][1], cases[i][0]);
+        cr_expect_eq(result.status, cases[i][2] ? 2 : 0, "%s: %s", cases[i][0], result.err);
+        assert_contains(result.err, text_or(cases[i][2], ""));
+    }
 }
 
 /* The first is skimmed and read by all threads; sorted keys and a pipe rule both out. */

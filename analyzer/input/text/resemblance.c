@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/span.h"
+#include "kube/workload_kind.h"
 
 #define UNREAD(what) "this is " what ", which is not read; unpack or convert it first"
 
@@ -76,6 +77,45 @@ static const char *resemblance_of_bytes(struct span name, struct span bytes)
                : NULL;
 }
 
+/* "audit-2026.log" or "pods.json". Any project has other files of JSON. */
+static bool is_named_as_evidence(struct span name)
+{
+    struct span ending = name, stem = take_until(&ending, '.');
+    if (span_contains(stem, "audit"))
+        return ending.length && is_named_as_data(name);
+    kind_set kinds = KIND_BIT(kind_of_resource(span_of(""), stem)) |
+                     KIND_BIT(kind_of_resource(span_of("apps"), stem));
+    return span_starts_with(ending, "json") &&
+           (kinds & (workload_kinds() | KIND_BIT(KIND_REPLICA_SET) | KIND_BIT(KIND_POD) |
+                     KIND_BIT(KIND_EVENT)));
+}
+
+static const char *resemblance_of_stand_in(struct span name, struct span text)
+{
+    if (!is_named_as_evidence(name) || !text.length)
+        return NULL;
+    if (span_starts_with(text, "version https://git-lfs."))
+        return "this is a pointer of Git LFS, and not the file; run `git lfs pull`";
+    return span_ends_with(name, ".json") && !strchr("{[/#", *text.data)
+               ? "its name suggests evidence, but it does not begin as JSON does; it may be cut "
+                 "off, or be what a failed download left"
+               : NULL;
+}
+
+const char *resemblance_of_preamble(const char *path, struct span text)
+{
+    static const char *const complaints[] = {"error: ", "Error from server",
+                                             "Unable to connect to the server",
+                                             "The connection to the server"};
+    struct span name = name_of(path);
+    if (!text.length || !is_named_as_evidence(name))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(complaints); i++)
+        if (span_starts_with(text, complaints[i]))
+            return "it holds an error message in place of data; save it again";
+    return *text.data ? NULL : resemblance_of_bytes(name, text);
+}
+
 const char *resemblance_of(const char *path, struct span text, bool is_binary)
 {
     static const char *const audit_keys[] = {"auditID", "AuditId", "auditid", "audit_id",
@@ -97,5 +137,5 @@ const char *resemblance_of(const char *path, struct span text, bool is_binary)
         span_contains(text, "ownerReferences") && has_id(text, "uid"))
         return "it looks like objects from a cluster, but none can be read from it; save them with "
                "`kubectl get -o json`";
-    return NULL;
+    return resemblance_of_stand_in(name, text);
 }

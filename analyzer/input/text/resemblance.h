@@ -8,4 +8,8 @@
  * text, or NULL where it does not look like evidence. */
 const char *resemblance_of(const char *path, struct span text, bool is_binary);
 
+/* The same for what may stand before the data, and is all that a failed command or a crash leaves:
+ * kubectl's error, or zeros. */
+const char *resemblance_of_preamble(const char *path, struct span text);
+
 #endif

@@ -156,6 +156,7 @@ static void read_window(struct window *window)
 {
     struct input_file *file = window->file;
     const char *advice = explain_unusable(window->rest);
+    const char *stand_in = resemblance_of_preamble(file->path, window->rest);
     if (!advice) {
         pass_preamble(window);
         /* What follows a long preamble deserves as long a look. */
@@ -164,7 +165,7 @@ static void read_window(struct window *window)
         advice = explain_unusable(window->rest);
     }
     struct span text = trim_start(window->rest);
-    file->resemblance = resemblance_of(file->path, text, is_binary(text));
+    file->resemblance = text_or(stand_in, resemblance_of(file->path, text, is_binary(text)));
     if (advice) {
         file->skip_reason = advice;
         file->is_skip_named = true;
