@@ -14,6 +14,7 @@ struct trail {
     bool stood_then; /* at the snapshot to compare with */
     enum severity severity_then;
     size_t misses; /* readable snapshots since its latest sighting that could not show it */
+    size_t absences; /* of those, the last ones in a row that list its kind and lack its object */
 };
 
 typedef LIST(struct trail *) trail_list;
@@ -71,7 +72,7 @@ static void follow_sighting(struct sweep *sweep, const struct snapshot *snapshot
     if (trail->track.last == snapshot)
         return;
     extend(&trail->track, snapshot, sighting);
-    trail->misses = 0;
+    trail->misses = trail->absences = 0;
     trail->is_fresh = !trail->is_running;
     if (trail->is_running || !finding_stands(sighting->finding))
         return;
@@ -86,8 +87,18 @@ static struct blind_spot blind_spot_of(const struct trail *trail, const struct s
     const struct track *track = &trail->track;
     struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last);
     bool is_deleted =
-        spot.cause == BLIND_ABSENT && (track->gone || trail->misses >= MISSES_TO_LEAVE);
+        spot.cause == BLIND_ABSENT && (track->gone || trail->absences >= MISSES_TO_LEAVE);
     return is_deleted ? (struct blind_spot){.cause = BLIND_NOT} : spot;
+}
+
+static void count_miss(struct trail *trail, const struct snapshot *snapshot)
+{
+    if (snapshot->failure || snapshot->problem_count)
+        return;
+    const struct track *track = &trail->track;
+    struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last);
+    trail->misses++;
+    trail->absences = spot.cause == BLIND_ABSENT ? trail->absences + 1 : 0;
 }
 
 /* Ends each run that the snapshot shows to be over, and counts the others. */
@@ -99,7 +110,8 @@ static struct trend_level settle_runs(struct sweep *sweep, const struct snapshot
         struct trail *trail = sweep->running.items[i];
         const struct finding *finding = trail->track.latest->finding;
         bool is_seen = trail->track.last == snapshot;
-        trail->misses += !is_seen && !snapshot->failure && !snapshot->problem_count;
+        if (!is_seen)
+            count_miss(trail, snapshot);
         trail->is_running =
             is_seen ? finding_stands(finding) : blind_spot_of(trail, snapshot).cause != BLIND_NOT;
         if (!trail->is_running) {

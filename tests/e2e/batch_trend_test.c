@@ -42,7 +42,7 @@ Test(batch_trend, each_sequence_of_nights_has_its_state)
         {"BGB", "new 1 3 3"},      {"BGBB", "open 1 3 4"},  {"BGFB", "new 1 4 4"},
         {"BGN", "unknown 1 1 1"},  {"BK", "unknown 1 1 1"}, {"BN", "unknown 1 1 1"},
         {"BNG", "resolved 1 1 1"}, {"BNKPB", "open 1 1 5"}, {"BP", "unknown 1 1 1"},
-        {"GB", "new 2 2 2"},       {"NB", "new 2 2 2"},
+        {"GB", "new 2 2 2"},       {"NB", "new 2 2 2"}, {"BND", "unknown 1 1 1"}, {"BDFD", "resolved 1 1 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         write_nights(cases[i][0], cases[i][0]);
