@@ -13,7 +13,7 @@ struct trail {
     bool is_fresh;   /* its run began with its latest sighting */
     bool stood_then; /* at the snapshot to compare with */
     enum severity severity_then;
-    size_t misses; /* readable snapshots since its latest sighting that could not show it */
+    size_t misses;   /* readable snapshots since its latest sighting that could not show it */
     size_t absences; /* of those, the last ones in a row that list its kind and lack its object */
 };
 

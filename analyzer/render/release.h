@@ -21,9 +21,9 @@ struct release_reading {
     const struct object *object;
 
     LIST(struct recipe) recipes;
-    const char *reason; /* why all of it, or a part, has no recipe; else NULL */
+    const char *reason;  /* why all of it, or a part, has no recipe; else NULL */
     bool points_nowhere; /* the reason is a path that this repository lacks */
-    const char *claim;  /* a folder that it renders in a way that we cannot */
+    const char *claim;   /* a folder that it renders in a way that we cannot */
 };
 
 void read_flux_kustomization(struct release_reading *release);

@@ -25,7 +25,7 @@ struct unexamined {
     enum source_form form;
     bool may_hold_workloads;
     bool points_nowhere; /* a release names a path that this repository lacks */
-    bool has_failed; /* it should have been rendered, and could not be */
+    bool has_failed;     /* it should have been rendered, and could not be */
 };
 
 typedef LIST(struct unexamined) unexamined_list;

@@ -43,7 +43,8 @@ typedef uint64_t kind_set;
 enum kind kind_of_object(struct span api_version, struct span name);
 
 /* The same for a manifest. No custom resource has a group without a dot, so a built-in kind's name
- * under such a group, as in "v1" or "app/v1" for a Deployment, is that kind with a wrong apiVersion. */
+ * under such a group, as in "v1" or "app/v1" for a Deployment, is that kind with a wrong
+ * apiVersion. */
 enum kind kind_of_manifest(struct span api_version, struct span name);
 
 /* Whether a server serves, or may once have served, the kind under that apiVersion. */

@@ -36,13 +36,14 @@ Test(batch_trend, each_sequence_of_nights_has_its_state)
 {
     /* The state, then the days of firstSeen, since and lastSeen. */
     static const char *const cases[][2] = {
-        {"B", "new 1 1 1"},        {"BB", "open 1 1 2"},    {"BD", "unknown 1 1 1"},
-        {"BDD", "resolved 1 1 1"}, {"BDB", "open 1 1 3"},   {"BGD", "resolved 1 1 1"},
-        {"BF", "unknown 1 1 1"},   {"BFB", "open 1 1 3"},   {"BG", "resolved 1 1 1"},
-        {"BGB", "new 1 3 3"},      {"BGBB", "open 1 3 4"},  {"BGFB", "new 1 4 4"},
-        {"BGN", "unknown 1 1 1"},  {"BK", "unknown 1 1 1"}, {"BN", "unknown 1 1 1"},
-        {"BNG", "resolved 1 1 1"}, {"BNKPB", "open 1 1 5"}, {"BP", "unknown 1 1 1"},
-        {"GB", "new 2 2 2"},       {"NB", "new 2 2 2"}, {"BND", "unknown 1 1 1"}, {"BDFD", "resolved 1 1 1"},
+        {"B", "new 1 1 1"},         {"BB", "open 1 1 2"},    {"BD", "unknown 1 1 1"},
+        {"BDD", "resolved 1 1 1"},  {"BDB", "open 1 1 3"},   {"BGD", "resolved 1 1 1"},
+        {"BF", "unknown 1 1 1"},    {"BFB", "open 1 1 3"},   {"BG", "resolved 1 1 1"},
+        {"BGB", "new 1 3 3"},       {"BGBB", "open 1 3 4"},  {"BGFB", "new 1 4 4"},
+        {"BGN", "unknown 1 1 1"},   {"BK", "unknown 1 1 1"}, {"BN", "unknown 1 1 1"},
+        {"BNG", "resolved 1 1 1"},  {"BNKPB", "open 1 1 5"}, {"BP", "unknown 1 1 1"},
+        {"GB", "new 2 2 2"},        {"NB", "new 2 2 2"},     {"BND", "unknown 1 1 1"},
+        {"BDFD", "resolved 1 1 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         write_nights(cases[i][0], cases[i][0]);

@@ -277,9 +277,10 @@ Test(input_program, what_a_failed_command_left_in_place_of_evidence_is_a_problem
         {"audit.log", "echo 'type=LOGIN msg=audit(1.2:3): pid=4'", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct result result = shell("cd \"$T\" && mkdir %zu && cd %zu && cp ../dump . && %s >%s && "
-                                     "rollaudit check --strict --fail-on never .",
-                                     i, i, cases[i][1], cases[i][0]);
+        struct result result =
+            shell("cd \"$T\" && mkdir %zu && cd %zu && cp ../dump . && %s >%s && "
+                  "rollaudit check --strict --fail-on never .",
+                  i, i, cases[i][1], cases[i][0]);
         cr_expect_eq(result.status, cases[i][2] ? 2 : 0, "%s: %s", cases[i][0], result.err);
         assert_contains(result.err, text_or(cases[i][2], ""));
     }

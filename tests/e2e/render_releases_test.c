@@ -177,9 +177,10 @@ Test(render_releases, a_change_that_loses_a_release_s_path_or_values_fails)
     write_chart("chart");
     scratch_file("chart/prod.yaml", "replicas: 3\n");
     scratch_file("other.yaml", deployment_yaml("other", "other:1"));
-    scratch_file("releases.yaml",
-                 FLUX("apps", "path: ./base") FLUX("never", "path: ./on-another-branch") APPLICATION(
-                     "web", "source: {" OURS ", path: chart, helm: {valueFiles: [prod.yaml]}}"));
+    scratch_file(
+        "releases.yaml",
+        FLUX("apps", "path: ./base") FLUX("never", "path: ./on-another-branch")
+            APPLICATION("web", "source: {" OURS ", path: chart, helm: {valueFiles: [prod.yaml]}}"));
     commit_all();
     const char *gate = "rollaudit plan --against-ref HEAD --only-new .";
     cr_expect_eq(shell("cd $T && %s", gate).status, 0);

@@ -54,7 +54,8 @@ void validate_identity(const struct frame *root)
     const char *wanted = kind_api_version(object->kind);
     if (text_is_empty(object->api_version))
         require(root, version, arena_format(root->walk->arena, "(%s)", wanted));
-    else if (word_of(root, version, NULL) && !kind_may_have_version(object->kind, object->api_version))
+    else if (word_of(root, version, NULL) &&
+             !kind_may_have_version(object->kind, object->api_version))
         refuse(root, version, "must be %s for this kind", wanted);
     require(root, field_named(root->type, "metadata"), "with a name");
 }
