@@ -38,11 +38,11 @@ static use_list *uses_of(struct usage *usage, symbol cluster, struct object_name
 static void add_use(struct usage *usage, struct object_name object, struct use use)
 {
     use_list *uses = uses_of(usage, use.workload->history->cluster, object);
-    struct use *last = uses->count ? &LIST_LAST(*uses) : NULL;
-    if (last && last->workload == use.workload && use.during.from <= last->during.until)
-        last->during.until = GREATER(last->during.until, use.during.until);
-    else
+    if (!uses->count || LIST_LAST(*uses).workload != use.workload ||
+        use.during.from > LIST_LAST(*uses).during.until)
         LIST_PUSH(usage->arena, *uses, use);
+    else if (use.during.until > LIST_LAST(*uses).during.until)
+        LIST_LAST(*uses).during.until = use.during.until;
 }
 
 static moment shortly_before(moment at)

@@ -62,15 +62,22 @@ struct trail trail_of(struct tracer *tracer, const struct workload *workload,
     };
 }
 
-/* Where another fault is known, the drain that also left no node is only the trigger. */
+/* A drain, or the loss of the node that the pods ran on. */
+static bool takes_node(const struct origin *origin)
+{
+    return origin->route == ROUTE_DRAIN ||
+           (origin->route == ROUTE_NODE_LOSS && origin->symptom.cause == CAUSE_NODE_LOST);
+}
+
+/* Where another fault is known, what took their node is only the trigger. */
 void origins_settle(struct tracer *tracer, origin_list *origins)
 {
     size_t faults = 0;
     for (size_t i = 0; i < origins->count; i++)
-        faults += origins->items[i].role == ORIGIN_FAULT;
+        faults += origins->items[i].role == ORIGIN_FAULT && !takes_node(&origins->items[i]);
     for (size_t i = 0; i < origins->count; i++) {
         struct origin *origin = &origins->items[i];
-        if (origin->route == ROUTE_DRAIN && faults > (origin->role == ORIGIN_FAULT)) {
+        if (takes_node(origin) && faults) {
             origin->role = ORIGIN_TRIGGER;
             origin->mend = NULL;
         }
