@@ -80,7 +80,7 @@ static int take_number(struct span *text, char *sign)
         *text = span_after(*text, 1);
     for (; text->length && is_digit(*text->data) && number < 10000; *text = span_after(*text, 1))
         number = number * 10 + (*text->data - '0');
-    *sign = text->length ? *text->data : '\0';
+    *sign = *(text->length ? text->data : "");
     return number;
 }
 

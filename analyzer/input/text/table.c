@@ -14,7 +14,9 @@ struct csv {
 /* A spreadsheet writes the separator of its locale. */
 static char separator_of(struct span headings)
 {
-    return span_contains(headings, "\t") ? '\t' : span_contains(headings, ";") ? ';' : ',';
+    if (span_contains(headings, "\t"))
+        return '\t';
+    return span_contains(headings, ";") ? ';' : ',';
 }
 
 bool opens_audit_table(struct span text)
