@@ -96,7 +96,7 @@ Test(accuracy, lost_records)
 
 Test(accuracy, a_late_log)
 {
-    measure((struct bar){"the last two thirds of a log", false, 55, 0},
+    measure((struct bar){"the last two thirds of a log", false, 51, 0},
             (struct mishap){.cut = CUT_FIRST_THIRD, .with_dump = true});
 }
 

@@ -105,7 +105,7 @@ static moment finished_at(const struct life *pod)
     for (size_t i = 0; i < pod->states.count; i++) {
         const struct state *state = &pod->states.items[i];
         const struct pod_status *status = state->facts->pod;
-        running = state->standing.active == TRUTH_YES ? state->at : running;
+        running = state->standing.active == TRUTH_YES ? state->at - SECOND : running;
         if (!pod_is_finished(status))
             continue;
         moment finished = MOMENT_UNKNOWN;
@@ -114,9 +114,9 @@ static moment finished_at(const struct life *pod)
             finished = GREATER(finished, terminated ? terminated->finished : MOMENT_UNKNOWN);
         }
         /* Its containers may have ended long before, if they were waiting to restart. */
-        return finished > GREATER(pod->created, running - SECOND) ? finished
-               : state->is_deleting                               ? state->at
-                                                                  : MOMENT_UNKNOWN;
+        return finished > GREATER(pod->created, running) ? finished
+               : state->is_deleting                      ? state->at
+                                                         : MOMENT_UNKNOWN;
     }
     return MOMENT_NEVER;
 }

@@ -15,7 +15,7 @@ static moment last_change(const struct life *workload, int64_t generation)
     for (size_t i = 0; i < holders->count; i++) {
         const struct life *holder = holders->items[i];
         const struct state *last = life_last_state(holder);
-        if (moment_known(holder->created) && holder->created < workload->created - CLOCK_SLACK)
+        if (moment_known(holder->created) && holder->created + CLOCK_SLACK < workload->created)
             return MOMENT_NEVER;
         bool is_first_use = kind->history_annotation
                                 ? !state_annotation(last, kind->history_annotation)
