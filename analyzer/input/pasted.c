@@ -10,10 +10,18 @@ static bool is_curly_quote(uint32_t code)
     return code >= 0x2018 && code <= 0x201f;
 }
 
+/* The letters and the colon, as a keyboard for Chinese or Japanese types them. */
+static bool is_full_width(uint32_t code)
+{
+    return code == 0xff1a || (code >= 0xff21 && code <= 0xff3a) || (code >= 0xff41 && code <= 0xff5a);
+}
+
 static const char *cause_of(uint32_t code)
 {
     if (is_curly_quote(code))
         return "a curly quote stands for a plain one; write \" or ' there";
+    if (is_full_width(code))
+        return "a full-width character stands for a plain one; type it again";
     if (code == 0xa0 || code == 0x2007 || code == 0x202f)
         return "a no-break space stands there; replace it with a plain space, or delete it";
     if ((code >= 0x2000 && code <= 0x200a) || code == 0x3000)
@@ -47,7 +55,7 @@ static uint32_t spoiler_of(struct span text)
             is_prose |= last <= ' ' || last >= 0x80;
     }
     bool is_quoted = is_curly_quote(first) && is_curly_quote(last);
-    bool is_indented = cause_of(first) && !is_curly_quote(first);
+    bool is_indented = cause_of(first) && !is_curly_quote(first) && !is_full_width(first);
     return is_prose && !is_quoted && !is_indented ? 0 : found;
 }
 

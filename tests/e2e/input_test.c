@@ -229,6 +229,7 @@ Test(input_program, what_pasting_leaves_in_a_manifest_is_refused_with_its_place)
         {"kind: Pod\nmetadata:\n  name: a\u200b", ":4: name: at column 10 a zero-width character"},
         {"kind: Pod\nmetadata:\n\u00a0\u00a0name: a",
          ":4: \u00a0\u00a0name: at column 1 a no-break space"},
+        {"kind: \uff30od\nmetadata: {name: a}", ":2: kind: at column 7 a full-width character"},
         {"kind:\u00a0Pod\nmetadata:\n  name: a", ":2: at column 6 a no-break space"},
         {"kind: Pod\nmetadata:\n  name:\u00a0a", ":4: metadata: at column 8 a no-break space"},
     };
