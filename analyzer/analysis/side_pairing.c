@@ -250,6 +250,8 @@ void sides_pair(struct run *run, struct side *new, struct side *old)
     if (old->rendering)
         drop_left_behind(&run->arena, new, old);
     fail_broken_releases(new, old);
+    renderings_doubt_revisions(new->rendering, old->rendering, &new->objects,
+                               &new->evidence->inputs.unexamined);
     mark_unpaired(new, old);
     mark_unpaired(old, new);
     follow_moves(&run->arena, &new->objects, old);

@@ -222,7 +222,8 @@ const struct command command_batch = {
     .description =
         "Each entry of a folder is a snapshot, as is a file given by name. A finding is new, open, "
         "resolved or unknown in its cluster's newest snapshot, and missing evidence never reads as "
-        "a fix. The exit status follows the new and the open findings, and those that stood when last seen.",
+        "a fix. The exit status follows the new and the open findings, and those that stood when "
+        "last seen.",
     .examples = examples,
     .formats = formats,
     .options = TAKES_OUTPUT | TAKES_INPUT | TAKES_FILTERS | TAKES_WINDOW | TAKES_RULES |

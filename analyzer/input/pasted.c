@@ -13,7 +13,8 @@ static bool is_curly_quote(uint32_t code)
 /* The letters and the colon, as a keyboard for Chinese or Japanese types them. */
 static bool is_full_width(uint32_t code)
 {
-    return code == 0xff1a || (code >= 0xff21 && code <= 0xff3a) || (code >= 0xff41 && code <= 0xff5a);
+    return code == 0xff1a || (code >= 0xff21 && code <= 0xff3a) ||
+           (code >= 0xff41 && code <= 0xff5a);
 }
 
 static const char *cause_of(uint32_t code)

@@ -14,6 +14,7 @@ static const char *member_text(const struct node *map, const char *key)
 static const char *resolve(struct release_reading *release, const struct node *source,
                            const char *path)
 {
+    release_add_revision(release, node_get(source, "targetRevision"));
     return release_resolve(release, text_or(member_text(source, "repoURL"), ""), path);
 }
 

@@ -34,7 +34,9 @@ static const char *resolve_in_source(struct release_reading *release, const stru
         release_withhold(release, "its source, the %s %s, is not in this repository", kind, name);
         return NULL;
     }
-    const char *url = text_at(find_source(release, reference), "url");
+    const struct node *source = find_source(release, reference);
+    const char *url = text_at(source, "url");
+    release_add_revision(release, node_get(source, "ref"));
     return release_resolve(release, text_equal(name, BOOTSTRAP_SOURCE) ? NULL : url, path);
 }
 

@@ -78,6 +78,20 @@ const char *release_resolve(struct release_reading *release, const char *url, co
     return NULL;
 }
 
+void release_add_revision(struct release_reading *release, const struct node *revision)
+{
+    const char *name = node_scalar(revision);
+    if (!node_count(revision) && (text_is_empty(name) || text_equal(name, "HEAD")))
+        return;
+    struct buffer text = {0};
+    node_to_json(&text, revision);
+    const char *known = text_or(release->revisions, "");
+    if (!text_contains(known, buffer_text(&text)))
+        release->revisions =
+            arena_format(release->catalog->arena, "%s%s", known, buffer_text(&text));
+    buffer_free(&text);
+}
+
 bool release_add_values(struct release_reading *release, struct recipe *recipe, const char *path,
                         bool is_optional)
 {

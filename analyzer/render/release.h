@@ -21,9 +21,10 @@ struct release_reading {
     const struct object *object;
 
     LIST(struct recipe) recipes;
-    const char *reason;  /* why all of it, or a part, has no recipe; else NULL */
-    bool points_nowhere; /* the reason is a path that this repository lacks */
-    const char *claim;   /* a folder that it renders in a way that we cannot */
+    const char *reason;    /* why all of it, or a part, has no recipe; else NULL */
+    bool points_nowhere;   /* the reason is a path that this repository lacks */
+    const char *revisions; /* of this repository, as it names them; the working tree stands in */
+    const char *claim;     /* a folder that it renders in a way that we cannot */
 };
 
 void read_flux_kustomization(struct release_reading *release);
@@ -36,6 +37,9 @@ bool release_withhold(struct release_reading *release, const char *format, ...) 
 /* The real path of what lies at `path` in the git repository at `url`, if that is this one. A NULL
  * `url` is this one. Else it withholds the release, and returns NULL. */
 const char *release_resolve(struct release_reading *release, const char *url, const char *path);
+
+/* Notes the branch, tag or commit that a source names; NULL for the default. */
+void release_add_revision(struct release_reading *release, const struct node *revision);
 
 /* Adds the values file at the absolute `path`, which must lie in the repository. */
 bool release_add_values(struct release_reading *release, struct recipe *recipe, const char *path,

@@ -55,6 +55,9 @@ struct object {
     /* Its chart gives the pod template another value at each render. The tree has a constant there.
      */
     bool has_random_template;
+
+    /* Its release now names another revision of the repository, and neither was read. */
+    bool moves_to_revision;
 };
 
 typedef LIST(struct object) object_list;

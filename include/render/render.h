@@ -50,6 +50,12 @@ struct rendering *render_all(struct run *run, const struct render_request *reque
 /* Whether a part of the scope should have been rendered, and was not. Takes a NULL rendering. */
 bool rendering_is_partial(const struct rendering *rendering, symbol scope);
 
+/* For each release that names another revision of the repository than it did: makes its scope
+ * partial on both sides, sets `moves_to_revision` on that scope's `objects`, and adds it to
+ * `unexamined`. Takes NULL renderings. */
+void renderings_doubt_revisions(struct rendering *new, struct rendering *old, object_list *objects,
+                                unexamined_list *unexamined);
+
 /* Whether the file at the real path went into a render. Takes a NULL rendering. */
 bool rendering_reads(const struct rendering *rendering, const char *path);
 

@@ -215,3 +215,21 @@ Test(render_releases, the_url_of_a_values_file_is_not_shown)
     assert_contains(text, "one of its values files is a URL");
     assert_lacks(text, "swordfish");
 }
+
+Test(render_releases, a_release_that_moves_to_another_revision_may_restart_its_pods)
+{
+    write_base("base");
+    scratch_file("argo.yaml",
+                 APPLICATION("prod", "source: {" OURS ", path: base, targetRevision: v1}")
+                     APPLICATION("test", "source: {" OURS ", path: base, targetRevision: main}"));
+    scratch_file("flux.yaml", "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n"
+                              "metadata: {name: flux-system, namespace: flux-system}\n"
+                              "spec: {ref: {tag: v1}}\n" FLUX("apps", "path: ./base"));
+    commit_all();
+    assert_text(unexamined_in(report_of("plan", "--against-ref HEAD .")), "");
+    shell("cd $T && for f in argo.yaml flux.yaml; do sed 's/v1}/v2}/' $f >new && mv new $f; done");
+    json_t *report = report_of("plan", "--against-ref HEAD .");
+    assert_text(plans_in(report), ".:apps unknown Deployment web, .:prod unknown Deployment web, "
+                                  ".:test none Deployment web");
+    assert_text(unexamined_in(report), "Application argocd/prod, Kustomization flux-system/apps");
+}

@@ -69,6 +69,12 @@ static enum truth judge_template(struct planner *planner, struct plan *plan,
     struct template_effect effect = effect_on_template(planner->arena, transition);
     add_changes(planner, plan, &effect.sure, true);
     add_changes(planner, plan, &effect.possible, false);
+    if (plan->object->moves_to_revision) {
+        plan_note(planner, plan,
+                  "Its release moves to another revision. To settle it, give a render of each, "
+                  "the old one with --against.");
+        return TRUTH_UNKNOWN;
+    }
     if (effect.changes == TRUTH_YES)
         return TRUTH_YES;
     if (effect.changes == TRUTH_UNKNOWN && plan->basis == BASIS_NONE)
