@@ -74,9 +74,9 @@ def _diluted(records: list[Record]) -> Iterator[Record]:
 
 
 def _is_about_pod(record: Record) -> bool:
-    about = (record.get("responseObject") or {}).get("involvedObject", {})
-    is_single = record["verb"] != "deletecollection"
-    return is_single and (record["objectRef"]["resource"] == "pods" or about.get("kind") == "Pod")
+    about_kind = str((record.get("responseObject") or {}).get("involvedObject", {}).get("kind"))
+    is_single = str(record["verb"]) != "deletecollection"
+    return is_single and (str(record["objectRef"]["resource"]) == "pods" or about_kind == "Pod")
 
 
 def _as_of_job(record: Record) -> Record:

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-/* Higher levels cost much more time than they save bytes. */
-enum { LEVEL = 3, WINDOW_BITS = 22, FLUSH_SIZE = 128 * 1024, DIGESTS_IN_LINE = 4096 };
+/* Higher levels save under a tenth of the bytes, and are slower to read too. */
+enum { LEVEL = 1, WINDOW_BITS = 22, FLUSH_SIZE = 128 * 1024, DIGESTS_IN_LINE = 4096 };
 
 struct writer {
     const struct extract_scope *scope;
