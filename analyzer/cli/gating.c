@@ -63,7 +63,7 @@ static bool check_examined(struct invocation *call)
     }
     if (failures)
         return error_set(&call->error,
-                         "the result is incomplete, since %zu render%s failed; mend what fails, or "
+                         "the result is incomplete, since %zu render%s failed; fix what fails, or "
                          "list it under \"ignore\" in .rollaudit.yaml",
                          failures, text_plural((int64_t)failures));
     return !declaration || analysis_has_workloads(&call->analysis) ||
