@@ -41,7 +41,7 @@ static struct span repository_name(const char *url)
 static bool have_one_name(const char *url, const char *other)
 {
     struct span a = repository_name(url), b = repository_name(other);
-    return a.length == b.length && strncasecmp(a.data, b.data, a.length) == 0;
+    return a.length && a.length == b.length && strncasecmp(a.data, b.data, a.length) == 0;
 }
 
 /* With no remote to compare, a path that exists is the evidence; but every repository has a top. */
