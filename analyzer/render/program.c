@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "base/span.h"
+#include "doc/json.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -164,10 +165,23 @@ static void stop(struct child *child, unsigned seconds, struct error *error)
         ;
 }
 
+/* Some releases of kubectl log their last message, as a quoted value of `err`. */
+static struct span without_log_line(struct arena *arena, struct span complaints)
+{
+    static const char mark[] = "\"command failed\" err=";
+    struct span logged = span_from(complaints, mark);
+    const char *message =
+        logged.data ? node_string(node_from_json(arena, span_after(logged, strlen(mark)), NULL))
+                    : NULL;
+    return message ? span_of(message) : complaints;
+}
+
 /* Warnings come first, and Go's programs begin the last message with this word. */
 static enum program_end explain_failure(const struct child *child, int status,
                                         struct span complaints, struct error *error)
 {
+    struct arena arena = {0};
+    complaints = without_log_line(&arena, complaints);
     struct span last = span_from(complaints, "\nError: ");
     complaints = trim_start(last.data ? last : complaints);
     complaints.length -= span_from(complaints, "\nUse --debug").length;
@@ -179,6 +193,7 @@ static enum program_end explain_failure(const struct child *child, int status,
         error_set(error, "%s was ended by signal %d", child->name, WTERMSIG(status));
     else
         error_set(error, "%s failed with status %d", child->name, WEXITSTATUS(status));
+    arena_free(&arena);
     return complaints.length ? PROGRAM_COMPLAINED : PROGRAM_FAILED;
 }
 

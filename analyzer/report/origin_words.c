@@ -163,7 +163,7 @@ labelled_list origins_describe(const struct view *view, const struct harm *harm)
         const char *delay = prose_prefixed(arena, "; ", origin_delay(view, origin));
         const char *text = arena_format(
             arena, "%s%s", origin_answer(view, origin, origin->mend, home), text_or(delay, ""));
-        LIST_PUSH(arena, lines, (struct labelled){"mended", timed(view, origin->mend->at, text)});
+        LIST_PUSH(arena, lines, (struct labelled){"undone", timed(view, origin->mend->at, text)});
     }
     return lines;
 }

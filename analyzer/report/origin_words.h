@@ -35,7 +35,7 @@ const char *origin_answer(const struct view *view, const struct origin *origin,
 /* "the kubelet's back-off held the next start for 22 s"; NULL where there was no such wait. */
 const char *origin_delay(const struct view *view, const struct origin *origin);
 
-/* The lines for a finding: "fault", "trigger" and "mended". */
+/* The lines for a finding: "fault", "trigger" and "undone". */
 labelled_list origins_describe(const struct view *view, const struct harm *harm);
 
 /* A new reference. */

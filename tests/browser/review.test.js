@@ -38,9 +38,9 @@ test("the verdict, the tables and the folds need no script", () =>
     assert.ok(await outageFinding(page).locator("table").isVisible());
   }));
 
-test("the incident tells the fault and what mended it, and so does its finding", () =>
+test("the incident tells the fault and what undid it, and so does its finding", () =>
   onOutage({}, async (page) => {
-    assert.match(await page.innerText(".turns"), /Fault\s.*deployer changed Deployment web[^]*Mended\s+oncall@example\.com/);
+    assert.match(await page.innerText(".turns"), /Fault\s.*deployer changed Deployment web[^]*Undone\s+oncall@example\.com/);
     assert.match(await outageFinding(page).innerText(), /Fault\s+06:18:\d\d .*deployer/);
     assert.equal(await page.getByRole("heading", { name: /had no ready pod/ }).count(), 1);
   }));

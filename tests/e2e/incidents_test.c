@@ -19,7 +19,7 @@ Test(incidents, the_first_screen_tells_the_story_in_order)
                     "Trigger: 08:08:39 oncall@example.com drained Node node-c "
                     "Harm: 08:08:39 3 pods of revision 1 on node-c were evicted; then 3 pods of "
                     "revision 1 crashed (exit 1) "
-                    "Mended: 08:09:00 oncall@example.com changed ConfigMap settings again "
+                    "Undone: 08:09:00 oncall@example.com changed ConfigMap settings again "
                     "Recovered: 08:09:32 32 s later: the kubelet's back-off put off the next try "
                     "for 25 s");
 }
@@ -41,7 +41,7 @@ Test(incidents, an_undo_that_did_not_help_is_only_tried)
         words_of("rollaudit timeline %s", incident_log("config-and-good-image", AS_RECORDED));
     assert_contains(text,
                     "Tried: 09:40:29 oncall@example.com put Deployment web back to revision 1 "
-                    "Mended: 09:40:50 oncall@example.com changed ConfigMap settings again");
+                    "Undone: 09:40:50 oncall@example.com changed ConfigMap settings again");
 }
 
 Test(incidents, a_controllers_back_off_is_named_as_the_delay)
@@ -70,7 +70,7 @@ Test(incidents, a_helm_release_is_one_change_and_its_rollback_another)
     cr_assert_eq(json_array_size(at(incidents, "0.origins")), 1);
     cr_expect_eq(json_integer_value(at(incidents, "0.origins.0.delivery.revision")), 2);
     cr_expect_eq(json_integer_value(at(incidents, "0.origins.0.delivery.writes")), 3);
-    cr_expect_str_eq(text_at(incidents, "0.events.3.type"), "mended");
+    cr_expect_str_eq(text_at(incidents, "0.events.3.type"), "undone");
     assert_contains(text_at(incidents, "0.events.3.text"), "Helm release shop, revision 3");
     cr_expect_str_eq(text_at(incidents, "0.events.4.type"), "recovered");
 }

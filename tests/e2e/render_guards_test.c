@@ -184,6 +184,9 @@ Test(render_guards, kubectl_stands_in_for_kustomize_and_with_neither_the_run_fai
     stand_in("kubectl", RECORD);
     run("lint base");
     assert_contains(calls(), "kubectl kustomize ");
+    stand_in("kubectl", "echo 'E1231 10:43:11.936797 27892 run.go:72] \"command failed\" "
+                        "err=\"failed to find unique target for patch\"' >&2; exit 1");
+    assert_contains(run("lint base").err, "kubectl failed: failed to find unique target for patch");
 }
 
 Test(render_guards, a_program_that_hangs_or_dies_is_a_failed_render)

@@ -122,8 +122,10 @@ class Faults(Sandbox):
         self.prepare("""mkdir in && cp $RECORDING/manifest.yaml in
             echo 'patches: [{path: patch.yaml}]' >in/kustomization.yaml
             echo '{apiVersion: apps/v1, kind: Deployment, metadata: {name: api}}' >in/patch.yaml
-            rollaudit lint --write-baseline known.json in && echo old >new.json""")
-        self.survives("lint -o gitlab --baseline known.json --write-baseline new.json in")
+            rollaudit lint --no-render --write-baseline known.json in && echo old >new.json""")
+        self.survives(
+            "lint --no-render -o gitlab --baseline known.json --write-baseline new.json in"
+        )
 
     def test_report_to_a_file(self):
         self.prepare("cp $RECORDING/dump.json.gz . && echo old >review.html")

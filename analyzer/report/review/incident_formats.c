@@ -114,7 +114,7 @@ static json_t *json_from_turn(const struct told_turn *turn)
 {
     static const char *const names[] = {
         [TURN_FAULT] = "fault",        [TURN_TRIGGER] = "trigger", [TURN_HARM] = "harm",
-        [TURN_TRIED] = "tried",        [TURN_OTHER] = "change",    [TURN_MENDED] = "mended",
+        [TURN_TRIED] = "tried",        [TURN_OTHER] = "change",    [TURN_MENDED] = "undone",
         [TURN_RECOVERED] = "recovered"};
     json_t *map = json_object();
     json_put(map, "at", json_from_moment(turn->at));

@@ -332,7 +332,7 @@ const char *turn_label(enum turn_kind kind)
 {
     static const char *const labels[] = {
         [TURN_FAULT] = "Fault",        [TURN_TRIGGER] = "Trigger", [TURN_HARM] = "Harm",
-        [TURN_TRIED] = "Tried",        [TURN_OTHER] = "Then",      [TURN_MENDED] = "Mended",
+        [TURN_TRIED] = "Tried",        [TURN_OTHER] = "Then",      [TURN_MENDED] = "Undone",
         [TURN_RECOVERED] = "Recovered"};
     return labels[kind];
 }
