@@ -19,7 +19,7 @@ static int by_age(const void *left, const void *right)
     return compare_ages(*(struct life *const *)left, *(struct life *const *)right);
 }
 
-static int by_first_sight(const void *left, const void *right)
+static int by_first_seen(const void *left, const void *right)
 {
     const struct life *a = *(struct life *const *)left, *b = *(struct life *const *)right;
     int order = COMPARE(working_of(a)->first_seen, working_of(b)->first_seen);
@@ -106,7 +106,7 @@ static void add_workload(struct builder *builder, struct life *life)
     workload->model = builder->shared->find_model(life->kind);
     if (workload->kind->revision_kind == KIND_REPLICA_SET)
         workload->replica_sets = life->owned;
-    LIST_SORT(working_of(life)->controller_revisions, by_first_sight);
+    LIST_SORT(working_of(life)->controller_revisions, by_first_seen);
     tracked_of(life)->workload = workload;
     index_requests(builder, workload);
     sweep_workload(builder, workload);

@@ -146,7 +146,7 @@ static enum loss_ruling judge_removal(const struct workload *workload, const str
         return RULING_PLANNED;
     if (cause != CAUSE_ROLLOUT && cause != CAUSE_UNKNOWN)
         return RULING_HARM;
-    /* Where a pod is only lost from sight, the status stands in, and that lags. */
+    /* Where the records of a pod merely end, the status stands in, and that lags. */
     if (cause == CAUSE_UNKNOWN && is_pod && step->after->standing.active == TRUTH_YES)
         return step->after->standing.ready == TRUTH_UNKNOWN ? RULING_EXCUSED : RULING_HARM;
 

@@ -4,8 +4,8 @@
 #include "base/bisect.h"
 #include "base/buffer.h"
 
-struct shelf {
-    LIST(struct dossier *) dossiers;
+struct kind_logs {
+    LIST(struct object_log *) object_logs;
     edit_list edits;
     bool is_read;
 };
@@ -14,8 +14,8 @@ struct journal {
     struct arena *arena;
     const struct timeline *timeline;
     struct table indexed;  /* a set of histories */
-    struct table dossiers; /* by history, kind and name */
-    struct table shelves;  /* by history and kind */
+    struct table object_logs; /* by history, kind and name */
+    struct table by_kind;  /* by history and kind */
     struct table by_write, trees;
     edit_list all;
     bool has_all;
@@ -63,19 +63,19 @@ static void *look_up(struct arena *arena, struct table *table, const struct hist
     return value;
 }
 
-static struct dossier *add_dossier(struct journal *journal, const struct history *history,
+static struct object_log *add_object_log(struct journal *journal, const struct history *history,
                                    const char *kind, const char *name)
 {
     struct arena *arena = journal->arena;
-    struct dossier *dossier =
-        look_up(arena, &journal->dossiers, history, kind, name, sizeof *dossier);
-    if (!dossier->history) {
-        struct shelf *shelf = look_up(arena, &journal->shelves, history, kind, NULL, sizeof *shelf);
-        dossier->history = history;
-        dossier->object = (struct object_name){kind, history->namespace, name};
-        LIST_PUSH(arena, shelf->dossiers, dossier);
+    struct object_log *object_log =
+        look_up(arena, &journal->object_logs, history, kind, name, sizeof *object_log);
+    if (!object_log->history) {
+        struct kind_logs *of_kind = look_up(arena, &journal->by_kind, history, kind, NULL, sizeof *of_kind);
+        object_log->history = history;
+        object_log->object = (struct object_name){kind, history->namespace, name};
+        LIST_PUSH(arena, of_kind->object_logs, object_log);
     }
-    return dossier;
+    return object_log;
 }
 
 /* Only some writes to a custom resource spell its kind. */
@@ -93,10 +93,10 @@ static void index_other_writes(struct journal *journal, const struct history *hi
     for (size_t i = 0; i < writes->count; i++) {
         const struct observation *write = writes->items[i];
         symbol resource = write->details->resource;
-        struct dossier *dossier =
-            add_dossier(journal, history, text_or(table_get(&kinds, TABLE_KEY(resource)), resource),
+        struct object_log *object_log =
+            add_object_log(journal, history, text_or(table_get(&kinds, TABLE_KEY(resource)), resource),
                         write->name);
-        LIST_PUSH(journal->arena, dossier->other_writes, write);
+        LIST_PUSH(journal->arena, object_log->other_writes, write);
     }
     arena_free(&scratch);
 }
@@ -110,8 +110,8 @@ static void index_history(struct journal *journal, const struct history *history
         struct life *life = history->lives.items[i];
         const char *kind = object_name_of(life).kind;
         if (kind && life->name) {
-            struct dossier *dossier = add_dossier(journal, history, kind, life->name);
-            LIST_PUSH(journal->arena, dossier->lives, life);
+            struct object_log *object_log = add_object_log(journal, history, kind, life->name);
+            LIST_PUSH(journal->arena, object_log->lives, life);
         }
     }
     index_other_writes(journal, history);
@@ -126,49 +126,49 @@ static void *find(struct journal *journal, struct table *table, const struct his
     return look_up(journal->arena, table, history, kind, name, 0);
 }
 
-static edit_list edits_of(struct journal *journal, struct dossier *dossier)
+static edit_list edits_of(struct journal *journal, struct object_log *object_log)
 {
-    if (!dossier)
+    if (!object_log)
         return (edit_list){0};
-    if (!dossier->is_read) {
-        dossier->is_read = true;
-        dossier_read(journal->arena, &journal->trees, dossier);
-        for (size_t i = 0; i < dossier->edits.count; i++) {
-            struct edit *edit = dossier->edits.items[i];
+    if (!object_log->is_read) {
+        object_log->is_read = true;
+        object_log_read(journal->arena, &journal->trees, object_log);
+        for (size_t i = 0; i < object_log->edits.count; i++) {
+            struct edit *edit = object_log->edits.items[i];
             *table_slot(journal->arena, &journal->by_write, TABLE_KEY(edit->record)) = edit;
         }
     }
-    return dossier->edits;
+    return object_log->edits;
 }
 
 edit_list journal_of_object(struct journal *journal, const struct history *history,
                             const char *kind, const char *name)
 {
-    return edits_of(journal, find(journal, &journal->dossiers, history, kind, name));
+    return edits_of(journal, find(journal, &journal->object_logs, history, kind, name));
 }
 
 edit_list journal_of_kind(struct journal *journal, const struct history *history, const char *kind)
 {
-    struct shelf *shelf = find(journal, &journal->shelves, history, kind, NULL);
-    if (!shelf)
+    struct kind_logs *of_kind = find(journal, &journal->by_kind, history, kind, NULL);
+    if (!of_kind)
         return (edit_list){0};
-    if (!shelf->is_read) {
-        shelf->is_read = true;
-        for (size_t i = 0; i < shelf->dossiers.count; i++) {
-            edit_list edits = edits_of(journal, shelf->dossiers.items[i]);
+    if (!of_kind->is_read) {
+        of_kind->is_read = true;
+        for (size_t i = 0; i < of_kind->object_logs.count; i++) {
+            edit_list edits = edits_of(journal, of_kind->object_logs.items[i]);
             for (size_t e = 0; e < edits.count; e++)
-                LIST_PUSH(journal->arena, shelf->edits, edits.items[e]);
+                LIST_PUSH(journal->arena, of_kind->edits, edits.items[e]);
         }
-        LIST_SORT(shelf->edits, edit_compare);
+        LIST_SORT(of_kind->edits, edit_compare);
     }
-    return shelf->edits;
+    return of_kind->edits;
 }
 
 life_list journal_lives(struct journal *journal, const struct history *history, const char *kind,
                         const char *name)
 {
-    const struct dossier *dossier = find(journal, &journal->dossiers, history, kind, name);
-    return dossier ? dossier->lives : (life_list){0};
+    const struct object_log *object_log = find(journal, &journal->object_logs, history, kind, name);
+    return object_log ? object_log->lives : (life_list){0};
 }
 
 struct edit *journal_edit_by(struct journal *journal, const struct history *near,
@@ -188,8 +188,8 @@ edit_list journal_all(struct journal *journal)
     journal->has_all = true;
     for (size_t i = 0; i < journal->timeline->histories.count; i++)
         index_history(journal, journal->timeline->histories.items[i]);
-    for (size_t i = 0; i < journal->dossiers.entries.count; i++) {
-        edit_list edits = edits_of(journal, journal->dossiers.entries.items[i].value);
+    for (size_t i = 0; i < journal->object_logs.entries.count; i++) {
+        edit_list edits = edits_of(journal, journal->object_logs.entries.items[i].value);
         for (size_t e = 0; e < edits.count; e++)
             if (edit_user(edits.items[e]) && edit_is_by_client(edits.items[e]))
                 LIST_PUSH(journal->arena, journal->all, edits.items[e]);

@@ -6,7 +6,7 @@
 #include "explain/journal.h"
 
 /* All that the evidence has on one name. */
-struct dossier {
+struct object_log {
     struct object_name object;
     const struct history *history;
     life_list lives;
@@ -16,7 +16,7 @@ struct dossier {
 };
 
 /* Sets its edits. `trees` keeps each parsed text, by its symbol. */
-void dossier_read(struct arena *arena, struct table *trees, struct dossier *dossier);
+void object_log_read(struct arena *arena, struct table *trees, struct object_log *object_log);
 
 /* Whether one of the tools that deliver made it. */
 bool edit_is_by_tool(const struct edit *edit);

@@ -10,7 +10,7 @@
 struct reading {
     struct arena *arena;
     struct table *trees;
-    struct dossier *dossier;
+    struct object_log *object_log;
 };
 
 static const struct node *tree_of(const struct reading *reading, symbol text)
@@ -29,8 +29,8 @@ static struct edit edit_of(const struct reading *reading, const struct observati
     bool is_creation =
         !record->subresource && (record->verb == VERB_CREATE || record->code == HTTP_CREATED);
     return (struct edit){
-        .object = reading->dossier->object,
-        .history = reading->dossier->history,
+        .object = reading->object_log->object,
+        .history = reading->object_log->history,
         .at = at,
         .effect = observation_is_removal(record) ? EDIT_DELETE
                   : is_creation                  ? EDIT_CREATE
@@ -46,7 +46,7 @@ static struct edit edit_of(const struct reading *reading, const struct observati
 
 static void keep(const struct reading *reading, const struct edit *edit)
 {
-    LIST_PUSH(reading->arena, reading->dossier->edits,
+    LIST_PUSH(reading->arena, reading->object_log->edits,
               arena_copy(reading->arena, edit, sizeof *edit));
 }
 
@@ -153,7 +153,7 @@ static bool changes_nothing(const struct edit *edit, const struct observation *p
 
 static void read_other_writes(const struct reading *reading)
 {
-    observation_list *writes = &reading->dossier->other_writes;
+    observation_list *writes = &reading->object_log->other_writes;
     const struct observation *previous = NULL;
     const struct node *object = NULL;
     LIST_SORT(*writes, by_answer);
@@ -207,16 +207,16 @@ static void read_managed_fields(const struct reading *reading, const struct life
     }
 }
 
-void dossier_read(struct arena *arena, struct table *trees, struct dossier *dossier)
+void object_log_read(struct arena *arena, struct table *trees, struct object_log *object_log)
 {
-    struct reading reading = {arena, trees, dossier};
-    for (size_t i = 0; i < dossier->lives.count; i++)
-        read_life(&reading, dossier->lives.items[i]);
+    struct reading reading = {arena, trees, object_log};
+    for (size_t i = 0; i < object_log->lives.count; i++)
+        read_life(&reading, object_log->lives.items[i]);
     read_other_writes(&reading);
-    LIST_SORT(dossier->edits, edit_compare);
-    edit_list logged = dossier->edits;
-    for (size_t i = 0; i < dossier->lives.count; i++)
-        read_managed_fields(&reading, dossier->lives.items[i], logged);
-    if (dossier->edits.count > logged.count)
-        LIST_SORT(dossier->edits, edit_compare);
+    LIST_SORT(object_log->edits, edit_compare);
+    edit_list logged = object_log->edits;
+    for (size_t i = 0; i < object_log->lives.count; i++)
+        read_managed_fields(&reading, object_log->lives.items[i], logged);
+    if (object_log->edits.count > logged.count)
+        LIST_SORT(object_log->edits, edit_compare);
 }
