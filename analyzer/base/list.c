@@ -18,7 +18,9 @@ void *list_grow(struct arena *arena, void *items, size_t *capacity, size_t size)
 
 void *list_move(struct arena *arena, const void *items, size_t count, size_t size, size_t capacity)
 {
-    void *moved = capacity ? arena_alloc(arena, capacity, size) : NULL;
+    if (!capacity)
+        return NULL;
+    void *moved = arena_alloc(arena, capacity, size);
     return count ? memcpy(moved, items, count * size) : moved;
 }
 

@@ -84,12 +84,25 @@ static bool is_undecided(const struct snapshot *snapshot, const struct presence 
            !is_shown_by_dump(snapshot, finding, witness);
 }
 
-/* Another UID is another object: one made again, or its namesake in another cluster. */
-static bool is_absent(const struct snapshot *snapshot, const struct presence *kind,
-                      const struct presence *object, const struct subject *subject)
+bool snapshots_are_strangers(const struct snapshot *a, const struct snapshot *b)
 {
-    if (object && object->uid && subject->uid && object->uid != subject->uid)
-        return true;
+    bool has_uids[2] = {false, false};
+    for (size_t i = 0; i < a->presence_count; i++) {
+        const struct presence *own = &a->presences[i];
+        const struct presence *other =
+            own->uid ? find(b, own->namespace, own->kind, own->name) : NULL;
+        if (other && other->uid == own->uid)
+            return false;
+        has_uids[0] |= own->uid != NULL;
+    }
+    for (size_t i = 0; i < b->presence_count; i++)
+        has_uids[1] |= b->presences[i].uid != NULL;
+    return has_uids[0] && has_uids[1];
+}
+
+static bool is_absent(const struct snapshot *snapshot, const struct presence *kind,
+                      const struct presence *object)
+{
     bool is_there = object && (object->is_listed || object->is_evident);
     return kind && kind->is_listed && !is_there && !snapshot->is_collected;
 }
@@ -118,7 +131,7 @@ struct blind_spot snapshot_blind_spot(const struct snapshot *snapshot,
     }
     if (!rule_set_holds(snapshot->rules, rule))
         return (struct blind_spot){.cause = BLIND_RULE};
-    if (is_absent(snapshot, kind, object, subject))
+    if (is_absent(snapshot, kind, object))
         return (struct blind_spot){BLIND_ABSENT, subject->kind};
     bool is_open = object && is_undecided(snapshot, object, finding, witness);
     return (struct blind_spot){.cause = is_open ? BLIND_UNDECIDED : BLIND_NOT};

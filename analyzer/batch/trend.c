@@ -23,7 +23,8 @@ struct sweep {
     struct arena *arena, scratch;
     struct trend *trend;
     struct cluster_trend *cluster;
-    struct table trails; /* by fingerprint */
+    struct table trails;    /* by fingerprint */
+    struct table strangers; /* a bool, by two snapshots */
     trail_list running;
 };
 
@@ -82,23 +83,43 @@ static void follow_sighting(struct sweep *sweep, const struct snapshot *snapshot
     LIST_PUSH(&sweep->scratch, sweep->running, trail);
 }
 
-static struct blind_spot blind_spot_of(const struct trail *trail, const struct snapshot *snapshot)
+static bool are_strangers(struct sweep *sweep, const struct snapshot *a, const struct snapshot *b)
+{
+    const struct snapshot *pair[] = {a, b};
+    void **slot = table_slot(&sweep->scratch, &sweep->strangers, TABLE_KEY(pair));
+    if (!*slot)
+        *slot = arena_copy(&sweep->scratch, &(bool){snapshots_are_strangers(a, b)}, sizeof(bool));
+    return *(bool *)*slot;
+}
+
+/* By the snapshot alone, whatever came between. */
+static struct blind_spot own_blind_spot(struct sweep *sweep, const struct track *track,
+                                        const struct snapshot *snapshot)
+{
+    struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last);
+    bool may_clear = spot.cause == BLIND_NOT || spot.cause == BLIND_ABSENT;
+    return may_clear && are_strangers(sweep, snapshot, track->last)
+               ? (struct blind_spot){.cause = BLIND_STRANGER}
+               : spot;
+}
+
+static struct blind_spot blind_spot_of(struct sweep *sweep, const struct trail *trail,
+                                       const struct snapshot *snapshot)
 {
     const struct track *track = &trail->track;
-    struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last);
+    struct blind_spot spot = own_blind_spot(sweep, track, snapshot);
     bool is_deleted =
         spot.cause == BLIND_ABSENT && (track->gone || trail->absences >= MISSES_TO_LEAVE);
     return is_deleted ? (struct blind_spot){.cause = BLIND_NOT} : spot;
 }
 
-static void count_miss(struct trail *trail, const struct snapshot *snapshot)
+static void count_miss(struct sweep *sweep, struct trail *trail, const struct snapshot *snapshot)
 {
     if (snapshot->failure || snapshot->problem_count)
         return;
-    const struct track *track = &trail->track;
-    struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last);
+    enum blindness cause = own_blind_spot(sweep, &trail->track, snapshot).cause;
     trail->misses++;
-    trail->absences = spot.cause == BLIND_ABSENT ? trail->absences + 1 : 0;
+    trail->absences = cause == BLIND_ABSENT ? trail->absences + 1 : 0;
 }
 
 /* Ends each run that the snapshot shows to be over, and counts the others. */
@@ -111,9 +132,9 @@ static struct trend_level settle_runs(struct sweep *sweep, const struct snapshot
         const struct finding *finding = trail->track.latest->finding;
         bool is_seen = trail->track.last == snapshot;
         if (!is_seen)
-            count_miss(trail, snapshot);
-        trail->is_running =
-            is_seen ? finding_stands(finding) : blind_spot_of(trail, snapshot).cause != BLIND_NOT;
+            count_miss(sweep, trail, snapshot);
+        trail->is_running = is_seen ? finding_stands(finding)
+                                    : blind_spot_of(sweep, trail, snapshot).cause != BLIND_NOT;
         if (!trail->is_running) {
             trail->track.gone = snapshot;
             continue;
@@ -153,7 +174,7 @@ static void glean_incidents(struct sweep *sweep, const struct snapshot *snapshot
     }
 }
 
-static void decide_state(struct trail *trail, const struct snapshot *newest)
+static void decide_state(struct sweep *sweep, struct trail *trail, const struct snapshot *newest)
 {
     struct track *track = &trail->track;
     if (track->state == TRACK_PAST || !finding_stands(track->latest->finding)) {
@@ -161,7 +182,7 @@ static void decide_state(struct trail *trail, const struct snapshot *newest)
     } else if (track->last == newest) {
         track->state = trail->is_fresh ? TRACK_NEW : TRACK_OPEN;
     } else {
-        track->blind_spot = blind_spot_of(trail, newest);
+        track->blind_spot = blind_spot_of(sweep, trail, newest);
         track->state = track->blind_spot.cause == BLIND_NOT ? TRACK_RESOLVED : TRACK_UNKNOWN;
         track->is_uncleared = trail->is_running && trail->misses < MISSES_TO_LEAVE;
     }
@@ -193,7 +214,7 @@ static void conclude(struct sweep *sweep, struct trail *trail)
     if (!track->first)
         return;
     track->cluster = sweep->cluster;
-    decide_state(trail, sweep->cluster->newest);
+    decide_state(sweep, trail, sweep->cluster->newest);
     track->drift = drift_of(trail);
     sweep->trend->suppressed +=
         track_stands(track) && track->latest->exposure == EXPOSURE_SUPPRESSED;

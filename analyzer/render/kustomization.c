@@ -76,7 +76,7 @@ static void collect(struct arena *arena, const struct node *node, const char *pa
         return;
     }
     NODE_EACH (child, node) {
-        if (node->type == NODE_LIST)
+        if (node_is(node, NODE_LIST))
             collect(arena, child, path, found);
         else if (strncasecmp(child->key, path, length) == 0 && !child->key[length])
             collect(arena, child, path + length + (path[length] == '.'), found);

@@ -170,10 +170,11 @@ static struct span without_log_line(struct arena *arena, struct span complaints)
 {
     static const char mark[] = "\"command failed\" err=";
     struct span logged = span_from(complaints, mark);
-    const char *message =
-        logged.data ? node_string(node_from_json(arena, span_after(logged, strlen(mark)), NULL))
-                    : NULL;
-    return message ? span_of(message) : complaints;
+    if (!logged.length)
+        return complaints;
+    const struct node *message = node_from_json(arena, span_after(logged, strlen(mark)), NULL);
+    return node_is(message, NODE_STRING) ? (struct span){message->text, message->length}
+                                         : complaints;
 }
 
 /* Warnings come first, and Go's programs begin the last message with this word. */
@@ -183,10 +184,11 @@ static enum program_end explain_failure(const struct child *child, int status,
     struct arena arena = {0};
     complaints = without_log_line(&arena, complaints);
     struct span last = span_from(complaints, "\nError: ");
-    complaints = trim_start(last.data ? last : complaints);
+    complaints = trim_start(last.length ? last : complaints);
     complaints.length -= span_from(complaints, "\nUse --debug").length;
-    complaints = trim_end(
-        span_after(complaints, span_starts_with(complaints, "Error: ") ? strlen("Error: ") : 0));
+    complaints = trim_end(complaints);
+    if (span_starts_with(complaints, "Error: "))
+        complaints = span_after(complaints, strlen("Error: "));
     if (complaints.length)
         error_set(error, "%s failed: %.*s", child->name, (int)complaints.length, complaints.data);
     else if (WIFSIGNALED(status))

@@ -98,7 +98,8 @@ enum blindness {
     BLIND_NAMESPACE,
     BLIND_KIND,
     BLIND_OBJECT,
-    BLIND_ABSENT, /* it lacks the object, which is deleted or was left out of the dump */
+    BLIND_ABSENT,   /* it lacks the object, which is deleted or was left out of the dump */
+    BLIND_STRANGER, /* it may be of another cluster */
     BLIND_UNDECIDED,
 };
 
@@ -106,6 +107,10 @@ struct blind_spot {
     enum blindness cause;
     const char *kind; /* that it lacks */
 };
+
+/* Whether both show UIDs and they share none, as snapshots of two clusters do. It looks at all
+ * their objects. */
+bool snapshots_are_strangers(const struct snapshot *a, const struct snapshot *b);
 
 /* Could `snapshot` have shown `finding`, which `witness` has? */
 struct blind_spot snapshot_blind_spot(const struct snapshot *snapshot,

@@ -112,6 +112,8 @@ Test(batch_trend, another_clusters_snapshot_resolves_nothing)
     night("a", 2, app("shop", "web", "1.0", "uid: staging"), NULL);
     cr_assert_eq(shell(BATCH).status, 1);
     night("a", 3, app("shop", "web", "1.0", "uid: staging"), NULL);
+    cr_assert_str_eq(text_at(track_of(shell_json(BATCH " -o json"), TAG, "web"), "state"),
+                     "unknown");
     json_t *report = shell_json("rollaudit batch -o json $T/archive/a");
     cr_assert_eq(json_array_size(at(report, "clusters")), 2);
     cr_assert_str_eq(text_at(track_of(report, TAG, "web"), "state"), "new");
@@ -120,6 +122,15 @@ Test(batch_trend, another_clusters_snapshot_resolves_nothing)
     night("a", 4, app("shop", "web", "1.0", "uid: prod"), NULL);
     report = shell_json("rollaudit batch -o json $T/archive/a");
     cr_assert_str_eq(text_at(track_of(report, TAG, "web"), "state"), "resolved");
+}
+
+Test(batch_trend, an_object_that_is_made_again_beside_the_others_is_judged_anew)
+{
+    const char *other = app("shop", "api", "1.0", "uid: kept");
+    night("a", 1, app("shop", "web", "latest", "uid: first"), other, NULL);
+    night("a", 2, app("shop", "web", "1.0", "uid: second"), other, NULL);
+    cr_assert_str_eq(text_at(track_of(shell_json(BATCH " -o json"), TAG, "web"), "state"),
+                     "resolved");
 }
 
 Test(batch_trend, a_cluster_whose_snapshots_stopped_is_named)

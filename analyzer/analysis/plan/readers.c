@@ -62,9 +62,9 @@ static enum uptake_of_data uptake_of(const struct object *workload, const struct
 static void add_reader(struct planner *planner, struct other_change *change,
                        struct stale_reader reader)
 {
-    struct stale_reader *last = change->readers.count ? &LIST_LAST(change->readers) : NULL;
-    if (last && last->workload == reader.workload)
-        last->uptake = LESSER(last->uptake, reader.uptake);
+    if (change->readers.count && LIST_LAST(change->readers).workload == reader.workload)
+        LIST_LAST(change->readers).uptake =
+            LESSER(LIST_LAST(change->readers).uptake, reader.uptake);
     else
         LIST_PUSH(planner->arena, change->readers, reader);
 }

@@ -104,8 +104,9 @@ static void compare(struct differ *differ, const char *path, const struct node *
     } else if (may_be_map(before) && may_be_map(after) && !is_removal) {
         compare_maps(differ, path, before, after);
     } else if (node_is(item, NODE_MAP) &&
-               (differ->is_patch ? node_get(item, "name") != NULL
-                                 : node_is(before, NODE_LIST) && before->length == after->length)) {
+               (differ->is_patch
+                    ? node_get(item, "name") != NULL
+                    : node_is(before, NODE_LIST) && node_count(before) == node_count(after))) {
         compare_items(differ, path, before, after);
     } else {
         record(differ, path, before, after);

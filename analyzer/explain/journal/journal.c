@@ -13,9 +13,9 @@ struct kind_logs {
 struct journal {
     struct arena *arena;
     const struct timeline *timeline;
-    struct table indexed;  /* a set of histories */
+    struct table indexed;     /* a set of histories */
     struct table object_logs; /* by history, kind and name */
-    struct table by_kind;  /* by history and kind */
+    struct table by_kind;     /* by history and kind */
     struct table by_write, trees;
     edit_list all;
     bool has_all;
@@ -64,13 +64,14 @@ static void *look_up(struct arena *arena, struct table *table, const struct hist
 }
 
 static struct object_log *add_object_log(struct journal *journal, const struct history *history,
-                                   const char *kind, const char *name)
+                                         const char *kind, const char *name)
 {
     struct arena *arena = journal->arena;
     struct object_log *object_log =
         look_up(arena, &journal->object_logs, history, kind, name, sizeof *object_log);
     if (!object_log->history) {
-        struct kind_logs *of_kind = look_up(arena, &journal->by_kind, history, kind, NULL, sizeof *of_kind);
+        struct kind_logs *of_kind =
+            look_up(arena, &journal->by_kind, history, kind, NULL, sizeof *of_kind);
         object_log->history = history;
         object_log->object = (struct object_name){kind, history->namespace, name};
         LIST_PUSH(arena, of_kind->object_logs, object_log);
@@ -94,8 +95,8 @@ static void index_other_writes(struct journal *journal, const struct history *hi
         const struct observation *write = writes->items[i];
         symbol resource = write->details->resource;
         struct object_log *object_log =
-            add_object_log(journal, history, text_or(table_get(&kinds, TABLE_KEY(resource)), resource),
-                        write->name);
+            add_object_log(journal, history,
+                           text_or(table_get(&kinds, TABLE_KEY(resource)), resource), write->name);
         LIST_PUSH(journal->arena, object_log->other_writes, write);
     }
     arena_free(&scratch);

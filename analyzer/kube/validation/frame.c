@@ -106,7 +106,8 @@ static void add_path(struct buffer *path, const struct frame *at)
         return;
     enum api_field name_field = field_named(at->type, "name");
     const struct node *name = name_field ? value_of(at, name_field) : NULL;
-    if (value_may_name_item(node_string(name)) && name->length && name->length <= LONGEST_NAME)
+    if (name && value_may_name_item(node_string(name)) && name->length &&
+        name->length <= LONGEST_NAME)
         buffer_format(path, "[%s]", name->text);
     else
         buffer_format(path, "[%zu]", at->index);

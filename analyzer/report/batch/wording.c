@@ -92,7 +92,8 @@ const char *track_doubt(const struct view *view, const struct track *track)
         [BLIND_NAMESPACE] = "lacks the namespace",
         [BLIND_KIND] = "lists no ",
         [BLIND_OBJECT] = "has no dump of this ",
-        [BLIND_ABSENT] = "may be partial, or of another cluster: it lacks this ",
+        [BLIND_ABSENT] = "may be partial: it lacks this ",
+        [BLIND_STRANGER] = "may be another cluster's: it shares no object",
         [BLIND_UNDECIDED] = "cannot decide the rule",
     };
     if (track->state != TRACK_UNKNOWN)

@@ -244,7 +244,7 @@ static void say_findings(struct speech *speech, const story_findings *findings, 
         bool is_traced = i == 0 && finding->harm && finding->harm->kind != HARM_WRITE &&
                          say_origins(speech, finding);
         if (i == 0 && !is_traced && finding->actor &&
-            !(finding->harm->is_removal && finding->detail))
+            !(finding->harm && finding->harm->is_removal && finding->detail))
             say_actor(speech, finding);
     }
 }
@@ -280,7 +280,7 @@ static void say_worst(struct speech *speech, const struct chapter *chapter, bool
     const char *subject = has_rivals
                               ? arena_format(speech->arena, "The worst hit, %s,", chapter->title)
                               : chapter->title;
-    if (impact && !impact->is_planned) {
+    if (chapter->worst && impact && !impact->is_planned) {
         say_extent(speech, chapter, subject);
         say_cause(speech, chapter, chapter->worst->finding);
         say_ending(speech, chapter);
