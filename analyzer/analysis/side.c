@@ -90,6 +90,7 @@ bool side_read(struct run *run, const struct analysis_request *request, struct s
     input->context = callbacks;
     if (!evidence_read(run, input, side->evidence, error))
         return false;
+    symbols_trim(run->symbols);
     side->timeline = timeline_build(run, side->evidence, workload_model_of);
     side->objects =
         objects_of_evidence(run, side->evidence, side->timeline, request->default_namespace);

@@ -21,6 +21,7 @@ struct entry {
  * written last, and is never 0. */
 struct slots {
     size_t mask;
+    struct slots *outgrown; /* the one before, which another thread may still be reading */
     const struct entry **entries;
     _Atomic uint32_t hashes[];
 };
@@ -36,12 +37,22 @@ struct symbols {
     struct shard shards[SHARDS];
 };
 
-static struct slots *slots_new(struct arena *arena, size_t count)
+static struct slots *slots_new(size_t count)
 {
-    struct slots *slots = arena_alloc(arena, 1, sizeof *slots + count * sizeof slots->hashes[0]);
-    slots->entries = ARENA_ARRAY(arena, const struct entry *, count);
+    struct slots *slots = memory_alloc(1, sizeof *slots + count * sizeof slots->hashes[0]);
+    slots->entries = memory_alloc(count, sizeof(const struct entry *));
     slots->mask = count - 1;
     return slots;
+}
+
+static void slots_free(struct slots *slots)
+{
+    while (slots) {
+        struct slots *outgrown = slots->outgrown;
+        free(slots->entries);
+        free(slots);
+        slots = outgrown;
+    }
 }
 
 struct symbols *symbols_new(void)
@@ -50,9 +61,18 @@ struct symbols *symbols_new(void)
     for (size_t i = 0; i < SHARDS; i++) {
         if (pthread_mutex_init(&symbols->shards[i].lock, NULL))
             memory_exhausted();
-        atomic_init(&symbols->slots[i], slots_new(&symbols->shards[i].arena, FIRST_SLOTS));
+        atomic_init(&symbols->slots[i], slots_new(FIRST_SLOTS));
     }
     return symbols;
+}
+
+void symbols_trim(struct symbols *symbols)
+{
+    for (size_t i = 0; i < SHARDS; i++) {
+        struct slots *slots = atomic_load(&symbols->slots[i]);
+        slots_free(slots->outgrown);
+        slots->outgrown = NULL;
+    }
 }
 
 void symbols_free(struct symbols *symbols)
@@ -60,6 +80,7 @@ void symbols_free(struct symbols *symbols)
     for (size_t i = 0; symbols && i < SHARDS; i++) {
         pthread_mutex_destroy(&symbols->shards[i].lock);
         arena_free(&symbols->shards[i].arena);
+        slots_free(atomic_load(&symbols->slots[i]));
     }
     free(symbols);
 }
@@ -85,9 +106,10 @@ static void place(struct slots *slots, uint32_t hash, const struct entry *entry)
     atomic_store_explicit(&slots->hashes[i], hash, memory_order_release);
 }
 
-static struct slots *doubled(struct arena *arena, struct slots *slots)
+static struct slots *doubled(struct slots *slots)
 {
-    struct slots *larger = slots_new(arena, (slots->mask + 1) * 2);
+    struct slots *larger = slots_new((slots->mask + 1) * 2);
+    larger->outgrown = slots;
     for (size_t i = 0; i <= slots->mask; i++) {
         uint32_t hash = atomic_load_explicit(&slots->hashes[i], memory_order_relaxed);
         if (hash)
@@ -105,7 +127,7 @@ static const struct entry *insert(struct symbols *symbols, size_t index, uint32_
     if (known)
         return known;
     if (++shard->count > slots->mask / 4 * 3) {
-        slots = doubled(&shard->arena, slots);
+        slots = doubled(slots);
         atomic_store(&symbols->slots[index], slots);
     }
     struct entry *entry = arena_alloc(&shard->arena, 1, sizeof *entry + key.length + 1);

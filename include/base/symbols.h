@@ -13,6 +13,9 @@ struct symbols;
 struct symbols *symbols_new(void);
 void symbols_free(struct symbols *symbols);
 
+/* Frees what the table has outgrown. No other thread may be using it. */
+void symbols_trim(struct symbols *symbols);
+
 /* Also interns small structs by value; zero their padding first. */
 symbol intern_bytes(struct symbols *symbols, const void *bytes, size_t length);
 

@@ -55,7 +55,7 @@ static void note_creation_time(struct tracked_object *tracked,
         tracked_note_sighting(tracked, observation, tracked->life.created);
 }
 
-static void file_write(struct builder *builder, struct life_entry entry)
+static void file_write(struct builder *builder, struct arena *growth, struct life_entry entry)
 {
     const struct observation *observation = entry.observation;
     struct tracked_object *tracked = NULL;
@@ -67,11 +67,11 @@ static void file_write(struct builder *builder, struct life_entry entry)
         LIST_PUSH(&builder->scratch, builder->nameless, entry);
     } else {
         tracked = identify(builder, observation, entry.at);
-        tracked_insert(builder, tracked, entry);
+        tracked_insert(growth, tracked, entry);
         note_creation_time(tracked, observation, entry.at);
     }
     if (tracked)
-        LIST_PUSH(&builder->scratch, tracked->life.records, observation);
+        LIST_PUSH(growth, tracked->life.records, observation);
 }
 
 static struct dump_view *snapshot_of(struct builder *builder, struct table *snapshots,
@@ -191,17 +191,27 @@ static void order_by_generation(life_entry_list *entries)
     }
 }
 
-void identify_objects(struct builder *builder)
+/* Every namespace's scratch is held at once, and growing the lists there would triple them. */
+static void file_writes(struct builder *builder)
 {
+    struct arena growth = {0};
     for (size_t i = 0; i < builder->entries.count; i++)
-        file_write(builder, builder->entries.items[i]);
+        file_write(builder, &growth, builder->entries.items[i]);
     free(builder->entries.items);
     builder->entries = (life_entry_list){0};
     for (size_t i = 0; i < builder->objects.count; i++) {
-        order_by_version(&builder->objects.items[i]->working->entries);
-        order_by_generation(&builder->objects.items[i]->working->entries);
+        struct tracked_object *tracked = builder->objects.items[i];
+        LIST_MOVE(&builder->scratch, tracked->working->entries);
+        LIST_MOVE(&builder->scratch, tracked->life.records);
+        order_by_version(&tracked->working->entries);
+        order_by_generation(&tracked->working->entries);
     }
+    arena_free(&growth);
+}
 
+void identify_objects(struct builder *builder)
+{
+    file_writes(builder);
     observation_list dumped = {0};
     for (size_t i = 0; i < builder->observations.count; i++) {
         const struct observation *observation = builder->observations.items[i];

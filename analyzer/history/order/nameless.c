@@ -69,7 +69,7 @@ static void give_birth(struct builder *builder, struct tracked_object *pod,
     LIST_PUSH(builder->arena, *records, creation.observation);
     memmove(records->items + 1, records->items, (records->count - 1) * sizeof *records->items);
     records->items[0] = creation.observation;
-    tracked_insert(builder, pod, creation);
+    tracked_insert(&builder->scratch, pod, creation);
     pod->life.created = creation.at;
 }
 
@@ -177,7 +177,7 @@ void spread_collection_deletes(struct builder *builder)
                            surely_deletes(LIST_LAST(*entries).observation);
             if (tracked->life.kind == write->kind && tracked->working->first_seen < entry.at &&
                 !is_over)
-                tracked_insert(builder, tracked, entry);
+                tracked_insert(&builder->scratch, tracked, entry);
         }
     }
 }

@@ -72,6 +72,7 @@ static void distribute(struct shared_tables *shared, struct arena *scratch,
 {
     const struct cluster_coverage *coverage = cluster->coverage;
     struct table places = {0};
+    struct arena growth = {0};
     observation_list namespaces = {0};
     for (size_t i = 0; i < cluster->observations.count; i++) {
         const struct observation *observation = cluster->observations.items[i];
@@ -86,7 +87,7 @@ static void distribute(struct shared_tables *shared, struct arena *scratch,
         if (observation_is_other_write(observation))
             LIST_PUSH(&shared->run->arena, builder->history->other_writes, observation);
         else
-            LIST_PUSH(&builder->scratch, builder->observations, observation);
+            LIST_PUSH(&growth, builder->observations, observation);
         if (observation->kind == KIND_NAMESPACE && observation->name)
             LIST_PUSH(scratch, namespaces, observation);
     }
@@ -102,7 +103,9 @@ static void distribute(struct shared_tables *shared, struct arena *scratch,
         struct builder *wide =
             builder_at(&places, NULL, coverage_epoch_at(coverage, history->epoch.from));
         history->cluster_wide = wide ? wide->history : NULL;
+        LIST_MOVE(&cluster->builders.items[i]->scratch, cluster->builders.items[i]->observations);
     }
+    arena_free(&growth);
 }
 
 static void arrange_cluster(struct shared_tables *shared, struct arena *scratch,

@@ -113,11 +113,11 @@ void tracked_note_sighting(struct tracked_object *tracked, const struct observat
         tracked->working->name_seen = at;
 }
 
-void tracked_insert(struct builder *builder, struct tracked_object *tracked,
+void tracked_insert(struct arena *arena, struct tracked_object *tracked,
                     struct life_entry entry)
 {
     life_entry_list *entries = &tracked->working->entries;
-    LIST_PUSH(&builder->scratch, *entries, entry);
+    LIST_PUSH(arena, *entries, entry);
     size_t i = entries->count - 1;
     for (; i > 0 &&
            (entries->items[i - 1].at > entry.at ||
