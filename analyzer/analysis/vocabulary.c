@@ -11,7 +11,7 @@
 /* A shorter value is likely to be a word too, and masking that word would give it away. */
 #define SHORTEST_VALUE 6
 
-enum { RECENT = 1021 };
+enum { RECENT = 4093 };
 enum use { AS_NAME, AS_JSON, USES };
 
 struct lesson {
@@ -22,7 +22,6 @@ struct lesson {
 
     /* What has been learnt from already, since a log repeats nearly all of it. */
     struct arena memory;
-    struct table seen;   /* specs and labels, by their address */
     struct table values; /* by role, name and text */
     struct buffer key;
     const void *recent[USES][RECENT];
@@ -36,14 +35,6 @@ static bool is_recent(struct lesson *lesson, const void *shared, enum use use)
     return is_there || !shared;
 }
 
-static bool is_new(struct lesson *lesson, struct table *table, const void *key, size_t size)
-{
-    void **slot = table_slot(&lesson->memory, table, key, size);
-    bool was_absent = !*slot;
-    *slot = lesson;
-    return was_absent;
-}
-
 static bool is_new_value(struct lesson *lesson, struct value value)
 {
     struct buffer *key = &lesson->key;
@@ -52,7 +43,10 @@ static bool is_new_value(struct lesson *lesson, struct value value)
     buffer_add_text(key, text_or(value.name, ""));
     buffer_add_char(key, '\0');
     buffer_add_text(key, value.text);
-    return is_new(lesson, &lesson->values, key->data, key->length);
+    void **slot = table_slot(&lesson->memory, &lesson->values, key->data, key->length);
+    bool was_absent = !*slot;
+    *slot = lesson;
+    return was_absent;
 }
 
 void vocabulary_add_name(struct arena *arena, struct vocabulary *vocabulary, const char *name)
@@ -102,7 +96,7 @@ static void read_tree(struct lesson *lesson, const char *path, const struct node
 
 static void read_json(struct lesson *lesson, const char *path, symbol json)
 {
-    if (!is_recent(lesson, json, AS_JSON) && is_new(lesson, &lesson->seen, TABLE_KEY(json)))
+    if (!is_recent(lesson, json, AS_JSON))
         read_tree(lesson, path, node_from_json(&lesson->scratch, symbol_span(json), NULL));
 }
 

@@ -88,8 +88,7 @@ static bool read_event(struct decoder *decoder, const struct body_parts *body,
             census_count_observation(&decoder->census, kind_name(KIND_EVENT), observation);
         return false;
     }
-    observation->facts =
-        facts_of_event(decoder, body, &event, observation->name, observation->body == BODY_PATCH);
+    add_event_facts(decoder, body, &event, observation);
     return true;
 }
 

@@ -72,7 +72,7 @@ bool event_is_routine(struct span reason);
 bool event_is_wanted(struct decoder *decoder, const struct event_parts *event);
 
 /* `name` is the Event's own. A patch gives only `first`, `last`, `count` and `message`. */
-const struct facts *facts_of_event(struct decoder *decoder, const struct body_parts *body,
-                                   const struct event_parts *event, symbol name, bool is_patch);
+void add_event_facts(struct decoder *decoder, const struct body_parts *body,
+                     const struct event_parts *event, struct observation *observation);
 
 #endif

@@ -93,15 +93,17 @@ static void add_subject(struct decoder *decoder, const struct event_parts *event
     facts->container = container_in_path(decoder, decode_string(decoder, event->field_path));
 }
 
-const struct facts *facts_of_event(struct decoder *decoder, const struct body_parts *body,
-                                   const struct event_parts *event, symbol name, bool is_patch)
+void add_event_facts(struct decoder *decoder, const struct body_parts *body,
+                     const struct event_parts *event, struct observation *observation)
 {
-    struct facts *facts = ARENA_NEW(&decoder->arena, struct facts);
+    bool is_patch = observation->body == BODY_PATCH;
+    struct facts facts;
+    facts_clear(&facts);
+    facts.known = is_patch ? 0 : FACT_ALL;
+    facts.created = decode_moment(decoder, body->created);
+    observation->facts = KEEP(decoder, facts);
     struct event_facts *own = ARENA_NEW(&decoder->arena, struct event_facts);
-    facts_clear(facts);
-    facts->known = is_patch ? 0 : FACT_ALL;
-    facts->created = decode_moment(decoder, body->created);
-    facts->event = own;
+    observation->event = own;
 
     add_subject(decoder, event, own);
     own->is_warning = span_is(decode_string(decoder, event->type), "Warning");
@@ -110,10 +112,9 @@ const struct facts *facts_of_event(struct decoder *decoder, const struct body_pa
     own->sign = message_meaning(own->reason, own->message).sign;
     own->count = decode_count(decoder, event->count, 1);
     own->count = GREATER(own->count, 1);
-    own->first = first_occurrence(decoder, event, name);
+    own->first = first_occurrence(decoder, event, observation->name);
     own->last = decode_moment(decoder, event->last);
     if (!moment_known(own->first) && !is_patch)
-        own->first = moment_known(facts->created) ? facts->created : own->last;
+        own->first = moment_known(facts.created) ? facts.created : own->last;
     own->last = GREATER(own->last, own->first);
-    return facts;
 }

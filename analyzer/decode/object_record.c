@@ -58,8 +58,8 @@ static void add_event(struct decoder *decoder, const struct body_parts *body,
 {
     struct event_parts event;
     event_split(decoder, body->whole, &event);
-    observation->facts = facts_of_event(decoder, body, &event, observation->name, false);
-    details->newest = GREATER(details->newest, observation->facts->event->last);
+    add_event_facts(decoder, body, &event, observation);
+    details->newest = GREATER(details->newest, observation->event->last);
 }
 
 /* A manifest that was saved from a cluster and then edited may have "3" or ${COUNT} for its

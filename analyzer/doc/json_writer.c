@@ -174,9 +174,9 @@ void json_writer_put_list(struct json_writer *writer, const char *key, struct js
     json_writer_open_list(writer, key);
     flush(writer);
     struct round round = {.writer = writer, .items = &items};
+    size_t most = jobs > 1 ? SHARES_PER_ROUND : 1;
     while (round.first < items.count) {
-        size_t shares =
-            LESSER((items.count - round.first - 1) / ITEMS_PER_SHARE + 1, SHARES_PER_ROUND);
+        size_t shares = LESSER((items.count - round.first - 1) / ITEMS_PER_SHARE + 1, most);
         pool_for_each(jobs, shares, print_share, &round);
         for (size_t i = 0; i < shares; i++)
             fwrite(round.texts[i].data, 1, round.texts[i].length, writer->out);

@@ -146,28 +146,18 @@ json_t *json_from_finding(const struct finding *finding)
     return map;
 }
 
-/* Wording an origin takes the view, which only one thread may use. */
-struct finding_items {
-    const finding_list *findings;
-    json_t **origins; /* each is handed to its finding */
-};
-
-static json_t *json_from_origins_of(const struct view *view, const struct finding *finding)
+static json_t *json_with_origins(const struct view *view, const struct finding *finding)
 {
-    return finding->harm ? json_from_origins(view, finding->harm->origins) : NULL;
-}
-
-static json_t *with_origins(json_t *finding, json_t *origins)
-{
-    if (origins)
-        json_put(finding, "origins", origins);
-    return finding;
+    json_t *map = json_from_finding(finding);
+    if (finding->harm)
+        json_put(map, "origins", json_from_origins(view, finding->harm->origins));
+    return map;
 }
 
 static json_t *json_from_finding_at(const void *context, size_t index)
 {
-    const struct finding_items *items = context;
-    return with_origins(json_from_finding(items->findings->items[index]), items->origins[index]);
+    const struct view *view = context;
+    return json_with_origins(view, view->ruling->findings.items[index]);
 }
 
 static json_t *json_from_summary(const struct view *view)
@@ -205,8 +195,7 @@ static void put_suppressions(struct json_writer *writer, const struct view *view
     json_writer_open_list(writer, "suppressed");
     for (size_t i = 0; i < ruling->silenced.count; i++) {
         const struct silenced *silenced = &ruling->silenced.items[i];
-        json_t *item = with_origins(json_from_finding(silenced->finding),
-                                    json_from_origins_of(view, silenced->finding));
+        json_t *item = json_with_origins(view, silenced->finding);
         json_put(item, "reason", json_from_text(silenced->reason));
         json_put(item, "suppressedBy",
                  json_from_text(silenced->is_annotation ? "annotation" : "configuration"));
@@ -229,12 +218,13 @@ void json_document_put_ruling(struct json_writer *writer, const struct view *vie
     json_writer_put(writer, "checked", json_from_count(view->checked));
     json_writer_put(writer, "summary", json_from_summary(view));
     const finding_list *findings = &view->ruling->findings;
-    struct finding_items items = {findings, ARENA_ARRAY(view->arena, json_t *, findings->count)};
+
+    /* Wording an origin takes the view, which only one thread may use. */
+    unsigned jobs = view->analysis->run.jobs;
     for (size_t i = 0; i < findings->count; i++)
-        items.origins[i] = json_from_origins_of(view, findings->items[i]);
+        jobs = findings->items[i]->harm ? 1 : jobs;
     json_writer_put_list(writer, "findings",
-                         (struct json_items){findings->count, json_from_finding_at, &items},
-                         view->analysis->run.jobs);
+                         (struct json_items){findings->count, json_from_finding_at, view}, jobs);
     put_unknowns(writer, view);
     put_suppressions(writer, view);
 }

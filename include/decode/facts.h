@@ -125,7 +125,6 @@ struct facts {
         const struct workload_status *workload;
         const struct pod_status *pod;
         const struct node_status *node;
-        const struct event_facts *event;
         symbol status; /* compact JSON, of a quota, a budget or an autoscaler */
     };
 };

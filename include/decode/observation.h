@@ -88,7 +88,8 @@ struct observation {
     uint64_t base_version; /* the one that an update replaced; likewise */
     const struct actor *actor;
     const struct facts *facts;
-    const struct details *details; /* never NULL */
+    const struct event_facts *event; /* of an Event that has `facts`; those hold only `created` */
+    const struct details *details;   /* never NULL */
     enum kind kind : 8;
     enum verb verb : 8;
     enum subresource subresource : 8;

@@ -226,7 +226,7 @@ Test(decode_audit, events_are_kept_whole_patched_or_bare)
 {
     const struct event_facts *patched =
         only("patch", EVENT ",'requestObject':{'count':3,'lastTimestamp':'2027-01-01T00:00:00Z'}")
-            ->facts->event;
+            ->event;
     cr_assert(patched->count == 3 && !patched->reason);
     cr_assert_eq(patched->first, time_at("2026-12-25T06:16:16.628715Z"));
     cr_assert_eq(patched->last, time_at("2027-01-01T00:00:00Z"));

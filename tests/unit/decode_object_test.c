@@ -218,7 +218,7 @@ Test(decode_object, both_event_apis_give_the_same_facts)
              "'series':{'count':4,'lastObservedTime':'2026-12-25T06:17:00.000000Z'}}",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        const struct event_facts *event = stored(texts[i])->facts->event;
+        const struct event_facts *event = stored(texts[i])->event;
         cr_assert(event->about_kind == KIND_POD && event->is_warning && event->count == 4);
         cr_assert_str_eq(event->container, "app");
         cr_assert_str_eq(event->message, "m");
@@ -226,7 +226,7 @@ Test(decode_object, both_event_apis_give_the_same_facts)
         cr_assert_str_eq(moment_format(event->last).text, "2026-12-25T06:17:00Z");
     }
     const struct event_facts *renamed =
-        stored(HEAD "'firstTimestamp':'2020-01-01T00:00:00Z'}")->facts->event;
+        stored(HEAD "'firstTimestamp':'2020-01-01T00:00:00Z'}")->event;
     cr_assert_str_eq(moment_format(renamed->first).text, "2020-01-01T00:00:00Z");
 }
 

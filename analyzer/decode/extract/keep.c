@@ -14,7 +14,7 @@ static struct record_subject subject_of(const struct observation *observation)
                                      .kind = observation->kind,
                                      .is_logged = observation_is_logged(observation)};
     const struct event_facts *event =
-        observation->kind == KIND_EVENT && observation->facts ? observation->facts->event : NULL;
+        observation->kind == KIND_EVENT && observation->facts ? observation->event : NULL;
     if (observation->kind == KIND_NAMESPACE)
         subject.namespace = observation->name;
     if (event && event->about_kind == KIND_NODE)

@@ -30,7 +30,7 @@ static struct absence relapse_of(struct arena *arena, const struct life *pod, mo
     struct absence absence = {{back - probe_period(pod), back},
                               explanation_of(CAUSE_UNKNOWN, back, life_last_state(pod)->proof)};
     for (size_t i = 0; i < pod->events.count; i++) {
-        const struct event_facts *event = pod->events.items[i]->facts->event;
+        const struct event_facts *event = pod->events.items[i]->event;
         if (event->sign != SIGN_READINESS_FAILED || event->last <= served ||
             event->last > back + SECOND || event->last < back - EVENT_THROTTLE)
             continue;

@@ -50,8 +50,8 @@ static const char *probe_that_killed(const struct life *pod, symbol container,
     if (is_out_of_memory(end))
         return NULL;
     const struct observation *kill = life_event_during(pod, SIGNS_OF_PROBE_KILL, lifetime_of(end));
-    if (kill && (!kill->facts->event->container || kill->facts->event->container == container))
-        return probe_named_by(kill->facts->event);
+    if (kill && (!kill->event->container || kill->event->container == container))
+        return probe_named_by(kill->event);
     if (!looks_stopped(end))
         return NULL;
 
@@ -139,7 +139,7 @@ static enum cause failure_named_by(const struct event_facts *event)
 
 static struct explanation explain_event(const struct life *pod, const struct observation *proof)
 {
-    const struct event_facts *event = proof->facts->event;
+    const struct event_facts *event = proof->event;
     struct explanation failure = explanation_of(failure_named_by(event), event->first, proof);
     failure.pod = pod;
     failure.container = event->container;
@@ -152,9 +152,9 @@ static void add_earliest_event(struct arena *arena, const struct life *pod, expl
 {
     const struct observation *earliest = NULL;
     for (size_t i = 0; i < pod->events.count; i++) {
-        const struct event_facts *event = pod->events.items[i]->facts->event;
+        const struct event_facts *event = pod->events.items[i]->event;
         if (moment_known(event->first) && failure_named_by(event) != CAUSE_UNKNOWN &&
-            (!earliest || event->first < earliest->facts->event->first))
+            (!earliest || event->first < earliest->event->first))
             earliest = pod->events.items[i];
     }
     if (!earliest)

@@ -55,7 +55,7 @@ void find_refusal(const struct life *life, struct interval window, struct explan
 
     const struct observation *proof = life_event_during(life, SIGNS_OF_REFUSAL, window);
     if (proof) {
-        const struct event_facts *event = proof->facts->event;
+        const struct event_facts *event = proof->event;
         moment at = event->first >= window.from ? event->first : event->last;
         keep_earliest(earliest, window, explain_refusal(event->message, at, proof));
     }
@@ -179,7 +179,7 @@ struct explanation explain_complaint(struct arena *arena, const struct life *pod
     why.pod = pod;
     take_error(arena, state_pod_status(pod, last), &why);
     for (size_t i = pod->events.count; !why.detail && i-- > 0;) {
-        const struct event_facts *event = pod->events.items[i]->facts->event;
+        const struct event_facts *event = pod->events.items[i]->event;
         if (event->last < since)
             break;
         if (event->is_warning && event->reason && event->sign != SIGN_PASSING) {

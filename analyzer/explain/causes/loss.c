@@ -227,7 +227,7 @@ static void explain_unreadiness(struct arena *arena, struct explanation *loss,
         loss->detail = status->ready->message;
     } else if (status ? !has_ended_container(status) : probe != NULL) {
         loss->cause = CAUSE_NOT_READY;
-        loss->detail = probe ? probe->facts->event->message : NULL;
+        loss->detail = probe ? probe->event->message : NULL;
     } else if (status && status == state_pod_status(step->life, life_last_state(step->life))) {
         loss->detail = explain_complaint(arena, step->life, step->at - INFERENCE_SLACK).detail;
     }

@@ -80,7 +80,7 @@ static void search_state(struct search *search, const struct state *state)
 
 static void search_event(struct search *search, const struct observation *proof)
 {
-    const struct event_facts *event = proof->facts->event;
+    const struct event_facts *event = proof->event;
     if (obstacle_of(event->sign))
         note_sign(search, event->first, proof, event->container,
                   message_meaning(event->reason, event->message));
@@ -136,7 +136,7 @@ static bool is_overcome(const struct search *search, enum stage stage)
         if (state_is_past(&pod->states.items[i], stage, obstacle))
             return true;
     for (size_t i = 0; i < pod->events.count; i++)
-        if (event_is_past(pod->events.items[i]->facts->event, stage, obstacle))
+        if (event_is_past(pod->events.items[i]->event, stage, obstacle))
             return true;
     return false;
 }

@@ -39,7 +39,7 @@ symbol pod_node(const struct life *pod)
 static size_t first_event_from(const struct life *life, moment from)
 {
     size_t leading;
-    BISECT(leading, life->events.count, life->events.items[leading]->facts->event->last < from);
+    BISECT(leading, life->events.count, life->events.items[leading]->event->last < from);
     return leading;
 }
 
@@ -52,7 +52,7 @@ static const struct observation *find_event(const struct life *life, sign_set si
     enum { REACH = 128 };
     size_t first = first_event_from(life, when.from);
     for (size_t i = first; i < life->events.count && i < first + REACH; i++) {
-        const struct event_facts *event = life->events.items[i]->facts->event;
+        const struct event_facts *event = life->events.items[i]->event;
         if (event->first <= when.until && sign_is_in(event->sign, signs) &&
             (!about || span_is(message_meaning(event->reason, event->message).name, about)))
             return life->events.items[i];

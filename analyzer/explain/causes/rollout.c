@@ -290,7 +290,7 @@ static struct explanation find_unready_pod(const struct rollout *rollout, moment
         const struct observation *probe = life_event_during(
             pod, SIGNS_OF_FAILED_PROBE, (struct interval){start_of(rollout), MOMENT_NEVER});
         unready.pod = pod;
-        unready.detail = probe ? probe->facts->event->message : NULL;
+        unready.detail = probe ? probe->event->message : NULL;
         return unready;
     }
     return explanation_of(CAUSE_UNKNOWN, MOMENT_UNKNOWN, NULL);

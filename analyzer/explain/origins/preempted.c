@@ -59,7 +59,7 @@ static const struct life *named_preemptor(struct trail *trail, const struct pod_
 {
     const struct life *victim = trail->symptom.pod;
     for (size_t i = 0; i < victim->events.count; i++) {
-        const struct event_facts *event = victim->events.items[i]->facts->event;
+        const struct event_facts *event = victim->events.items[i]->event;
         struct meaning meaning = message_meaning(event->reason, event->message);
         if (meaning.sign != SIGN_PREEMPTED)
             continue;

@@ -16,7 +16,7 @@ static struct table gather_lists(struct builder *builder)
         if (observation->kind != KIND_EVENT || observation_is_logged(observation) ||
             !observation->facts)
             continue;
-        const struct event_facts *event = observation->facts->event;
+        const struct event_facts *event = observation->event;
         if (!event || !moment_known(event->last))
             continue;
         void **slot =

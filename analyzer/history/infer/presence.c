@@ -30,14 +30,14 @@ struct clue pod_deletion(const struct tracked_object *pod)
     /* A timestamp is cut to the second, so an Event within that second is the finer word. */
     struct clue evented = {MOMENT_NEVER, NULL};
     for (size_t i = 0; i < life->events.count; i++) {
-        const struct event_facts *event = life->events.items[i]->facts->event;
+        const struct event_facts *event = life->events.items[i]->event;
         if (event->sign == SIGN_STOPPING)
             keep_earlier(&evented, event->first, life->events.items[i]);
     }
     for (size_t i = 0; i < pod->working->mentions.count; i++) {
         const struct observation *mention = pod->working->mentions.items[i];
-        if (text_equal(mention->facts->event->reason, REASON_SUCCESSFUL_DELETE))
-            keep_earlier(&evented, mention->facts->event->last, mention);
+        if (text_equal(mention->event->reason, REASON_SUCCESSFUL_DELETE))
+            keep_earlier(&evented, mention->event->last, mention);
     }
     const life_entry_list *entries = &pod->working->entries;
     bool is_refuted = deletion.at == MOMENT_NEVER && entries->count &&
@@ -49,7 +49,7 @@ struct clue pod_deletion(const struct tracked_object *pod)
 static bool has_event(const struct life *pod, const char *reason)
 {
     for (size_t i = 0; i < pod->events.count; i++) {
-        if (text_equal(pod->events.items[i]->facts->event->reason, reason))
+        if (text_equal(pod->events.items[i]->event->reason, reason))
             return true;
     }
     return false;
@@ -81,7 +81,7 @@ static moment last_known_active(const struct builder *builder, const struct trac
     const struct life *life = &pod->life;
     moment until = life->states.items[0].at + 1;
     for (size_t i = 0; i < life->events.count; i++)
-        until = GREATER(until, life->events.items[i]->facts->event->last);
+        until = GREATER(until, life->events.items[i]->event->last);
     for (size_t i = 0; i < life->states.count; i++) {
         if (life->states.items[i].standing.active == TRUTH_YES)
             until = GREATER(until, life->states.items[i].at);

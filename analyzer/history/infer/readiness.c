@@ -47,7 +47,7 @@ static moment upset_in(const struct event_facts *event)
 
 static void note_event(struct start *start, const struct observation *observation, moment deleted)
 {
-    const struct event_facts *event = observation->facts->event;
+    const struct event_facts *event = observation->event;
     int64_t count = LESSER(GREATER(event->count, 1), INT32_MAX);
     start->was_scheduled |= text_equal(event->reason, REASON_SCHEDULED);
     if (event->first > deleted)
@@ -75,13 +75,13 @@ static int64_t kubelet_lag(const struct builder *builder, moment around)
     const struct observation *const *events = builder->events.items;
     size_t leading;
     BISECT(leading, builder->events.count,
-           events[leading]->facts->event->last < around - THROTTLING_WINDOW);
+           events[leading]->event->last < around - THROTTLING_WINDOW);
     int64_t lag = 0;
     for (size_t i = leading; i < LESSER(builder->events.count, leading + LAG_SAMPLES); i++) {
         const struct facts *facts = events[i]->facts;
-        if (facts->event->container && moment_known(facts->created) &&
-            facts->event->first <= around + THROTTLING_WINDOW)
-            lag = GREATER(lag, facts->created - facts->event->first);
+        if (events[i]->event->container && moment_known(facts->created) &&
+            events[i]->event->first <= around + THROTTLING_WINDOW)
+            lag = GREATER(lag, facts->created - events[i]->event->first);
     }
     return LESSER(lag, THROTTLING_LIMIT);
 }

@@ -16,7 +16,7 @@ static moment resizes_hidden_from(const struct tracked_object *workload)
         return *from;
     *from = MOMENT_NEVER;
     for (size_t i = 0; i < workload->life.events.count; i++) {
-        const struct event_facts *event = workload->life.events.items[i]->facts->event;
+        const struct event_facts *event = workload->life.events.items[i]->event;
         if (event->count >= TOO_MANY_REPEATS || event_is_combined(event))
             *from = LESSER(*from, event->first);
     }
@@ -28,7 +28,7 @@ static moment refused_from(const struct life *set)
 {
     moment from = MOMENT_NEVER;
     for (size_t i = 0; i < set->events.count; i++) {
-        const struct event_facts *event = set->events.items[i]->facts->event;
+        const struct event_facts *event = set->events.items[i]->event;
         if (text_starts_with(event->reason, "Failed"))
             from = LESSER(from, event->first - CLOCK_SLACK);
     }

@@ -11,9 +11,9 @@ static moment first_event(const struct life *life)
     const struct working_state *working = working_of(life);
     moment first = MOMENT_NEVER;
     for (size_t i = 0; i < life->events.count; i++)
-        first = LESSER(first, life->events.items[i]->facts->event->first);
+        first = LESSER(first, life->events.items[i]->event->first);
     for (size_t i = 0; i < working->mentions.count; i++)
-        first = LESSER(first, working->mentions.items[i]->facts->event->last);
+        first = LESSER(first, working->mentions.items[i]->event->last);
     for (size_t i = 0; i < working->resizes.count; i++)
         first = LESSER(first, working->resizes.items[i].at);
     return first;
@@ -23,11 +23,10 @@ static bool pod_is_born_on_record(const struct life *pod)
 {
     const observation_list *mentions = &working_of(pod)->mentions;
     for (size_t i = 0; i < pod->events.count; i++) {
-        if (text_equal(pod->events.items[i]->facts->event->reason, REASON_SCHEDULED))
+        if (text_equal(pod->events.items[i]->event->reason, REASON_SCHEDULED))
             return true;
     }
-    return mentions->count &&
-           text_equal(mentions->items[0]->facts->event->reason, "SuccessfulCreate");
+    return mentions->count && text_equal(mentions->items[0]->event->reason, "SuccessfulCreate");
 }
 
 static int by_time(const void *left, const void *right)

@@ -59,9 +59,8 @@ symbol placement_cluster(const struct file_placement *placement,
 
 static symbol telling_uid(const struct observation *observation)
 {
-    bool is_event =
-        observation->kind == KIND_EVENT && observation->facts && observation->facts->event;
-    return is_event ? observation->facts->event->about_uid : observation->uid;
+    bool is_event = observation->kind == KIND_EVENT && observation->facts && observation->event;
+    return is_event ? observation->event->about_uid : observation->uid;
 }
 
 /* A file with no name joins the one named cluster with which it shares objects. */

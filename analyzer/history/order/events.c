@@ -4,7 +4,7 @@
 
 static const struct event_facts *event_of(const struct observation *observation)
 {
-    return observation->facts->event;
+    return observation->event;
 }
 
 static int by_name_and_count(const void *left, const void *right)
@@ -38,10 +38,9 @@ static const struct observation *completed(struct builder *builder,
     event->last = GREATER(event->first, event_of(repeat)->last);
     event->message = text_or(event_of(repeat)->message, event->message);
     event->sign = message_meaning(event->reason, event->message).sign;
-    struct facts *facts = arena_copy(builder->arena, whole->facts, sizeof *facts);
-    facts->event = event;
     struct observation *observation = arena_copy(builder->arena, repeat, sizeof *repeat);
-    observation->facts = facts;
+    observation->facts = whole->facts;
+    observation->event = event;
     return observation;
 }
 

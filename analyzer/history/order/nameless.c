@@ -31,9 +31,9 @@ static moment first_trace(const struct tracked_object *pod)
     const struct working_state *working = pod->working;
     moment at = working->entries.count ? working->entries.items[0].at : MOMENT_NEVER;
     for (size_t i = 0; i < pod->life.events.count; i++)
-        at = LESSER(at, pod->life.events.items[i]->facts->event->first + CLOCK_SLACK);
+        at = LESSER(at, pod->life.events.items[i]->event->first + CLOCK_SLACK);
     if (working->mentions.count)
-        at = LESSER(at, working->mentions.items[0]->facts->event->last + CLOCK_SLACK);
+        at = LESSER(at, working->mentions.items[0]->event->last + CLOCK_SLACK);
     return moment_known(pod->life.created) ? LESSER(at, pod->life.created + CLOCK_SLACK) : at;
 }
 

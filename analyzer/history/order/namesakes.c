@@ -71,11 +71,11 @@ static void note_presence(struct search *search, struct group *group,
 {
     const struct facts *facts = observation->facts;
     bool is_event = observation->kind == KIND_EVENT;
-    symbol uid = !is_event               ? observation->uid
-                 : facts && facts->event ? facts->event->about_uid
-                                         : NULL;
+    symbol uid = !is_event            ? observation->uid
+                 : observation->event ? observation->event->about_uid
+                                      : NULL;
     /* A kubelet gives its node's name for the uid, in every cluster. */
-    if (!uid || (is_event && facts->event->about_kind == KIND_NODE))
+    if (!uid || (is_event && observation->event->about_kind == KIND_NODE))
         return;
     void **slot = table_slot(&search->arena, &search->presences, TABLE_KEY(uid));
     struct presence *presence = *slot;

@@ -62,7 +62,6 @@ void tracked_note_sighting(struct tracked_object *tracked, const struct observat
                            moment at);
 
 /* Keeps the entries in order of time. */
-void tracked_insert(struct arena *arena, struct tracked_object *tracked,
-                    struct life_entry entry);
+void tracked_insert(struct arena *arena, struct tracked_object *tracked, struct life_entry entry);
 
 #endif

@@ -17,7 +17,7 @@ static bool has_started(const struct container_statuses *containers, symbol name
 
 static bool outdates(const struct observation *record, const struct observation *pod)
 {
-    const struct event_facts *event = record->facts->event;
+    const struct event_facts *event = record->event;
     const struct pod_status *status = pod->facts->pod;
     if (!status || event->first <= pod->details->newest + CLOCK_SLACK)
         return false;
@@ -43,7 +43,7 @@ static struct life_entry *last_sighting(const struct tracked_object *tracked)
 static void outdate(struct tracked_object *tracked, const struct observation *event)
 {
     struct life_entry *last = last_sighting(tracked);
-    moment at = event->facts->event->first;
+    moment at = event->event->first;
     if (!last || last->observation->details->newest >= at ||
         last->observation->version > event->version ||
         (tracked->life.kind != KIND_POD && last->at < moment_whole_second(at)))

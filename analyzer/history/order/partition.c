@@ -8,8 +8,8 @@
 /* Events about nodes are stored in "default", but belong with their node. */
 static symbol namespace_of(const struct observation *observation)
 {
-    if (observation->kind == KIND_EVENT && observation->facts && observation->facts->event &&
-        observation->facts->event->about_kind == KIND_NODE)
+    if (observation->kind == KIND_EVENT && observation->facts && observation->event &&
+        observation->event->about_kind == KIND_NODE)
         return NULL;
     return kind_is_namespaced(observation->kind) ? observation->namespace : NULL;
 }

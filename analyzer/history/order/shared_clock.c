@@ -7,8 +7,8 @@
 static moment client_time(const struct observation *write)
 {
     const struct facts *facts = write->facts;
-    if (facts && write->kind == KIND_EVENT && facts->event)
-        return facts->event->last;
+    if (write->event)
+        return write->event->last;
     if (write->kind == KIND_EVENT && write->verb == VERB_CREATE)
         return moment_in_event_name(write->name);
     bool is_pod_status = facts && write->kind == KIND_POD && facts->pod && facts->pod->ready &&

@@ -113,8 +113,7 @@ void tracked_note_sighting(struct tracked_object *tracked, const struct observat
         tracked->working->name_seen = at;
 }
 
-void tracked_insert(struct arena *arena, struct tracked_object *tracked,
-                    struct life_entry entry)
+void tracked_insert(struct arena *arena, struct tracked_object *tracked, struct life_entry entry)
 {
     life_entry_list *entries = &tracked->working->entries;
     LIST_PUSH(arena, *entries, entry);

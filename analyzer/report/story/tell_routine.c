@@ -63,7 +63,7 @@ static void tell_warnings(struct telling *telling, const struct life *life)
     struct table seen = {0};
     for (size_t i = life->events.count; i-- > 0;) {
         const struct observation *record = life->events.items[i];
-        const struct event_facts *event = record->facts ? record->facts->event : NULL;
+        const struct event_facts *event = record->facts ? record->event : NULL;
         if (!event || !event->is_warning)
             continue;
 

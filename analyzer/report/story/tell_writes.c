@@ -241,7 +241,7 @@ static void tell_refused_pods(struct telling *telling)
     const observation_list *events = &workload->life->events;
     moment last = MOMENT_UNKNOWN;
     for (size_t i = 0; kind_owned_by(workload->life->kind) == KIND_POD && i < events->count; i++) {
-        const struct event_facts *event = events->items[i]->facts->event;
+        const struct event_facts *event = events->items[i]->event;
         if (!text_equal(event->reason, REASON_FAILED_CREATE) ||
             event->last >= workload->deleting_since)
             continue;
