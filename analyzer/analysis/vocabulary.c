@@ -11,7 +11,7 @@
 /* A shorter value is likely to be a word too, and masking that word would give it away. */
 #define SHORTEST_VALUE 6
 
-enum { RECENT = 4093 };
+enum { RECENT = 16381 };
 enum use { AS_NAME, AS_JSON, USES };
 
 struct lesson {
@@ -24,12 +24,13 @@ struct lesson {
     struct arena memory;
     struct table values; /* by role, name and text */
     struct buffer key;
-    const void *recent[USES][RECENT];
+    const void **recent; /* RECENT for each use */
 };
 
 static bool is_recent(struct lesson *lesson, const void *shared, enum use use)
 {
-    const void **slot = &lesson->recent[use][(uintptr_t)shared / sizeof shared % RECENT];
+    const void **slot =
+        &lesson->recent[(size_t)use * RECENT + (uintptr_t)shared / sizeof shared % RECENT];
     bool is_there = *slot == shared;
     *slot = shared;
     return is_there || !shared;
@@ -150,6 +151,7 @@ void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
                       const struct analysis *analysis)
 {
     struct lesson lesson = {.arena = arena, .vocabulary = vocabulary};
+    lesson.recent = ARENA_ARRAY(&lesson.memory, const void *, (size_t)USES *RECENT);
     for (size_t i = 0; i < analysis->evidence.observations.count; i++)
         read_observation(&lesson, analysis->evidence.observations.items[i]);
     read_objects(&lesson, analysis->rendering ? &analysis->objects : &analysis->evidence.manifests);

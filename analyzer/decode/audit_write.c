@@ -52,8 +52,7 @@ static void observe(struct decoder *decoder, struct write *write)
     if (decoder->has_text_for_number)
         return;
     if (!observation->source.audit_id && write->id.length)
-        observation->source.audit_id =
-            arena_text(&decoder->arena, write->id.data, write->id.length);
+        observation->source.audit_id = audit_id_keep(&decoder->arena, write->id);
     observation->details = KEEP(decoder, write->details);
     decoder_observe(decoder, observation);
     if (observation_took_effect(observation) && !observation_is_other_write(observation))

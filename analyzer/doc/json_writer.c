@@ -240,6 +240,6 @@ json_t *json_from_source(const struct source *source)
     json_put(map, "file", json_from_text(source->file));
     json_put(map, "line", json_from_ordinal(source->line));
     json_put(map, "column", json_from_ordinal(source->column));
-    json_put(map, "auditID", json_from_text(source->audit_id));
+    json_put(map, "auditID", json_from_text(AUDIT_ID_TEXT(source->audit_id)));
     return map;
 }

@@ -2,11 +2,12 @@
 #ifndef ROLLAUDIT_BASE_SOURCE_H
 #define ROLLAUDIT_BASE_SOURCE_H
 
+#include "base/audit_id.h"
 #include "base/symbols.h"
 
 struct source {
     symbol file;          /* as the user gave it; "bundle.tar.gz!path" inside an archive */
-    const char *audit_id; /* NULL outside audit logs */
+    const char *audit_id; /* NULL outside audit logs; show it with AUDIT_ID_TEXT() */
     uint32_t line;        /* from 1; 0 if the whole file is meant */
     uint32_t column;      /* from 1; 0 if the whole line is meant */
 };

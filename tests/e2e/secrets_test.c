@@ -322,8 +322,8 @@ Test(secrets, the_default_shows_none, .init = plant_everything)
     run_everything("", false);
     static const char *const others[] = {"history --diff 1,2 in/bad-image.log",
                                          "history --diff 1,2 in/stateful.log",
-                                         "extract --output-file saved in && rollaudit timeline -v "
-                                         "saved && rollaudit changes -v saved"};
+                                         ("extract --output-file saved in && rollaudit timeline -v "
+                                          "saved && rollaudit changes -v saved")};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_lacks(shell("cd $T && (rollaudit %s) 2>&1", others[i]).out, TOKEN);
 }

@@ -51,7 +51,7 @@ an_archive() {
 }
 
 a_batch() {
-    same_on_threads 0 batch "$RECORDINGS"
+    same_on_threads 1 batch "$RECORDINGS"
 }
 
 a_long_yaml_stream() {

@@ -1,3 +1,4 @@
+#include "base/audit_id.h"
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/moment.h"
@@ -162,4 +163,21 @@ Test(base, the_tightest_cgroup_limit_counts)
     cr_assert_eq(pool_cgroup_limit(scratch_folder(), "/pod/app"), 3);
     cr_assert_eq(pool_cgroup_limit(scratch_folder(), "/old"), 1);
     cr_assert_eq(pool_cgroup_limit(scratch_folder(), "/"), 0);
+}
+
+Test(base, an_audit_id_comes_back_as_it_was)
+{
+    static const char *const ids[] = {
+        "00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff",
+        "525e44c8-5e63-42bc-a7ea-f0d6bb39c0e5", "525e44c8-5e63-42bc-a7ea-f0d6bb39c0e4",
+        "525E44C8-5E63-42BC-A7EA-F0D6BB39C0E5", "525e44c8_5e63-42bc-a7ea-f0d6bb39c0e5",
+        "525e44c8-5e63-42bc-a7ea-f0d6bb39c0eg", "1"};
+    struct arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        const char *kept = audit_id_keep(&arena, span_of(ids[i]));
+        char room[UUID_LENGTH + 1];
+        cr_expect_str_eq(audit_id_text(kept, room), ids[i]);
+        cr_expect_eq(strlen(kept) < strlen(ids[i]), i < 4, "%s", ids[i]);
+    }
+    arena_free(&arena);
 }

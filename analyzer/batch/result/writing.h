@@ -54,7 +54,7 @@ static inline json_t *from_source(const char *path, const struct source *source)
         put_text(map, "inner", source->file + strlen(path));
     put_count(map, "line", source->line);
     put_count(map, "column", source->column);
-    put_text(map, "auditID", source->audit_id);
+    put_text(map, "auditID", AUDIT_ID_TEXT(source->audit_id));
     return map;
 }
 

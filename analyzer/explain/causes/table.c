@@ -7,15 +7,15 @@ static const struct cause_info causes[CAUSE_COUNT] = {
         {
             .name = NULL,
             .class = CLASS_REMOVAL,
-            .past = {"stopped being ready"},
-            .present = {"lost, cause unknown"},
+            .past = {"stopped being ready", NULL},
+            .present = {"lost, cause unknown", NULL},
         },
     [CAUSE_ROLLOUT] =
         {
             .name = "rollout",
             .class = CLASS_REMOVAL,
             .past = {"was scaled down", "were scaled down"},
-            .present = {"stopped by the controller"},
+            .present = {"stopped by the controller", NULL},
             .remedy = "Use RollingUpdate with maxUnavailable 0 and maxSurge of at least 1, and do "
                       "not scale down while a rollout is stuck.",
         },
@@ -25,7 +25,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
             .class = CLASS_REMOVAL,
             .past = {"was removed by a write to its ReplicaSet",
                      "were removed by a write to their ReplicaSet"},
-            .present = {"scaled away"},
+            .present = {"scaled away", NULL},
             .remedy = "Change the workload, never its ReplicaSets, and withhold the right to write "
                       "to them.",
         },
@@ -34,7 +34,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
             .name = "deleted",
             .class = CLASS_REMOVAL,
             .past = {"was deleted", "were deleted"},
-            .present = {"deleted"},
+            .present = {"deleted", NULL},
             .remedy = "Replace pods with `kubectl rollout restart`, which keeps to the strategy. A "
                       "plain delete heeds neither the strategy nor a budget.",
         },
@@ -44,7 +44,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
             .class = CLASS_REMOVAL,
             .past = {"was relabelled out of its ReplicaSet",
                      "were relabelled out of their ReplicaSet"},
-            .present = {"relabelled and released"},
+            .present = {"relabelled and released", NULL},
             .remedy = "Relabel one pod at a time, and wait for its replacement to be ready.",
         },
     [CAUSE_EVICTED] =
@@ -52,7 +52,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
             .name = "evicted",
             .class = CLASS_REMOVAL,
             .past = {"was evicted", "were evicted"},
-            .present = {"evicted"},
+            .present = {"evicted", NULL},
             .remedy = "Add a PodDisruptionBudget, and spread the replicas over nodes.",
         },
     [CAUSE_PREEMPTED] =
@@ -60,7 +60,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
             .name = "preempted",
             .class = CLASS_REMOVAL,
             .past = {"was preempted", "were preempted"},
-            .present = {"preempted"},
+            .present = {"preempted", NULL},
             .remedy = "Give the pods a higher priorityClassName, or leave the cluster room for the "
                       "pods that outrank them.",
         },
@@ -77,7 +77,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
         {
             .name = "crashed",
             .class = CLASS_FAILURE,
-            .past = {"crashed"},
+            .past = {"crashed", NULL},
             .present = {"crashes", "crash"},
             .remedy = "Read the crash with `kubectl logs --previous`.",
             .in_rollout = "If the new revision brought it, run `kubectl rollout undo`.",
@@ -86,7 +86,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
         {
             .name = "oom-killed",
             .class = CLASS_FAILURE,
-            .past = {"ran out of memory"},
+            .past = {"ran out of memory", NULL},
             .present = {"runs out of memory", "run out of memory"},
             .remedy = "Raise the container's memory limit, or lower what it uses.",
         },
@@ -103,7 +103,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
         {
             .name = "not-ready",
             .class = CLASS_UNREADY,
-            .past = {"ran without being ready"},
+            .past = {"ran without being ready", NULL},
             .present = {"fails its readiness probe", "fail their readiness probe"},
             .remedy = "Find out why the readiness probe fails: its path and port, and whatever the "
                       "application checks before it answers.",
@@ -122,8 +122,8 @@ static const struct cause_info causes[CAUSE_COUNT] = {
         {
             .name = "config-error",
             .class = CLASS_OBSTACLE,
-            .past = {"could not create a container"},
-            .present = {"cannot create a container"},
+            .past = {"could not create a container", NULL},
+            .present = {"cannot create a container", NULL},
             .remedy = "Create the ConfigMap, Secret or key that the container names, or correct "
                       "the template.",
         },
@@ -131,7 +131,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
         {
             .name = "unschedulable",
             .class = CLASS_OBSTACLE,
-            .past = {"found no node"},
+            .past = {"found no node", NULL},
             .present = {"fits no node", "fit no node"},
             .remedy = "Add nodes, lower the requests or loosen the placement.",
             .in_rollout = "If only the surge pod lacks room, set maxUnavailable to 1.",
@@ -140,8 +140,8 @@ static const struct cause_info causes[CAUSE_COUNT] = {
         {
             .name = "volume",
             .class = CLASS_OBSTACLE,
-            .past = {"could not get a volume"},
-            .present = {"cannot mount a volume"},
+            .past = {"could not get a volume", NULL},
+            .present = {"cannot mount a volume", NULL},
             .remedy = "Create what the volume names, or correct the name.",
         },
     [CAUSE_REJECTED] =
@@ -184,7 +184,7 @@ static const struct cause_info causes[CAUSE_COUNT] = {
         {
             .name = "stuck-pod",
             .class = CLASS_OBSTACLE,
-            .past = {"held up the newer revision"},
+            .past = {"held up the newer revision", NULL},
             .present = {"holds up the newer revision", "hold up the newer revision"},
             .remedy = "Delete that pod. The controller replaces nothing while a pod is not ready, "
                       "not even that pod.",

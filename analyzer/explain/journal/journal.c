@@ -102,20 +102,23 @@ static void index_other_writes(struct journal *journal, const struct history *hi
     arena_free(&scratch);
 }
 
-static void index_history(struct journal *journal, const struct history *history)
+/* Most lives are pods, and few harms ask about any, so they are indexed apart. */
+static void index_history(struct journal *journal, const struct history *history, bool of_pods)
 {
-    if (table_get(&journal->indexed, TABLE_KEY(history)))
+    const uintptr_t key[] = {(uintptr_t)history, of_pods};
+    if (table_get(&journal->indexed, TABLE_KEY(key)))
         return;
-    *table_slot(journal->arena, &journal->indexed, TABLE_KEY(history)) = journal;
+    *table_slot(journal->arena, &journal->indexed, TABLE_KEY(key)) = journal;
     for (size_t i = 0; i < history->lives.count; i++) {
         struct life *life = history->lives.items[i];
         const char *kind = object_name_of(life).kind;
-        if (kind && life->name) {
+        if (kind && life->name && (life->kind == KIND_POD) == of_pods) {
             struct object_log *object_log = add_object_log(journal, history, kind, life->name);
             LIST_PUSH(journal->arena, object_log->lives, life);
         }
     }
-    index_other_writes(journal, history);
+    if (!of_pods)
+        index_other_writes(journal, history);
 }
 
 static void *find(struct journal *journal, struct table *table, const struct history *history,
@@ -123,7 +126,9 @@ static void *find(struct journal *journal, struct table *table, const struct his
 {
     if (!history || !kind)
         return NULL;
-    index_history(journal, history);
+    index_history(journal, history, false);
+    if (text_equal(kind, kind_name(KIND_POD)))
+        index_history(journal, history, true);
     return look_up(journal->arena, table, history, kind, name, 0);
 }
 
@@ -187,8 +192,10 @@ edit_list journal_all(struct journal *journal)
     if (journal->has_all)
         return journal->all;
     journal->has_all = true;
-    for (size_t i = 0; i < journal->timeline->histories.count; i++)
-        index_history(journal, journal->timeline->histories.items[i]);
+    for (size_t i = 0; i < journal->timeline->histories.count; i++) {
+        index_history(journal, journal->timeline->histories.items[i], false);
+        index_history(journal, journal->timeline->histories.items[i], true);
+    }
     for (size_t i = 0; i < journal->object_logs.entries.count; i++) {
         edit_list edits = edits_of(journal, journal->object_logs.entries.items[i].value);
         for (size_t e = 0; e < edits.count; e++)

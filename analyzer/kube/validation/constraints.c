@@ -300,7 +300,7 @@ static uint16_t required[API_FIELD_COUNT + API_TYPE_COUNT];
 static void gather_required(void)
 {
     for (enum api_type type = 0; type < API_TYPE_COUNT; type++) {
-        uint16_t *next = &required[TYPE_SCHEMAS[type].first + type];
+        uint16_t *next = &required[(size_t)TYPE_SCHEMAS[type].first + (size_t)type];
         EACH_FIELD (field, type) {
             unsigned demands = CONSTRAINTS[field].demands;
             if ((demands & REQUIRED) || (FIELD_SCHEMAS[field].is_required && !(demands & OPTIONAL)))
@@ -313,5 +313,5 @@ const uint16_t *required_fields(enum api_type type)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, gather_required);
-    return &required[TYPE_SCHEMAS[type].first + type];
+    return &required[(size_t)TYPE_SCHEMAS[type].first + (size_t)type];
 }

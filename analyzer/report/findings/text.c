@@ -43,7 +43,7 @@ static const char *describe_citation(const struct view *view, const struct citat
     if (citation->note)
         buffer_format(&text, "  %s", citation->note);
     if (view->verbose && citation->source.audit_id)
-        buffer_format(&text, "  (audit ID %s)", citation->source.audit_id);
+        buffer_format(&text, "  (audit ID %s)", AUDIT_ID_TEXT(citation->source.audit_id));
     return buffer_finish(&text, view->arena);
 }
 

@@ -47,5 +47,5 @@ void write_source(const struct view *view, const struct source *source)
     html_print(view, "<code>%s</code>", phrase_source(view, source));
     if (source->audit_id)
         html_print(view, " <span class=\"source\">audit ID <code>%s</code></span>",
-                   source->audit_id);
+                   AUDIT_ID_TEXT(source->audit_id));
 }
