@@ -88,10 +88,9 @@ Test(workloads, two_undos_look_like_none_so_their_starts_are_unknown)
     assert_text(HISTORY(10, {"b", 4, 20}, {"a", 5, 0}), "4 ?, 5 rollback");
 }
 
-Test(workloads, a_full_history_explains_the_numbers_that_are_gone)
+Test(workloads, undos_can_hide_among_pruned_numbers)
 {
-    assert_text(HISTORY(2, {"g", 7, 70}, {"h", 8, 80}, {"i", 9, 90}),
-                "7 ?, 8 template @80, 9 template @90");
+    assert_text(HISTORY(2, {"g", 7, 70}, {"h", 8, 80}, {"i", 9, 90}), "7 ?, 8 ?, 9 ?");
 }
 
 /* How many of its pods the controller removed for that reason. */

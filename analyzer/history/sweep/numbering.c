@@ -4,10 +4,9 @@
 
 /* What the revisions that have been looked at, in the order of their numbers, show. */
 struct numbering {
-    int32_t lowest, previous;
+    int32_t previous;
     int32_t unseen[2]; /* the two highest numbers that no revision bears, the highest first */
     moment youngest;   /* the latest creation */
-    bool is_pruned;    /* the history is at its limit, which explains the numbers below `lowest` */
 };
 
 static void pass_numbers_below(struct numbering *numbering, int32_t revision)
@@ -29,16 +28,6 @@ static int32_t least_number(const struct life *holder, const life_list *by_age)
     return (int32_t)LESSER(older + 1, INT32_MAX);
 }
 
-static bool is_history_full(const struct workload *workload, size_t revisions)
-{
-    enum { DEFAULT_LIMIT = 10 };
-    const struct state *state = life_last_with_spec(workload->life);
-    amount limit =
-        state ? count_read(node_get(state->spec->root, "revisionHistoryLimit"), DEFAULT_LIMIT)
-              : AMOUNT_UNKNOWN;
-    return amount_known(limit) && (amount)revisions >= limit;
-}
-
 /* An undo renumbers a ControllerRevision, and leaves no note of the old number. One that is older
  * than a lower number was surely renumbered. Its creation is the start of its rollout only where
  * no number is missing that it can have had. */
@@ -47,9 +36,7 @@ void read_numbering(struct workload *workload)
     const life_list *holders = &working_of(workload->life)->controller_revisions;
     if (!holders->count || !workload->numbered.count)
         return;
-    struct numbering numbering = {.lowest = workload->numbered.items[0]->revision,
-                                  .youngest = MOMENT_UNKNOWN,
-                                  .is_pruned = is_history_full(workload, holders->count)};
+    struct numbering numbering = {.youngest = MOMENT_UNKNOWN};
     for (size_t i = 0; i < workload->numbered.count; i++) {
         struct rollout *rollout = workload->numbered.items[i];
         const struct life *holder = rollout_holder(rollout);
@@ -64,9 +51,7 @@ void read_numbering(struct workload *workload)
             if (!rollout->rollback_of && numbering.unseen[0] >= least &&
                 numbering.unseen[1] < least)
                 rollout->rollback_of = numbering.unseen[0];
-        } else if (!moment_known(rollout->started_at) &&
-                   (numbering.unseen[0] < least ||
-                    (numbering.is_pruned && i && numbering.unseen[0] < numbering.lowest))) {
+        } else if (!moment_known(rollout->started_at) && numbering.unseen[0] < least) {
             rollout->started_at = GREATER(holder->created, workload->life->states.items[0].at);
         }
     }
