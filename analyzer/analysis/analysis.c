@@ -6,12 +6,21 @@
 #include "kube/release.h"
 #include "scope.h"
 
-bool analysis_has_workloads(const struct analysis *analysis)
+static bool analysis_has_workloads(const struct analysis *analysis)
 {
     for (size_t i = 0; i < analysis->objects.count; i++)
         if (KIND_BIT(analysis->objects.items[i].kind) & POD_MAKER_KINDS)
             return true;
     return analysis->timeline->workloads.count > 0;
+}
+
+const struct unexamined *analysis_missed_workloads(const struct analysis *analysis)
+{
+    const unexamined_list *list = &analysis->evidence.inputs.unexamined;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].may_hold_workloads)
+            return analysis_has_workloads(analysis) ? NULL : &list->items[i];
+    return NULL;
 }
 
 /* Rendering names the manifests that it leaves. What a stored release made is stored too, so that

@@ -146,6 +146,10 @@ static bool make_result(const struct work *work, const struct task *task, struct
     request.jobs = work->jobs_each;
     struct analysis analysis;
     bool is_read = analysis_read(&analysis, &request, error);
+    const struct unexamined *missed = is_read ? analysis_missed_workloads(&analysis) : NULL;
+    if (missed)
+        is_read =
+            error_set(error, "it has no workload, although its %s declares some", missed->kind);
     if (is_read) {
         analysis_judge(&analysis, &request);
         buffer_truncate(text, 0);

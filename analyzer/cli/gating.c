@@ -53,20 +53,19 @@ static bool check_examined(struct invocation *call)
 {
     const unexamined_list *list = &call->analysis.evidence.inputs.unexamined;
     size_t failures = 0;
-    const struct unexamined *declaration = NULL;
     for (size_t i = 0; i < list->count; i++) {
         const struct unexamined *item = &list->items[i];
         if (item->has_failed)
             complain("cannot render %s", phrase_unexamined_item(&call->view, item));
         failures += item->has_failed;
-        declaration = !declaration && item->may_hold_workloads ? item : declaration;
     }
     if (failures)
         return error_set(&call->error,
                          "the result is incomplete, since %zu render%s failed; fix what fails, or "
                          "list it under \"ignore\" in .rollaudit.yaml",
                          failures, text_plural((int64_t)failures));
-    return !declaration || analysis_has_workloads(&call->analysis) ||
+    const struct unexamined *declaration = analysis_missed_workloads(&call->analysis);
+    return !declaration ||
            error_set(&call->error, "no workload was judged, although the input declares some. %s",
                      phrase_unexamined_item(&call->view, declaration));
 }

@@ -55,8 +55,8 @@ static inline bool analysis_ran(const struct analysis *analysis, enum rule_group
     return analysis->groups & GROUP_BIT(group);
 }
 
-/* Whether it has anything that is or makes pods. */
-bool analysis_has_workloads(const struct analysis *analysis);
+/* Where it has no workload: the first thing that declares some and was not examined. Else NULL. */
+const struct unexamined *analysis_missed_workloads(const struct analysis *analysis);
 
 /* The kinds that some built-in rule is called for. */
 kind_set analysis_judged_kinds(void);

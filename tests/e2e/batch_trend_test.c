@@ -318,6 +318,17 @@ Test(batch_trend, one_bad_snapshot_does_not_stop_the_rest)
     cr_assert_eq(shell(BATCH " --strict").status, 2);
 }
 
+Test(batch_trend, a_snapshot_that_only_declares_its_workloads_has_failed)
+{
+    night("a", 1,
+          "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: shop}, spec: "
+          "{source: {repoURL: 'https://example.com/shop.git', path: prod}}}",
+          NULL);
+    struct result result = shell(BATCH);
+    cr_assert_eq(result.status, 2);
+    assert_contains(result.err, "no workload, although its Application declares some");
+}
+
 Test(batch_trend, refusals_name_their_cause)
 {
     write_nights("a", "BF");
