@@ -7,7 +7,6 @@
 
 #define HOSTNAME_LABEL "kubernetes.io/hostname"
 #define REQUIRED_TERMS "requiredDuringSchedulingIgnoredDuringExecution"
-#define PREFERRED_TERMS "preferredDuringSchedulingIgnoredDuringExecution"
 
 /* The value that names the only node which the pod may run on, or NULL. */
 const struct node *pod_only_node(const struct pod_template *pod);

@@ -21,12 +21,6 @@ void faults_name(struct faults *faults, const struct node *parent, const char *p
     LIST_PUSH(NULL, faults->about, (struct field_reference){parent, path});
 }
 
-struct faults *faults_with_fix(struct faults *faults, const char *fix)
-{
-    faults->fix = text_or(faults->fix, fix);
-    return faults;
-}
-
 struct finding *faults_report(struct faults *faults, struct verdicts *out,
                               const struct object *object, const char *before, const char *after)
 {

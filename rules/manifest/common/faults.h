@@ -24,9 +24,6 @@ void faults_add(struct faults *faults, const struct node *field, const char *for
  * path. */
 void faults_name(struct faults *faults, const struct node *parent, const char *path);
 
-/* Sets the fix, unless an earlier fault has, and returns `faults`. It borrows the text. */
-struct faults *faults_with_fix(struct faults *faults, const char *fix);
-
 /* Frees `faults`. If there were any, adds and returns a finding that cites every field, and whose
  * message has the phrases between `before` and `after`. Else NULL. */
 struct finding *faults_report(struct faults *faults, struct verdicts *out,
