@@ -74,6 +74,14 @@ test("hovering tells the counts, and what happened to a pod", () =>
     assert.equal(await tooltip(page), "");
   }));
 
+test("the tooltip stays while the chart scrolls under a mouse that rests", () =>
+  withChart(outage, async (page) => {
+    await hover(page, await widest(page, ".shortfall"));
+    await page.mouse.wheel(0, 5);
+    assert.equal(await page.evaluate(() => scrollY), 5);
+    assert.match(await tooltip(page), /0 ready pods: outage/);
+  }));
+
 test("the keyboard reaches the same details, and zooms", () =>
   withChart(outage, async (page) => {
     await page.getByRole("button", { name: "Zoom in" }).focus();

@@ -16,7 +16,7 @@ const cluster = writePage(
 const onCluster = (options, use) => withPage(browser, cluster, options, use);
 const chapter = (page, title) => page.locator(`.chapter[data-title="${title}"]`);
 const drain = (page) => page.locator(".incident", { hasText: "node-c" });
-const visibleTitles = (page) => page.locator(".chapter:visible > summary h3").allInnerTexts();
+const visibleTitles = (page) => page.locator(".chapter:visible > summary h3").allTextContents();
 
 test("the overview lists the worst first, and tells one drain as one incident", () =>
   onCluster({}, async (page) => {
@@ -112,7 +112,7 @@ test("free text matches only what is visible, and each facet has a control", () 
     await page.getByLabel("Namespace").selectOption("");
     await page.getByLabel("Severity").selectOption("error");
     assert.deepEqual(await visibleTitles(page), ["no-probe-outage/web"]);
-    assert.deepEqual(new Set(await page.locator(".finding:visible .badge").allInnerTexts()), new Set(["error"]));
+    assert.deepEqual(new Set(await page.locator(".finding:visible .badge").allTextContents()), new Set(["error"]));
     await page.getByLabel("State").selectOption("no harm");
     assert.equal(await page.innerText("#filter-status"), "Nothing matches the filter.");
   });
@@ -129,7 +129,6 @@ test("headings and counts follow the filter", () =>
 for (const viewport of [{ width: 1280, height: 720 }, { width: 390, height: 800 }]) {
   test(`a link to a moment shows the name and the tooltip, ${viewport.width} wide`, () =>
     onCluster({ viewport, hash: "#deployment/bad-image/web@2026-12-25T06:17:00Z" }, async (page) => {
-      await page.evaluate(() => new Promise((done) => setTimeout(() => requestAnimationFrame(done), 300)));
       const bar = await page.locator(".bar").boundingBox();
       for (const part of [chapter(page, "bad-image/web").locator("> summary"), page.locator("#tooltip:not(:empty)")]) {
         const { y, height } = await part.boundingBox();

@@ -10,10 +10,17 @@ import { chromium } from "playwright-core";
 const PROGRAM = process.env.ROLLAUDIT ?? "build/rollaudit";
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"];
 const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
+const ACTIONS = [
+  ...["check", "click", "dblclick", "fill", "focus", "hover", "selectOption"],
+  ...["down", "move", "press", "up", "wheel"],
+  ...["emulateMedia", "scrollIntoViewIfNeeded", "waitFor"],
+];
 
 const scratch = mkdtempSync(join(tmpdir(), "rollaudit-page-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 let fileCount = 0;
+const scripted = new WeakSet();
+const settling = new WeakSet();
 
 function chromiumPath() {
   const folders = process.env.PATH.split(delimiter);
@@ -46,6 +53,30 @@ export function writePage(...args) {
 }
 
 /**
+ * Scroll events, charts that come near the screen and chapters that come into view all take effect
+ * in the frames after an action, and what they draw in the next.
+ */
+async function settle(page) {
+  if (!scripted.has(page)) return;
+  await page.evaluate(async () => {
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+  });
+}
+
+/** Makes each action of `target` wait for its effect, so that no test reads between the two. */
+function settleAfterActions(target, pageOf) {
+  if (settling.has(target)) return;
+  settling.add(target);
+  for (const name of ACTIONS.filter((each) => each in target)) {
+    const act = target[name];
+    target[name] = async function (...args) {
+      await act.apply(this, args);
+      await settle(pageOf(this));
+    };
+  }
+}
+
+/**
  * Opens a page and gives it to `use`. Any request, dialog, exception or console message fails.
  * Besides `hash`, the options are those of Playwright's newContext().
  */
@@ -64,7 +95,12 @@ export async function withPage(browser, path, { hash = "", ...options }, use) {
     });
     await page.goto(url + hash);
     assert.deepEqual(complaints, []);
-    if (options.javaScriptEnabled !== false) await page.locator("html[data-ready]").waitFor();
+    for (const device of [page, page.mouse, page.keyboard]) settleAfterActions(device, () => page);
+    settleAfterActions(Object.getPrototypeOf(page.locator("html")), (locator) => locator.page());
+    if (options.javaScriptEnabled !== false) {
+      scripted.add(page);
+      await page.locator("html[data-ready]").waitFor();
+    }
     await use(page);
     assert.deepEqual(complaints, []);
   } finally {

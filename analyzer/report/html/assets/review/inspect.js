@@ -19,6 +19,8 @@ export class Inspector {
     this.dragStart = null;
     /** @type {Element | null} */
     this.overlay = null;
+    /** @type {PointerEvent | null} Where the mouse last was, while it is over the chart. */
+    this.mouse = null;
 
     const { svg } = figure;
     svg.addEventListener("pointerdown", (event) => this.press(event));
@@ -30,7 +32,13 @@ export class Inspector {
     svg.addEventListener("focus", () => svg.matches(":focus-visible") && this.enter());
     svg.addEventListener("blur", () => this.leave());
     svg.addEventListener("keydown", (event) => this.key(event));
-    addEventListener("scroll", () => figure.focus !== null && this.describe());
+    addEventListener("scroll", () => this.followScroll());
+  }
+
+  /** Scrolling hides the tooltip, and moves another row under a mouse that rests. */
+  followScroll() {
+    if (this.figure.focus !== null) this.describe();
+    else if (this.mouse && this.figure.svg.matches(":hover")) this.move(this.mouse);
   }
 
   /** Rows come and go with the zoom, so the current one is found again by its key. */
@@ -61,6 +69,7 @@ export class Inspector {
 
   leave() {
     this.dragStart = null;
+    this.mouse = null;
     this.figure.focus = null;
     this.overlay?.remove();
     hideTooltip();
@@ -108,6 +117,7 @@ export class Inspector {
 
   /** @param {PointerEvent} event */
   move(event) {
+    this.mouse = event.pointerType === "touch" ? null : event;
     const place = this.placeOf(event);
     const span = this.draggedSpan(place.x);
     if (!span) {
