@@ -26,8 +26,8 @@ static struct table index_refused(struct arena *arena, const finding_list *findi
     return roots;
 }
 
-static bool is_judged(const struct object *object, kind_set judged_kinds,
-                      const struct config *config)
+bool analysis_judges(const struct object *object, kind_set judged_kinds,
+                     const struct config *config)
 {
     if (object->is_context)
         return false;
@@ -56,7 +56,7 @@ size_t analysis_count_checked(const struct analysis *analysis,
         const struct object *object = &analysis->objects.items[i];
         bool is_in_timeline = kind_is_workload(object->kind) && object->origin != ORIGIN_MANIFEST;
         if (!is_in_timeline || !request->with_history)
-            count += (is_judged(object, judged_kinds, request->config) ||
+            count += (analysis_judges(object, judged_kinds, request->config) ||
                       table_get(&refused, TABLE_KEY(object->root))) &&
                      keeps_object(filter, object);
     }

@@ -100,30 +100,61 @@ bool snapshots_are_strangers(const struct snapshot *a, const struct snapshot *b)
     return has_uids[0] && has_uids[1];
 }
 
-static bool is_absent(const struct snapshot *snapshot, const struct presence *kind,
-                      const struct presence *object)
+static const struct presence *find_subject(const struct snapshot *snapshot,
+                                           const struct subject *subject)
 {
-    bool is_there = object && (object->is_listed || object->is_evident);
-    return kind && kind->is_listed && !is_there && !snapshot->is_collected;
+    return find(snapshot, subject->namespace, subject->kind, text_or(subject->name, ""));
+}
+
+bool snapshot_holds(const struct snapshot *snapshot, const struct subject *subject)
+{
+    const struct presence *object = find_subject(snapshot, subject);
+    return object && (object->is_listed || object->is_evident);
+}
+
+static bool lists_workloads(const struct snapshot *snapshot)
+{
+    for (enum kind kind = KIND_DEPLOYMENT; kind < KIND_COUNT; kind++)
+        if (kind_is_workload(kind) &&
+            is_evident(find(snapshot, ANY_NAMESPACE, kind_name(kind), NULL)))
+            return true;
+    return false;
+}
+
+/* A dump of some objects looks the same as one from after the others were deleted. So absence alone
+ * is never a deletion, however many dumps repeat it. */
+static struct blind_spot explain_absence(const struct snapshot *snapshot,
+                                         const struct subject *subject, bool is_vouched_for)
+{
+    const struct presence *kind = find(snapshot, subject->namespace, subject->kind, NULL);
+    const struct presence *object = find_subject(snapshot, subject);
+    if (is_vouched_for || (object && object->is_deleted) ||
+        (is_evident(kind) && snapshot->is_whole))
+        return (struct blind_spot){.cause = BLIND_NOT};
+    if (subject->namespace && !find(snapshot, subject->namespace, NULL, NULL))
+        return (struct blind_spot){.cause = BLIND_NAMESPACE};
+    if (is_evident(kind))
+        return (struct blind_spot){BLIND_ABSENT, subject->kind};
+    return (struct blind_spot){kind ? BLIND_OBJECT : BLIND_KIND, subject->kind};
 }
 
 struct blind_spot snapshot_blind_spot(const struct snapshot *snapshot,
-                                      const struct finding *finding, const struct snapshot *witness)
+                                      const struct finding *finding, const struct snapshot *witness,
+                                      bool are_dumps_whole)
 {
     const struct subject *subject = &finding->subject;
     if (snapshot->failure || snapshot->problem_count)
         return (struct blind_spot){.cause = snapshot->failure ? BLIND_FAILED : BLIND_DAMAGED};
-    if (!find(snapshot, subject->namespace, NULL, NULL) && subject->namespace)
-        return (struct blind_spot){.cause = BLIND_NAMESPACE};
 
+    bool is_vouched_for = are_dumps_whole && lists_workloads(snapshot);
     const struct presence *kind = find(snapshot, subject->namespace, subject->kind, NULL);
-    const struct presence *object =
-        find(snapshot, subject->namespace, subject->kind, text_or(subject->name, ""));
-    if (!is_evident(kind) && !is_evident(object))
-        return (struct blind_spot){kind ? BLIND_OBJECT : BLIND_KIND, subject->kind};
+    bool may_hold_it = is_evident(kind) && !kind->is_listed; /* it does not name such objects */
+    if (!may_hold_it && !snapshot_holds(snapshot, subject))
+        return explain_absence(snapshot, subject, is_vouched_for);
+
     const struct rule *rule = finding->rule;
     const char *const places[] = {subject->namespace, ANY_NAMESPACE};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
+    for (size_t i = 0; i < COUNT_OF(places) && (!is_vouched_for || witness->has_log); i++) {
         const char *lost =
             lost_kind(snapshot, witness, places[i], rule->needs, rule->group != GROUP_HISTORY);
         if (lost)
@@ -131,8 +162,7 @@ struct blind_spot snapshot_blind_spot(const struct snapshot *snapshot,
     }
     if (!rule_set_holds(snapshot->rules, rule))
         return (struct blind_spot){.cause = BLIND_RULE};
-    if (is_absent(snapshot, kind, object))
-        return (struct blind_spot){BLIND_ABSENT, subject->kind};
+    const struct presence *object = find_subject(snapshot, subject);
     bool is_open = object && is_undecided(snapshot, object, finding, witness);
     return (struct blind_spot){.cause = is_open ? BLIND_UNDECIDED : BLIND_NOT};
 }

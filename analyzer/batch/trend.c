@@ -1,10 +1,6 @@
 /* Follows each fingerprint through a cluster's snapshots, oldest first. */
 #include "batch/trend.h"
 
-/* One snapshot that lacks an object may be a partial dump. So many readable ones in a row show
- * that it has left what is collected. */
-enum { MISSES_TO_LEAVE = 2 };
-
 /* A track, with what only the sweep needs. */
 struct trail {
     struct track track;
@@ -13,8 +9,6 @@ struct trail {
     bool is_fresh;   /* its run began with its latest sighting */
     bool stood_then; /* at the snapshot to compare with */
     enum severity severity_then;
-    size_t misses;   /* readable snapshots since its latest sighting that could not show it */
-    size_t absences; /* of those, the last ones in a row that list its kind and lack its object */
 };
 
 typedef LIST(struct trail *) trail_list;
@@ -73,7 +67,6 @@ static void follow_sighting(struct sweep *sweep, const struct snapshot *snapshot
     if (trail->track.last == snapshot)
         return;
     extend(&trail->track, snapshot, sighting);
-    trail->misses = trail->absences = 0;
     trail->is_fresh = !trail->is_running;
     if (trail->is_running || !finding_stands(sighting->finding))
         return;
@@ -92,34 +85,15 @@ static bool are_strangers(struct sweep *sweep, const struct snapshot *a, const s
     return *(bool *)*slot;
 }
 
-/* By the snapshot alone, whatever came between. */
-static struct blind_spot own_blind_spot(struct sweep *sweep, const struct track *track,
-                                        const struct snapshot *snapshot)
+static struct blind_spot blind_spot_of(struct sweep *sweep, const struct track *track,
+                                       const struct snapshot *snapshot)
 {
-    struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last);
+    struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last,
+                                                 sweep->trend->request.are_dumps_whole);
     bool may_clear = spot.cause == BLIND_NOT || spot.cause == BLIND_ABSENT;
     return may_clear && are_strangers(sweep, snapshot, track->last)
                ? (struct blind_spot){.cause = BLIND_STRANGER}
                : spot;
-}
-
-static struct blind_spot blind_spot_of(struct sweep *sweep, const struct trail *trail,
-                                       const struct snapshot *snapshot)
-{
-    const struct track *track = &trail->track;
-    struct blind_spot spot = own_blind_spot(sweep, track, snapshot);
-    bool is_deleted =
-        spot.cause == BLIND_ABSENT && (track->gone || trail->absences >= MISSES_TO_LEAVE);
-    return is_deleted ? (struct blind_spot){.cause = BLIND_NOT} : spot;
-}
-
-static void count_miss(struct sweep *sweep, struct trail *trail, const struct snapshot *snapshot)
-{
-    if (snapshot->failure || snapshot->problem_count)
-        return;
-    enum blindness cause = own_blind_spot(sweep, &trail->track, snapshot).cause;
-    trail->misses++;
-    trail->absences = cause == BLIND_ABSENT ? trail->absences + 1 : 0;
 }
 
 /* Ends each run that the snapshot shows to be over, and counts the others. */
@@ -131,10 +105,9 @@ static struct trend_level settle_runs(struct sweep *sweep, const struct snapshot
         struct trail *trail = sweep->running.items[i];
         const struct finding *finding = trail->track.latest->finding;
         bool is_seen = trail->track.last == snapshot;
-        if (!is_seen)
-            count_miss(sweep, trail, snapshot);
-        trail->is_running = is_seen ? finding_stands(finding)
-                                    : blind_spot_of(sweep, trail, snapshot).cause != BLIND_NOT;
+        trail->is_running = is_seen
+                                ? finding_stands(finding)
+                                : blind_spot_of(sweep, &trail->track, snapshot).cause != BLIND_NOT;
         if (!trail->is_running) {
             trail->track.gone = snapshot;
             continue;
@@ -174,6 +147,15 @@ static void glean_incidents(struct sweep *sweep, const struct snapshot *snapshot
     }
 }
 
+/* Once a finding is gone, a snapshot that lacks its object reopens no question: not after that
+ * object's deletion, and not where it lists the others of its kind. */
+static bool stays_gone(const struct track *track, const struct snapshot *newest)
+{
+    const struct subject *subject = &track->latest->finding->subject;
+    return track->gone && !snapshot_holds(newest, subject) &&
+           (track->blind_spot.cause == BLIND_ABSENT || !snapshot_holds(track->gone, subject));
+}
+
 static void decide_state(struct sweep *sweep, struct trail *trail, const struct snapshot *newest)
 {
     struct track *track = &trail->track;
@@ -182,9 +164,10 @@ static void decide_state(struct sweep *sweep, struct trail *trail, const struct 
     } else if (track->last == newest) {
         track->state = trail->is_fresh ? TRACK_NEW : TRACK_OPEN;
     } else {
-        track->blind_spot = blind_spot_of(sweep, trail, newest);
-        track->state = track->blind_spot.cause == BLIND_NOT ? TRACK_RESOLVED : TRACK_UNKNOWN;
-        track->is_uncleared = trail->is_running && trail->misses < MISSES_TO_LEAVE;
+        track->blind_spot = blind_spot_of(sweep, track, newest);
+        bool is_resolved = track->blind_spot.cause == BLIND_NOT || stays_gone(track, newest);
+        track->state = is_resolved ? TRACK_RESOLVED : TRACK_UNKNOWN;
+        track->is_uncleared = trail->is_running;
     }
 }
 

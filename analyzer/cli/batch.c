@@ -203,6 +203,7 @@ static enum exit_status run(struct invocation *call)
     struct trend_request questions = {.filter = &call->filter,
                                       .now = call->values[OPTION_NOW] ? call->policy.now
                                                                       : MOMENT_UNKNOWN,
+                                      .are_dumps_whole = call->values[OPTION_WHOLE] != NULL,
                                       .is_shard = call->values[OPTION_SHARD] != NULL};
     struct layout *layout = NULL;
     bool is_ready = read_shard(call, &request) && read_grouping(call, &questions) &&
@@ -223,12 +224,12 @@ const struct command command_batch = {
         "Each entry of a folder is a snapshot, as is a file given by name. A finding is new, open, "
         "resolved or unknown in its cluster's newest snapshot, and missing evidence never reads as "
         "a fix. The exit status follows the new and the open findings, and those that stood when "
-        "last seen.",
+        "last seen. An object that a dump lacks counts as deleted only under --whole.",
     .examples = examples,
     .formats = formats,
     .options = TAKES_OUTPUT | TAKES_INPUT | TAKES_FILTERS | TAKES_WINDOW | TAKES_RULES |
                TAKES_GATE | TAKES(STRICT) | TAKES(BASELINE) | TAKES(LAYOUT) | TAKES(RESULTS) |
-               TAKES(SHARD) | TAKES(GROUP_BY) | TAKES(COMPARE_TO),
+               TAKES(SHARD) | TAKES(GROUP_BY) | TAKES(COMPARE_TO) | TAKES(WHOLE),
     .reads_paths = true,
     .run = run,
 };

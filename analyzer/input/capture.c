@@ -140,6 +140,7 @@ static void add_facts(struct reading *reading, const char *path, size_t folder,
     if (moment_known(facts.taken_at) &&
         (!moment_known(known->taken_at) || facts.taken_at < known->taken_at))
         known->taken_at = facts.taken_at;
+    known->is_whole |= facts.is_whole;
     pthread_mutex_unlock(&reading->lock);
 }
 
@@ -157,7 +158,8 @@ void capture_study_member(struct reading *reading, const struct input_file *file
     size_t folder;
     if (collector_lays_out(file->path, file->member_offset, &folder) &&
         collector_name_confirms((struct span){file->path, folder}, written))
-        add_facts(reading, file->path, folder, (struct capture_facts){.taken_at = written});
+        add_facts(reading, file->path, folder,
+                  (struct capture_facts){.taken_at = written, .is_whole = true});
 }
 
 /* must-gather and Velero state their time a folder above the data. */
@@ -172,6 +174,7 @@ static void inherit_facts(const struct reading *reading, struct span folder,
             capture->cluster = note->facts.cluster;
         if (note && !moment_known(capture->taken_at))
             capture->taken_at = note->facts.taken_at;
+        capture->is_whole |= note && note->facts.is_whole;
     }
 }
 

@@ -83,10 +83,12 @@ static moment time_at(const struct node *root, const char *path)
     return moment_parse(span_of(node_string(node_at(root, path))));
 }
 
+/* Of `rollaudit collect`. Most other collectors can be told to pick objects by name or label. */
 static void read_time(struct arena *arena, struct span text, struct capture_facts *facts)
 {
     (void)arena;
     facts->taken_at = moment_parse(first_line(text));
+    facts->is_whole = true;
 }
 
 /* Go's "2021-09-14 16:43:44.051395446 +0200 CEST m=+1.40". */

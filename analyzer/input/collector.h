@@ -10,6 +10,7 @@
 struct capture_facts {
     symbol cluster;
     moment taken_at;
+    bool is_whole;
 };
 
 /* Whether the path follows a collector's layout. */

@@ -61,6 +61,10 @@ const struct unexamined *analysis_missed_workloads(const struct analysis *analys
 /* The kinds that some built-in rule is called for. */
 kind_set analysis_judged_kinds(void);
 
+/* Whether a rule for one of those kinds, or a house rule, is called for the object. */
+bool analysis_judges(const struct object *object, kind_set judged_kinds,
+                     const struct config *config);
+
 /* How many of the objects that rules judge the filter keeps. */
 size_t analysis_count_checked(const struct analysis *analysis,
                               const struct analysis_request *request, const struct filter *filter);

@@ -37,6 +37,8 @@ struct presence {
 
     /* Of an object: a dump or a manifest has it. Of a kind: each such object has a presence. */
     bool is_listed;
+
+    bool is_deleted; /* of an object: a record shows that */
 };
 
 struct seen_rollout {
@@ -64,8 +66,8 @@ struct snapshot {
     const char *failure;      /* why it could not be read, in which case all below is empty */
     bool is_remembered;       /* only its stored result is left */
     bool has_log;
-    bool is_collected; /* a collector made it, which leaves out no object of a kind */
-    bool has_kept;     /* it describes some object that the filter keeps */
+    bool is_whole; /* its collector leaves out no object of a kind in a namespace */
+    bool has_kept; /* it describes some object that the filter keeps */
     size_t problem_count;
 
     const struct rule_set *rules;     /* that were run on it */
@@ -112,9 +114,13 @@ struct blind_spot {
  * their objects. */
 bool snapshots_are_strangers(const struct snapshot *a, const struct snapshot *b);
 
-/* Could `snapshot` have shown `finding`, which `witness` has? */
+/* Whether it has the object as one that exists. */
+bool snapshot_holds(const struct snapshot *snapshot, const struct subject *subject);
+
+/* Could `snapshot` have shown `finding`, which `witness` has? With `are_dumps_whole`, a dump of
+ * workloads is taken to hold all that the one before it would have. */
 struct blind_spot snapshot_blind_spot(const struct snapshot *snapshot,
-                                      const struct finding *finding,
-                                      const struct snapshot *witness);
+                                      const struct finding *finding, const struct snapshot *witness,
+                                      bool are_dumps_whole);
 
 #endif

@@ -88,7 +88,8 @@ struct trend_request {
     moment now;                  /* as typed, and never from the clock; may be unknown */
     enum grouping grouping;
     const char *label;
-    bool is_shard; /* a share of the snapshots has no trend */
+    bool are_dumps_whole; /* by the user's word */
+    bool is_shard;        /* a share of the snapshots has no trend */
 };
 
 struct trend {

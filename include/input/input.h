@@ -18,6 +18,7 @@ struct capture {
     symbol name;
     symbol cluster;  /* where the collector names it */
     moment taken_at; /* where the collector says; never a file's time */
+    bool is_whole;   /* the collector leaves out no object of a kind in a namespace */
     bool is_renamed; /* its one file, from an extract, has a namesake and so goes by `name` */
 };
 

@@ -1,6 +1,7 @@
 /* What `batch` says of a finding across snapshots. */
 #include "base/list.h"
 #include "support/archive.h"
+#include "support/cluster.h"
 
 #include <criterion/criterion.h>
 
@@ -36,14 +37,14 @@ Test(batch_trend, each_sequence_of_nights_has_its_state)
 {
     /* The state, then the days of firstSeen, since and lastSeen. */
     static const char *const cases[][2] = {
-        {"B", "new 1 1 1"},         {"BB", "open 1 1 2"},    {"BD", "unknown 1 1 1"},
-        {"BDD", "resolved 1 1 1"},  {"BDB", "open 1 1 3"},   {"BGD", "resolved 1 1 1"},
-        {"BF", "unknown 1 1 1"},    {"BFB", "open 1 1 3"},   {"BG", "resolved 1 1 1"},
-        {"BGB", "new 1 3 3"},       {"BGBB", "open 1 3 4"},  {"BGFB", "new 1 4 4"},
-        {"BGN", "unknown 1 1 1"},   {"BK", "unknown 1 1 1"}, {"BN", "unknown 1 1 1"},
-        {"BNG", "resolved 1 1 1"},  {"BNKPB", "open 1 1 5"}, {"BP", "unknown 1 1 1"},
-        {"GB", "new 2 2 2"},        {"NB", "new 2 2 2"},     {"BND", "unknown 1 1 1"},
-        {"BDFD", "resolved 1 1 1"},
+        {"B", "new 1 1 1"},        {"BB", "open 1 1 2"},    {"BD", "unknown 1 1 1"},
+        {"BDD", "unknown 1 1 1"},  {"BDB", "open 1 1 3"},   {"BGD", "resolved 1 1 1"},
+        {"BF", "unknown 1 1 1"},   {"BFB", "open 1 1 3"},   {"BG", "resolved 1 1 1"},
+        {"BGB", "new 1 3 3"},      {"BGBB", "open 1 3 4"},  {"BGFB", "new 1 4 4"},
+        {"BGN", "unknown 1 1 1"},  {"BK", "unknown 1 1 1"}, {"BN", "unknown 1 1 1"},
+        {"BNG", "resolved 1 1 1"}, {"BNKPB", "open 1 1 5"}, {"BP", "unknown 1 1 1"},
+        {"GB", "new 2 2 2"},       {"NB", "new 2 2 2"},     {"BND", "unknown 1 1 1"},
+        {"BDFD", "unknown 1 1 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         write_nights(cases[i][0], cases[i][0]);
@@ -69,7 +70,7 @@ Test(batch_trend, each_sequence_of_nights_has_its_state)
 Test(batch_trend, the_exit_status_follows_what_is_new_or_open)
 {
     write_nights("fixed", "BG");
-    write_nights("blind", "BNN");
+    write_nights("blind", "BGN");
     cr_assert_eq(shell(BATCH).status, 0);
     cr_assert_eq(shell(BATCH " --fail-on-unknown").status, 1);
     write_nights("broken", "BB");
@@ -83,14 +84,19 @@ Test(batch_trend, a_finding_fails_the_run_until_a_snapshot_clears_it)
 {
     static const struct {
         const char *nights;
-        int status;
-    } cases[] = {{"BF", 1},  {"BFFF", 1}, {"BPP", 1}, {"BD", 1},  {"BN", 1},
-                 {"BFD", 1}, {"BDD", 0},  {"BNN", 0}, {"BFG", 0}, {"BGF", 0}};
+        int status, if_whole;
+    } cases[] = {{"BF", 1, 1},  {"BFFF", 1, 1}, {"BPP", 1, 1},  {"BD", 1, 0},
+                 {"BN", 1, 0},  {"BFD", 1, 0},  {"BDDD", 1, 0}, {"BNNN", 1, 0},
+                 {"BKK", 1, 1}, {"BFG", 0, 0},  {"BGF", 0, 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        write_nights(cases[i].nights, cases[i].nights);
-        cr_expect_eq(shell(BATCH " --cluster %s", cases[i].nights).status, cases[i].status, "%s",
-                     cases[i].nights);
+        const char *nights = cases[i].nights;
+        write_nights(nights, nights);
+        cr_expect_eq(shell(BATCH " --cluster %s", nights).status, cases[i].status, "%s", nights);
+        cr_expect_eq(shell(BATCH " --whole --cluster %s", nights).status, cases[i].if_whole, "%s",
+                     nights);
     }
+    assert_contains(shell(BATCH " --cluster BD").out, "--whole");
+    assert_lacks(shell(BATCH " --cluster BF").out, "--whole");
     assert_contains(shell(BATCH " --cluster BF").out,
                     "Not cleared by any later snapshot: 1 warning");
     assert_contains(shell(BATCH " --cluster BGF").out, "Nothing is known of how things stand");
@@ -104,14 +110,59 @@ Test(batch_trend, a_collector_leaves_out_no_object)
     scratch_file("archive/2/apps.yaml", OTHER);
     json_t *track = track_of(shell_json("rollaudit batch -o json $T/archive"), TAG, "web");
     cr_assert_str_eq(text_at(track, "state"), "resolved");
+    shell("rollaudit extract --output-file $T/2.zst $T/archive/2 && rm -r $T/archive/2");
+    track = track_of(shell_json("rollaudit batch -o json $T/2.zst $T/archive"), TAG, "web");
+    cr_assert_str_eq(text_at(track, "state"), "resolved");
+}
+
+Test(batch_trend, a_backup_may_have_picked_its_objects)
+{
+    for (int day = 1; day <= 2; day++) {
+        scratch_file(TEXT("archive/%d/velero-backup.json", day),
+                     TEXT("{\"status\": {\"startTimestamp\": \"2027-03-0%dT02:00:00Z\"}}", day));
+        scratch_file(TEXT("archive/%d/resources/deployments.apps/namespaces/shop/a.json", day),
+                     day == 1 ? BAD : OTHER);
+    }
+    json_t *report = shell_json("rollaudit batch -o json $T/archive");
+    cr_assert_str_eq(text_at(report, "snapshots.1.datedBy"), "archive");
+    cr_assert_str_eq(text_at(track_of(report, TAG, "web"), "state"), "unknown");
+}
+
+Test(batch_trend, a_logged_deletion_resolves_for_good)
+{
+    night("lab", 1, BAD, NULL);
+    log_write(0, "alice", "delete", OBJECT(.kind = "Deployment", .name = "web"));
+    shell("cp -r %s $T/archive/lab/2027-03-02", evidence_path());
+    night("lab", 3, ELSEWHERE, NULL);
+    cr_assert_str_eq(text_at(track_of(shell_json(BATCH " -o json"), TAG, "web"), "state"),
+                     "resolved");
+}
+
+Test(batch_trend, a_suppression_ends_what_no_snapshot_can_clear)
+{
+    write_nights("a", "BD");
+    scratch_file("config.yaml",
+                 "{version: 1, suppressions: [{rule: " TAG ", name: web, reason: deleted}]}");
+    cr_assert_eq(shell("rollaudit batch --config $T/config.yaml $T/archive/a").status, 0);
+}
+
+Test(batch_trend, a_partial_dump_does_not_resolve_a_house_rule)
+{
+    scratch_file("config.yaml", "{version: 1, houseRules: [{id: owned, kinds: [Shop], field: "
+                                "spec.owner, mustMatch: ., message: needs an owner}]}");
+    night("a", 1, "{apiVersion: example.com/v1, kind: Shop, metadata: {name: one}}", NULL);
+    night("a", 2, "{apiVersion: example.com/v1, kind: Shop, metadata: {name: two}}", NULL);
+    json_t *report = shell_json("rollaudit batch -o json --config $T/config.yaml $T/archive/a");
+    cr_assert_str_eq(text_at(track_of(report, "owned", "one"), "state"), "unknown");
 }
 
 Test(batch_trend, another_clusters_snapshot_resolves_nothing)
 {
     night("a", 1, app("shop", "web", "latest", "uid: prod"), NULL);
     night("a", 2, app("shop", "web", "1.0", "uid: staging"), NULL);
-    cr_assert_eq(shell(BATCH).status, 1);
     night("a", 3, app("shop", "web", "1.0", "uid: staging"), NULL);
+    cr_assert_eq(shell(BATCH).status, 1);
+    cr_assert_eq(shell(BATCH " --whole").status, 1);
     cr_assert_str_eq(text_at(track_of(shell_json(BATCH " -o json"), TAG, "web"), "state"),
                      "unknown");
     json_t *report = shell_json("rollaudit batch -o json $T/archive/a");

@@ -315,7 +315,7 @@ void result_digest(struct result_reader *reader, const struct node *body,
                               .has_log = digest->evidence.audit_records > 0,
                               .problem_count = digest->evidence.inputs.problems.count,
                               .rules = digest_rules(reader, node_get(body, "rules"))};
-    common.is_collected = node_at(stored, "archive.takenAt") != NULL;
+    common.is_whole = node_is_true(node_get(stored, "whole"));
     date_snapshot(&common, stored, holding->placement.taken_at);
     struct privacy *privacy = further_privacy(reader, stored);
 

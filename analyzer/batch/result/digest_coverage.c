@@ -75,6 +75,7 @@ void digest_keep_presences(struct digesting *digesting)
         struct presence *merged = &kept[count - 1];
         merged->is_evident |= presence->is_evident;
         merged->is_listed |= presence->is_listed;
+        merged->is_deleted |= presence->is_deleted;
         merged->uid = text_compare(presence->uid, merged->uid) > 0 ? presence->uid : merged->uid;
         merged->undecided = united(reader, merged->undecided, presence->undecided);
         merged->ongoing = united(reader, merged->ongoing, presence->ongoing);
@@ -90,10 +91,11 @@ void digest_unknowns(struct digesting *digesting, const struct node *object,
     const struct node *indexes = node_get(object, "unknowns");
     bool is_logged = node_is_true(node_get(object, "logged"));
     bool is_listed = node_is_true(node_get(object, "listed"));
+    bool is_deleted = node_is_true(node_get(object, "deleted"));
     digesting->snapshot->has_kept |= filter_keeps_subject(reader->policy->filter, subject);
     if (is_listed)
         add_presence(digesting, subject->namespace, subject->kind, true)->is_listed = true;
-    else if (!indexes && !is_logged)
+    else if (!indexes && !is_logged && !is_deleted)
         return;
     struct rule_set *undecided = new_rule_set(reader, node_count(indexes));
     NODE_EACH (index, indexes) {
@@ -109,6 +111,7 @@ void digest_unknowns(struct digesting *digesting, const struct node *object,
     presence->name = text_or(subject->name, "");
     presence->uid = subject->uid;
     presence->is_listed = is_listed;
+    presence->is_deleted = is_deleted;
     presence->undecided = share_rules(reader, undecided);
 }
 

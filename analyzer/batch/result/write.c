@@ -49,6 +49,14 @@ static struct placement archive_placement(const struct inputs *inputs)
     return placement;
 }
 
+static bool has_whole_capture(const struct inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->captures.count; i++)
+        if (inputs->captures.items[i]->is_whole)
+            return true;
+    return false;
+}
+
 static json_t *from_hash(uint64_t hash)
 {
     return memory_checked(json_sprintf("%016" PRIx64, hash));
@@ -68,6 +76,7 @@ static json_t *from_provenance(const struct analysis *analysis, const struct pro
     put(map, "hidesValues", json_true());
     put(map, "layout", from_placement(provenance->holding.placement));
     put(map, "archive", from_placement(archive_placement(&analysis->evidence.inputs)));
+    put(map, "whole", json_boolean(has_whole_capture(&analysis->evidence.inputs)));
     put(map, "evidenceFrom", json_from_moment(span.from));
     put(map, "evidenceUntil", json_from_moment(span.until));
     return map;
@@ -79,7 +88,7 @@ void result_write(struct buffer *out, const struct analysis *analysis, const str
 {
     const char *path = provenance->holding.path;
     struct privacy *privacy = privacy_new(analysis, disclosure);
-    json_t *clusters = result_clusters(analysis, path, privacy, word_origins);
+    json_t *clusters = result_clusters(analysis, config, path, privacy, word_origins);
     json_t *body = json_object();
     json_put(body, "snapshot", from_provenance(analysis, provenance, disclosure));
     json_put(body, "inputs", from_inputs(analysis, path, privacy));

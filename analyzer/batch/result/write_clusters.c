@@ -21,6 +21,7 @@ struct entry {
 struct writing {
     struct arena arena;
     const struct analysis *analysis;
+    const struct config *config;
     const char *path; /* of the snapshot */
     struct privacy *privacy;
     origin_wording *word_origins;
@@ -214,12 +215,29 @@ static void add_object(struct writing *writing, const struct object *object)
     add_kind(writing, part, object->namespace, text_or(object->kind_name, ""),
              object->origin != ORIGIN_LOG);
     bool is_logged = object->origin == ORIGIN_LOG;
-    if (!object_is_copy(object) && (is_logged || (writing->judged & KIND_BIT(object->kind)))) {
+    if (is_logged ? !object_is_copy(object)
+                  : analysis_judges(object, writing->judged, writing->config)) {
         struct subject subject = subject_of_object(object);
         put(entry_of(writing, &subject)->json, is_logged ? "logged" : "listed", json_true());
     }
     if (object->kind == KIND_NAMESPACE && text_equal(object->name, "kube-system"))
         put_text(part->json, "kubeSystemUID", object->uid);
+}
+
+/* Of each name only the last life counts, and only where a record shows its end. */
+static void add_deletions(struct writing *writing, const struct history *history)
+{
+    const kind_set kinds = writing->judged & ~(KIND_BIT(KIND_POD) | KIND_BIT(KIND_REPLICA_SET));
+    for (size_t i = 0; history->epoch.until == MOMENT_NEVER && i < history->lives.count; i++) {
+        const struct life *life = history->lives.items[i];
+        const struct life *next = i + 1 < history->lives.count ? history->lives.items[i + 1] : NULL;
+        const struct state *last = life_last_state(life);
+        if (!(kinds & KIND_BIT(life->kind)) || !last->is_gone || last->is_inferred ||
+            (next && next->kind == life->kind && next->name == life->name))
+            continue;
+        struct subject subject = subject_of_life(life);
+        put(entry_of(writing, &subject)->json, "deleted", json_true());
+    }
 }
 
 static void add_coverage(struct writing *writing)
@@ -233,15 +251,17 @@ static void add_coverage(struct writing *writing)
             if (history->kinds & KIND_BIT(kind))
                 add_kind(writing, part_of(writing, history->cluster), history->namespace,
                          kind_name(kind), false);
+        add_deletions(writing, history);
     }
     if (!writing->parts.entries.count)
         part_of(writing, NULL);
 }
 
-json_t *result_clusters(const struct analysis *analysis, const char *path, struct privacy *privacy,
-                        origin_wording *word_origins)
+json_t *result_clusters(const struct analysis *analysis, const struct config *config,
+                        const char *path, struct privacy *privacy, origin_wording *word_origins)
 {
     struct writing writing = {.analysis = analysis,
+                              .config = config,
                               .path = path,
                               .privacy = privacy,
                               .word_origins = word_origins,

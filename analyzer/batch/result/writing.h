@@ -59,8 +59,8 @@ static inline json_t *from_source(const char *path, const struct source *source)
 }
 
 /* A new reference to the list of clusters, for the snapshot at `path`. */
-json_t *result_clusters(const struct analysis *analysis, const char *path, struct privacy *privacy,
-                        origin_wording *word_origins);
+json_t *result_clusters(const struct analysis *analysis, const struct config *config,
+                        const char *path, struct privacy *privacy, origin_wording *word_origins);
 
 /* Changes the origins into their stored form, and returns them. */
 json_t *result_origins(json_t *origins, const char *path);

@@ -189,7 +189,7 @@ static void write_file(struct writer *writer, const struct source_file *file)
     add_text(writer, ",\"capture\":", file->capture->name);
     add_text(writer, ",\"cluster\":", file->capture->cluster);
     add_moment(writer, ",\"takenAt\":", file->capture->taken_at);
-    end_line(writer, "}}");
+    end_line(writer, file->capture->is_whole ? ",\"whole\":true}}" : "}}");
 
     struct part *part = part_of(writer, file->recorded_as, file->capture);
     write_records(writer, part);

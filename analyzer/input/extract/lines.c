@@ -56,11 +56,13 @@ static void take_file(struct extract_reader *reader, struct span value, symbol p
                    .bytes = count_in(reader, value, "bytes"),
                    .other_records = count_in(reader, value, "otherRecords")},
         .extract = reader->window->file->path};
-    file.source.capture = file.capture = capture_of(
-        reading, &file,
-        (struct capture){.name = text_or(text_in(reader, value, "capture"), path),
-                         .cluster = text_in(reader, value, "cluster"),
-                         .taken_at = moment_parse(span_of(text_in(reader, value, "takenAt")))});
+    file.source.capture = file.capture =
+        capture_of(reading, &file,
+                   (struct capture){
+                       .name = text_or(text_in(reader, value, "capture"), path),
+                       .cluster = text_in(reader, value, "cluster"),
+                       .taken_at = moment_parse(span_of(text_in(reader, value, "takenAt"))),
+                       .is_whole = span_is(scan_member(&reader->scanner, value, "whole"), "true")});
 
     const void *key[] = {path, file.capture};
     void **slot = table_slot(&reading->arena, &reading->extracted_files, TABLE_KEY(key));

@@ -205,6 +205,13 @@ const char *trend_verdict(const struct view *view)
     return buffer_finish(&out, view->arena);
 }
 
+static bool may_be_deleted(const struct track *track)
+{
+    enum blindness cause = track->blind_spot.cause;
+    return track->is_uncleared &&
+           (cause == BLIND_NAMESPACE || cause == BLIND_KIND || cause == BLIND_ABSENT);
+}
+
 const char *trend_caveats(const struct view *view)
 {
     const struct trend *trend = view->trend;
@@ -220,6 +227,11 @@ const char *trend_caveats(const struct view *view)
     }
     add_count(&out, unread, "cluster's newest snapshot could not be read",
               "clusters' newest snapshots could not be read");
+    bool lacks_objects = false;
+    for (size_t i = 0; i < trend->tracks.count; i++)
+        lacks_objects |= may_be_deleted(trend->tracks.items[i]);
+    if (lacks_objects && !trend->request.are_dumps_whole)
+        buffer_add_text(&out, " If no dump is partial, --whole takes what they lack as deleted.");
     add_count(&out, trend->suppressed, "finding is suppressed", "findings are suppressed");
     return buffer_finish(&out, view->arena);
 }
