@@ -7,6 +7,7 @@
 #include "history/actor.h"
 #include "values/credentials.h"
 #include "values/message.h"
+#include "values/prose.h"
 #include "vocabulary.h"
 
 #include <stdlib.h>
@@ -190,11 +191,14 @@ static const char *mask(struct privacy *privacy, const char *text, bool is_forei
     else
         buffer_add_text(&out, text);
     credentials_mask_named(&out, next_pass(&in, &out).data, false);
-    if (is_foreign)
+    if (is_foreign) {
+        prose_mask_credentials(&out, next_pass(&in, &out).data, &privacy->vocabulary.names);
         phrases_replace(&privacy->vocabulary.credentials, &out, next_pass(&in, &out));
+    }
     if (is_foreign && privacy->disclosure != DISCLOSE_VALUES) {
         phrases_replace(&privacy->vocabulary.hidden, &out, next_pass(&in, &out));
-        message_mask(&out, next_pass(&in, &out).data, &privacy->vocabulary.names);
+        message_mask(&out, next_pass(&in, &out).data, &privacy->vocabulary.names,
+                     &privacy->vocabulary.words);
     }
     if (privacy_redacts(privacy)) {
         credentials_mask_named(&out, next_pass(&in, &out).data, true);

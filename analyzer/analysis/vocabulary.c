@@ -1,15 +1,17 @@
 #include "vocabulary.h"
 
+#include "analysis/suppression.h"
 #include "base/span.h"
 #include "doc/json.h"
 #include "history/actor.h"
 #include "history/life.h"
 #include "values/credentials.h"
 #include "values/forms.h"
+#include "values/prose.h"
 #include "values/value.h"
 
-/* A shorter value is likely to be a word too, and masking that word would give it away. */
-#define SHORTEST_VALUE 6
+/* A shorter value keeps no secret. */
+#define SHORTEST_VALUE 3
 
 enum { RECENT = 16381 };
 enum use { AS_NAME, AS_JSON, USES };
@@ -69,6 +71,13 @@ static void note_text(struct lesson *lesson, const char *name, const char *text)
         *slot = lesson;
 }
 
+/* Annotations that are shown as messages are, and a patch's words such as $retainKeys. */
+static bool is_prose_or_directive(const char *name)
+{
+    return name && (*name == '$' || text_equal(name, CHANGE_CAUSE_ANNOTATION) ||
+                    suppression_reads_annotation(name));
+}
+
 static const char *note_value(void *context, struct value value)
 {
     struct lesson *lesson = context;
@@ -77,13 +86,13 @@ static const char *note_value(void *context, struct value value)
     bool is_shown = value_default(&lesson->scratch, value) == value.text;
     if (is_shown && value.role == VALUE_NAME)
         vocabulary_add_name(lesson->arena, lesson->vocabulary, value.text);
-    if (is_shown)
+    if (is_shown || is_prose_or_directive(value.name))
         return value.text;
     const char *equals = value.role == VALUE_ARGUMENT ? strchr(value.text, '=') : NULL;
     if (equals)
         note_text(lesson, arena_text(&lesson->scratch, value.text, (size_t)(equals - value.text)),
                   equals + 1);
-    else /* A field such as $retainKeys only sounds like a credential. */
+    else /* A field such as topologyKeys only sounds like a credential. */
         note_text(lesson, value.role == VALUE_TEXT ? NULL : value.name, value.text);
     return value.text;
 }
@@ -124,6 +133,8 @@ static void read_observation(struct lesson *lesson, const struct observation *ob
         return;
     read_json(lesson, "spec", observation->facts->spec);
     read_json(lesson, "labels", observation->facts->labels);
+    if (kind_is_workload(observation->kind))
+        read_json(lesson, "annotations", observation->facts->annotations);
     if (observation->kind == KIND_POD && observation->facts->pod)
         learn_name(lesson, observation->facts->pod->node);
 }
@@ -134,17 +145,24 @@ static void read_objects(struct lesson *lesson, const object_list *objects)
         vocabulary_add_name(lesson->arena, lesson->vocabulary, objects->items[i].name);
         vocabulary_add_name(lesson->arena, lesson->vocabulary, objects->items[i].namespace);
         read_tree(lesson, "spec", node_get(objects->items[i].root, "spec"));
+        if (kind_is_workload(objects->items[i].kind))
+            read_tree(lesson, "annotations",
+                      node_at(objects->items[i].root, "metadata.annotations"));
     }
 }
 
-/* Masking "controller" wherever it stands would spoil messages, and so give the value away. */
 static bool is_one_word(struct span text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        if (!is_letter(text.data[i]))
+    for (size_t i = 0; i < text.length; i++)
+        if (!is_letter_or_digit(text.data[i]))
             return false;
-    }
-    return text.data[text.length - 1] >= 'a' && text_has_form(text, FORM_WORD);
+    return true;
+}
+
+/* Masking "controller" or "8080" wherever it stands would spoil messages, and give it away. */
+static bool tells_nothing(struct span text)
+{
+    return prose_is_common(text) || text_has_form(text, FORM_HARMLESS);
 }
 
 void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
@@ -167,11 +185,14 @@ void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
     for (size_t i = 0; i < lesson.texts.entries.count; i++) {
         const struct table_entry *entry = &lesson.texts.entries.items[i];
         struct span text = {entry->key, entry->key_size};
-        if (table_get(&vocabulary->names, text.data, text.length))
+        if (table_get(&vocabulary->names, text.data, text.length) ||
+            (!entry->value && tells_nothing(text)))
             continue;
         if (entry->value)
             phrases_add(arena, &vocabulary->credentials, text, VALUE_MASK);
-        else if (!is_one_word(text))
+        else if (is_one_word(text) && text_has_form(text, FORM_WORD))
+            *table_slot(arena, &vocabulary->words, text.data, text.length) = vocabulary;
+        else
             phrases_add(arena, &vocabulary->hidden, text, VALUE_MASK);
     }
 }

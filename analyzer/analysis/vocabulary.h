@@ -8,8 +8,9 @@
 
 /* A zeroed vocabulary is empty. */
 struct vocabulary {
-    struct table names;         /* of objects, images, labels and users */
-    struct phrases hidden;      /* the values that could pass for words of a message */
+    struct table names;    /* of objects, images, labels and users */
+    struct table words;    /* the values of one word, which may well be part of a longer name */
+    struct phrases hidden; /* the other values, which could pass for part of a message */
     struct phrases credentials; /* the values that are hidden even under --show-values */
 };
 

@@ -192,6 +192,16 @@ static bool is_variable_name(struct span name)
     return isupper((unsigned char)name.data[0]) || name.data[0] == '_';
 }
 
+bool credential_is_noun(struct span word)
+{
+    static const char *const nouns[] = {"pin", "passcode"};
+    for (size_t i = 0; i < word.length; i++)
+        if (!is_name_byte(word.data[i]) && word.data[i] != ' ')
+            return false;
+    return word.length && word.data[0] != '-' &&
+           (IS_AMONG(word, nouns) || names_credential(word, false));
+}
+
 /* Quotes may be escaped, where JSON stands inside a string. */
 static const char *skip_quote(const char *at)
 {

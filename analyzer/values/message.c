@@ -41,7 +41,7 @@ enum expectation { EXPECTS_WORD, EXPECTS_NAME, EXPECTS_VALUE };
 
 struct reading {
     struct buffer *out;
-    const struct table *names;
+    const struct table *names, *hidden_words;
     const char *start, *at;
     const char *wrapped_end; /* the quote that closes an error which another one wraps */
     bool lists_names;        /* the last thing read was a name, and another may follow a comma */
@@ -61,6 +61,13 @@ static bool ends_in_any(struct span text, const char *const *words)
         }
     }
     return false;
+}
+
+bool message_puts_before_names(struct span word)
+{
+    return words_hold(nouns, word) || words_hold(weak_nouns, word) ||
+           (span_ends_in(word, 's') &&
+            words_hold(nouns, (struct span){word.data, word.length - 1}));
 }
 
 /* The text before the cursor, without the few signs that lead up to it. */
@@ -296,6 +303,7 @@ static void read_word(struct reading *reading)
     bool is_name = expected == EXPECTS_NAME && text_has_form(word, FORM_NAME);
     bool is_shown = is_name || is_announced(reading, word) || is_plain(reading, word) ||
                     joins_names(reading, word);
+    is_shown &= !table_get(reading->hidden_words, word.data, word.length);
     reading->lists_names = is_name;
 
     /* What is left of a hidden word may be cut off by a sign that is part of it. */
@@ -320,9 +328,11 @@ static bool opens_structure(const struct reading *reading)
             (!is_digit(reading->at[1]) && expectation(reading, true) == EXPECTS_VALUE));
 }
 
-static void read_message(struct buffer *out, const char *text, const struct table *names)
+static void read_message(struct buffer *out, const char *text, const struct table *names,
+                         const struct table *hidden_words)
 {
-    struct reading reading = {.out = out, .names = names, .start = text, .at = text};
+    struct reading reading = {
+        .out = out, .names = names, .hidden_words = hidden_words, .start = text, .at = text};
     while (*reading.at) {
         char byte = *reading.at;
         bool is_quote = byte == '"' || byte == '\'';
@@ -340,14 +350,15 @@ static void read_message(struct buffer *out, const char *text, const struct tabl
     }
 }
 
-void message_mask(struct buffer *out, const char *text, const struct table *names)
+void message_mask(struct buffer *out, const char *text, const struct table *names,
+                  const struct table *hidden_words)
 {
     size_t length = strnlen(text, LONGEST_MESSAGE);
     while (length > 0 && text[length] && !is_blank(text[length]))
         length--;
     struct buffer start = {0};
     buffer_add(&start, text, length);
-    read_message(out, buffer_text(&start), names);
+    read_message(out, buffer_text(&start), names, hidden_words);
     buffer_free(&start);
     buffer_add_text(out, text[length] ? " " VALUE_MASK : "");
 }

@@ -9,6 +9,9 @@
 /* Of a variable, a flag or a header: DB_PASSWORD, --api-key. Not TOKEN_FILE or secretName. */
 bool credential_is_name(struct span name);
 
+/* Of a word or two in a sentence: password, token, API key, DB_PASS. Not key, or token-service. */
+bool credential_is_noun(struct span word);
+
 /* Whether what follows this flag is likely to be a credential: --token, or -p. */
 bool credential_is_flag(struct span flag);
 

@@ -317,6 +317,32 @@ Test(privacy, hides_what_a_message_quotes)
     }
 }
 
+Test(privacy, hides_what_a_sentence_introduces_as_a_credential)
+{
+    static const char *const cases[][2] = {
+        {"the password is sunshine", "the password is ***"},
+        {"Set password to sunshine, and restart", "Set password to ***, and restart"},
+        {"token sunshine was refused", "token *** was ***"},
+        {"change DB_PASS from rain to sunshine.", "change DB_PASS from *** to ***."},
+        {"the password for the shop is now (sunshine)", "the password for the shop is now (***)"},
+        {"new password for billing: sunshine", "new password for billing: ***"},
+        {"passphrase is open sesame for today", "passphrase is *** *** for today"},
+        {"the API key is sunshine", "the API key is ***"},
+        {"the password is mySecret", "the password is ***"},
+        {"PIN 1234", "PIN ***"},
+        {"use sunshine as the new password", "use *** as the new password"},
+        {"password authentication failed for user shop", NULL},
+        {"rotate the token. Checkout is faster", NULL},
+        {"the token has expired, and the password is wrong", NULL},
+        {"failed to sync secret cache: timed out waiting for the condition", NULL},
+        {"pin the image to an older tag", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_masked(plain, cases[i][0], text_or(cases[i][1], cases[i][0]));
+        assert_masked(showing, cases[i][0], text_or(cases[i][1], cases[i][0]));
+    }
+}
+
 Test(privacy, masking_again_changes_nothing)
 {
     static const char *const pieces[] = {"token", "=",  ":",   " ", "\"",   "'",    "\\",

@@ -1,0 +1,17 @@
+/* Credentials that a sentence introduces, as in "the password is sunshine". Such a one may be any
+ * word, so the word in its place is hidden unless it is one that sentences commonly have there. */
+#ifndef ROLLAUDIT_VALUES_PROSE_H
+#define ROLLAUDIT_VALUES_PROSE_H
+
+#include "base/buffer.h"
+#include "base/table.h"
+
+/* Appends `text` with each of them masked. The keys of `names` are what the input calls its
+ * objects, which stay. */
+void prose_mask_credentials(struct buffer *out, const char *text, const struct table *names);
+
+/* Whether messages are full of this word, so that it tells nothing, and a mask in its place would
+ * be read through. */
+bool prose_is_common(struct span word);
+
+#endif
