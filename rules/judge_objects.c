@@ -125,6 +125,8 @@ void rules_judge_objects(const object_list *objects, const struct rule_settings 
                         .verdicts = ARENA_ARRAY(&arena, struct verdicts, shares)};
     work.set.kube_minor = settings->kube_minor;
     work.set.is_whole = settings->is_whole;
+    if (!settings->are_scopes_given)
+        object_set_relate_scopes(&work.set);
 
     pool_fill_arena(out->arena, jobs, shares, judge_share, &work);
     for (size_t i = 0; i < shares; i++)

@@ -2,51 +2,55 @@
 
 #include "base/path.h"
 #include "base/table.h"
+#include "kube/object_set.h"
 
 /* Context is copied, so it is held to this many times the objects, beyond a small allowance. */
 enum { CONTEXT_RATIO = 4, CONTEXT_ALLOWANCE = 50000 };
 
-/* The folders of all sides, as a tree. */
+/* The folders and files of all sides, as a tree. */
 struct site {
     struct site *parent;
     struct span path;
     size_t depth;
-    bool is_environment;
-    LIST(symbol) environments; /* directly within it */
-    struct site *home;         /* the nearest environment around it, itself included */
+    symbol scope;       /* of an environment */
+    struct site *rival; /* leads to the first of the environments that common objects join it to */
+    LIST(struct site *) environments; /* directly within it */
+    size_t family_count;              /* how many such groups those form */
+    struct site *home;                /* the nearest environment around it, itself included */
 };
 
 struct map {
     struct run *run;
     struct arena arena;
-    struct table folders; /* by path */
+    struct table sites; /* by path */
     struct site top;
     bool has_environments;
 };
 
-static struct site *folder_around(struct map *map, struct span path)
+static struct site *site_at(struct map *map, struct span path)
 {
-    while (path.length && path.data[--path.length] != '/')
-        ;
     if (!path.length)
         return &map->top;
-    struct site *folder = table_get(&map->folders, path.data, path.length);
-    if (!folder) {
-        struct site *parent = folder_around(map, path);
-        folder = ARENA_NEW(&map->arena, struct site);
-        *folder = (struct site){.parent = parent, .path = path, .depth = parent->depth + 1};
-        *table_slot(&map->arena, &map->folders, path.data, path.length) = folder;
+    struct site *site = table_get(&map->sites, path.data, path.length);
+    if (!site) {
+        struct span around = path;
+        while (around.length && around.data[--around.length] != '/')
+            ;
+        struct site *parent = site_at(map, around);
+        site = ARENA_NEW(&map->arena, struct site);
+        *site = (struct site){.parent = parent, .path = path, .depth = parent->depth + 1};
+        *table_slot(&map->arena, &map->sites, path.data, path.length) = site;
     }
-    return folder;
+    return site;
 }
 
-/* The folder of each object; NULL for one that has its scope, or is no manifest. */
+/* The file of each object; NULL for one that has its scope, or is no manifest. */
 static struct site **place_objects(struct map *map, const struct layout_side *side)
 {
     struct site **places = ARENA_ARRAY(&map->arena, struct site *, side->objects->count);
     const char *working = path_working_folder(&map->arena);
     symbol file = NULL;
-    struct site *folder = NULL;
+    struct site *site = NULL;
     for (size_t i = 0; i < side->objects->count; i++) {
         const struct object *object = &side->objects->items[i];
         if (object->scope || object->origin != ORIGIN_MANIFEST)
@@ -54,24 +58,29 @@ static struct site **place_objects(struct map *map, const struct layout_side *si
         if (object->source.file != file) {
             file = object->source.file;
             const char *path = path_resolve(&map->arena, working, file);
-            folder = folder_around(map, span_of(naming_apply(&map->arena, side->naming, path)));
+            site = site_at(map, span_of(naming_apply(&map->arena, side->naming, path)));
         }
-        places[i] = folder;
+        places[i] = site;
     }
     return places;
 }
 
-static symbol scope_of(const struct map *map, const struct site *folder)
+static void mark(struct map *map, struct site *site)
 {
-    return intern_bytes(map->run->symbols, folder->path.data, folder->path.length);
+    if (!site || site->scope)
+        return;
+    map->has_environments = true;
+    site->scope = intern_bytes(map->run->symbols, site->path.data, site->path.length);
+    site->rival = site;
+    site->parent->family_count++;
+    LIST_PUSH(&map->arena, site->parent->environments, site);
 }
 
-static void mark(struct map *map, struct site *folder)
+static struct site *family_of(struct site *site)
 {
-    if (!folder || folder->is_environment)
-        return;
-    folder->is_environment = map->has_environments = true;
-    LIST_PUSH(&map->arena, folder->parent->environments, scope_of(map, folder));
+    while (site->rival != site)
+        site = site->rival = site->rival->rival;
+    return site;
 }
 
 /* The environments begin where the two paths part. */
@@ -89,6 +98,10 @@ static void part(struct map *map, struct site *a, struct site *b)
     }
     mark(map, below_a);
     mark(map, below_b);
+    if (below_a && below_b && family_of(below_a) != family_of(below_b)) {
+        family_of(below_b)->rival = family_of(below_a);
+        a->family_count--;
+    }
 }
 
 /* The parts of one application each bring these along. */
@@ -107,13 +120,16 @@ static void find_environments(struct map *map, const object_list *objects, struc
             continue;
         const symbol key[] = {object->kind_name, object->namespace, object->name};
         void **slot = table_slot(&map->arena, &last_seen, TABLE_KEY(key));
+
+        /* Files that are applied together often repeat a ConfigMap or a ServiceAccount. */
+        struct site *site = KIND_BIT(object->kind) & RELATED_KINDS ? places[i] : places[i]->parent;
         if (*slot)
-            part(map, *slot, places[i]);
-        *slot = places[i];
+            part(map, *slot, site);
+        *slot = site;
     }
 }
 
-static bool is_in_one_folder(struct site **places, size_t count)
+static bool is_in_one_file(struct site **places, size_t count)
 {
     for (size_t i = 1; i < count; i++)
         if (places[i] != places[0])
@@ -129,12 +145,24 @@ static void lend(struct map *map, object_list *objects, size_t index, symbol sco
     LIST_PUSH(&map->run->arena, *objects, copy);
 }
 
-/* The folder that holds the environments beside `folder`, within its own. NULL if there is none. */
-static const struct site *find_siblings(const struct site *folder)
+/* The folder that holds the environments beside `site`, within its own. NULL if there is none. */
+static const struct site *find_siblings(const struct site *site)
 {
-    while (folder && !folder->environments.count)
-        folder = folder->is_environment ? NULL : folder->parent;
-    return folder;
+    while (site && !site->environments.count)
+        site = site->scope ? NULL : site->parent;
+    return site;
+}
+
+/* service-test.yaml is no rival of web-test.yaml, nor of web-prod.yaml. */
+static void lend_to_other_families(struct map *map, object_list *objects, size_t index,
+                                   struct site *home, size_t most)
+{
+    const struct site *holder = home->parent;
+    if (holder->family_count < 2 || objects->count + holder->environments.count > most)
+        return;
+    for (size_t i = 0; i < holder->environments.count; i++)
+        if (family_of(holder->environments.items[i]) != family_of(home))
+            lend(map, objects, index, holder->environments.items[i]->scope);
 }
 
 static void share_context(struct map *map, object_list *objects, struct site **places)
@@ -147,20 +175,23 @@ static void share_context(struct map *map, object_list *objects, struct site **p
             continue;
         *table_slot(&map->arena, &shared, TABLE_KEY(holder)) = map;
         for (size_t k = 0; k < holder->environments.count; k++)
-            lend(map, objects, i, holder->environments.items[k]);
+            lend(map, objects, i, holder->environments.items[k]->scope);
     }
     for (size_t i = 0; i < count; i++) {
         const struct site *holder = places[i] && places[i]->home ? places[i]->home->parent : NULL;
         if (holder && table_get(&shared, TABLE_KEY(holder)))
-            lend(map, objects, i, holder->home ? scope_of(map, holder->home) : NULL);
+            lend(map, objects, i, holder->home ? holder->home->scope : NULL);
     }
+    for (size_t i = 0; i < count; i++)
+        if (places[i] && places[i]->home)
+            lend_to_other_families(map, objects, i, places[i]->home, most);
 }
 
 static void assign(struct map *map, object_list *objects, struct site **places)
 {
     for (size_t i = 0; i < objects->count; i++)
         if (places[i] && places[i]->home)
-            objects->items[i].scope = scope_of(map, places[i]->home);
+            objects->items[i].scope = places[i]->home->scope;
     share_context(map, objects, places);
 }
 
@@ -170,13 +201,13 @@ void environments_assign(struct run *run, const struct layout_side *sides, size_
     struct site ***places = ARENA_ARRAY(&map.arena, struct site **, count);
     for (size_t i = 0; i < count; i++) {
         places[i] = place_objects(&map, &sides[i]);
-        if (!is_in_one_folder(places[i], sides[i].objects->count))
+        if (!is_in_one_file(places[i], sides[i].objects->count))
             find_environments(&map, sides[i].objects, places[i]);
     }
-    /* A folder comes after its parent. */
-    for (size_t i = 0; i < map.folders.entries.count; i++) {
-        struct site *folder = map.folders.entries.items[i].value;
-        folder->home = folder->is_environment ? folder : folder->parent->home;
+    /* A site comes after its parent. */
+    for (size_t i = 0; i < map.sites.entries.count; i++) {
+        struct site *site = map.sites.entries.items[i].value;
+        site->home = site->scope ? site : site->parent->home;
     }
     for (size_t i = 0; map.has_environments && i < count; i++)
         assign(&map, sides[i].objects, places[i]);

@@ -1,5 +1,5 @@
-/* Folders that define the same object cannot be applied together, so each is an environment, and a
- * scope of its own. */
+/* Folders or files that define the same object cannot be applied together, so each is an
+ * environment, and a scope of its own. */
 #ifndef ROLLAUDIT_ANALYSIS_ENVIRONMENTS_H
 #define ROLLAUDIT_ANALYSIS_ENVIRONMENTS_H
 
@@ -13,7 +13,8 @@ struct layout_side {
 
 /* Gives a scope to each manifest that has none and lies in an environment. A folder that is one on
  * any side is one on all, so that the old and the new version of a file stay comparable. What lies
- * beside environments may be applied with each, so the two get each other's objects as context. */
+ * beside environments may be applied with each, so the two get each other's objects as context. So
+ * do environments that have no object in common. */
 void environments_assign(struct run *run, const struct layout_side *sides, size_t count);
 
 #endif

@@ -2,6 +2,7 @@
 #include "analysis/config.h"
 #include "base/path.h"
 #include "render/git.h"
+#include "render/moves.h"
 #include "side.h"
 
 #include <unistd.h>
@@ -31,11 +32,40 @@ static bool read_paths(struct run *run, const struct analysis_request *request, 
     return true;
 }
 
-/* A path that the revision lacks is new, and so is all that is in it. */
-static bool find_paths(struct arena *arena, const struct analysis_request *request,
-                       const struct side *new, struct side *old, struct error *error)
+static void doubt_objects_in(struct arena *arena, struct side *side, const char *path)
 {
-    text_list paths = {0};
+    symbol file = NULL;
+    bool is_within = false;
+    for (size_t i = 0; i < side->objects.count; i++) {
+        struct object *object = &side->objects.items[i];
+        if (object->source.file != file) {
+            file = object->source.file;
+            const char *real = path_real(arena, arena_text(arena, file, strcspn(file, "#!")));
+            is_within = real && (text_equal(real, path) || path_within(path, real));
+        }
+        object->lacks_other_side |= is_within;
+    }
+}
+
+/* A path that the revision lacks may have been renamed. What it holds is surely new only once all
+ * that has vanished since is read. */
+static void add_origins(struct arena *arena, struct side *new, const struct side *old,
+                        text_list lacking, text_list *paths)
+{
+    text_list vanished = moves_find_vanished(arena, old->checkout, new->naming.top, *paths);
+    for (size_t i = 0; i < lacking.count; i++) {
+        const char *origin = moves_take_origin(arena, &vanished, lacking.items[i]);
+        if (origin)
+            LIST_PUSH(arena, *paths, origin);
+    }
+    for (size_t i = 0; vanished.count && i < lacking.count; i++)
+        doubt_objects_in(arena, new, lacking.items[i]);
+}
+
+static bool find_paths(struct arena *arena, const struct analysis_request *request,
+                       struct side *new, struct side *old, struct error *error)
+{
+    text_list paths = {0}, lacking = {0};
     for (size_t i = 0; i < new->input.path_count; i++) {
         const char *given = new->input.paths[i];
         const char *real = text_equal(given, "-") ? NULL : path_real(arena, given);
@@ -46,7 +76,11 @@ static bool find_paths(struct arena *arena, const struct analysis_request *reque
         else if (!path || git_ignores(arena, real, request->render.seconds))
             return error_set(error, "%s is not kept in git; give its old version with --against",
                              real ? given : "what is piped in");
+        else
+            LIST_PUSH(arena, lacking, real);
     }
+    if (lacking.count)
+        add_origins(arena, new, old, lacking, &paths);
     old->input.paths = paths.items;
     old->input.path_count = paths.count;
     return true;

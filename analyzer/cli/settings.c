@@ -191,6 +191,7 @@ bool settings_apply(struct invocation *call)
         .against_ref = values[OPTION_AGAINST_REF],
         .default_namespace = values[OPTION_DEFAULT_NAMESPACE],
         .scope_pattern = values[OPTION_SCOPE],
+        .settings.are_scopes_given = values[OPTION_SCOPE] != NULL,
         .with_history = true,
         .only_new = values[OPTION_ONLY_NEW] != NULL,
     };

@@ -25,6 +25,8 @@
 #define PLAIN_SELECTOR_KINDS                                                                       \
     (KIND_BIT(KIND_REPLICATION_CONTROLLER) | KIND_BIT(KIND_DEPLOYMENT_CONFIG))
 #define AUTOSCALER_KINDS (KIND_BIT(KIND_AUTOSCALER) | KIND_BIT(KIND_SCALED_OBJECT))
+#define RELATED_KINDS                                                                              \
+    (POD_MAKER_KINDS | AUTOSCALER_KINDS | KIND_BIT(KIND_SERVICE) | KIND_BIT(KIND_BUDGET))
 
 /* Adjacent members of a set. */
 struct member_range {
@@ -116,6 +118,8 @@ struct member {
      * any match leaves that open. */
     amount pod_count;
     const struct member *unscaled; /* of a budget: one that it covers, whose owner has no scale */
+
+    const struct object *elsewhere; /* see object_set_relate_scopes() */
 };
 
 /* One namespace. */
@@ -164,6 +168,11 @@ bool may_get_containers(const struct member *member);
 
 /* On up to `jobs` threads. */
 struct object_set object_set_build(struct arena *arena, const object_list *objects, unsigned jobs);
+
+/* For each Service, budget and autoscaler that finds no pods in its scope, sets `elsewhere` to
+ * those that it would find in another which may be applied with it. Call it before the set is used.
+ */
+void object_set_relate_scopes(const struct object_set *set);
 
 /* The namespace in this set where `object`, which may be of another set, would be; or NULL. */
 const struct space *object_set_space(const struct object_set *set, const struct object *object);

@@ -73,6 +73,8 @@ struct rule_settings {
 
     /* The objects are all that there is, so what is absent is missing, whatever their origin. */
     bool is_whole;
+
+    bool are_scopes_given; /* by the user, so that no two are applied together */
 };
 
 /* Each runs one group and appends to `out` in a fixed order, using `out->arena`. Namespaces must

@@ -11,7 +11,7 @@ static void check(struct verdicts *out, const struct object_set *set, const stru
         !can_tell_absence(out, set, member))
         return;
     const char *target_kind = kind_name(scaler->target_kind);
-    const char *needs = needs_of_pod_source(out->arena, space);
+    const char *needs = needs_of_pod_source(out->arena, member);
     if (needs && !set->is_whole && member->object->origin == ORIGIN_MANIFEST)
         verdict_unknown(out, subject_of_object(member->object), needs);
     else if (set->is_whole || member->object->origin == ORIGIN_MANIFEST ||

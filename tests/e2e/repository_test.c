@@ -24,6 +24,92 @@ Test(repository, folders_that_define_one_object_are_judged_apart)
     assert_text(subjects_of(report_of("lint", "envs/*/*"), LONELY), "envs/prod default/web");
 }
 
+Test(repository, files_that_define_one_object_are_judged_apart)
+{
+    scratch_file("dev.yaml", application("web", "web:latest"));
+    scratch_file("prod.yaml", application("web", "web:1"));
+    commit_all();
+    scratch_file("dev.yaml", application("web", "web:1"));
+    scratch_file("prod.yaml", application("web", "web:latest"));
+    assert_text(subjects_of(report_of("lint", "--against-ref HEAD --only-new ."), MUTABLE),
+                "prod.yaml default/web");
+    scratch_file("prod.yaml", joined(deployment_yaml("api", "api:1"), service_yaml("web")));
+    assert_text(subjects_of(report_of("lint", "."), LONELY), "prod.yaml default/web");
+}
+
+Test(repository, files_that_repeat_only_a_service_account_are_one_whole)
+{
+    const char *account = "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: shop}\n---\n";
+    scratch_file("a.yaml", joined(account, deployment_yaml("web", "web:latest")));
+    scratch_file("b.yaml", joined(account, service_yaml("web")));
+    assert_text(subjects_of(report_of("lint", "."), MUTABLE), "- default/web");
+}
+
+Test(repository, environments_with_no_object_in_common_serve_each_other)
+{
+    scratch_file("web-dev.yaml", deployment_yaml("web", "web:1"));
+    scratch_file("web-prod.yaml", deployment_yaml("web", "web:1"));
+    scratch_file("service-dev.yaml", service_yaml("web"));
+    scratch_file("service-prod.yaml", service_yaml("web"));
+    json_t *report = report_of("lint", ".");
+    assert_text(subjects_of(report, LONELY), "");
+    cr_expect_eq(json_array_size(at(report, "unknowns")), 0);
+
+    shell("sed -i 's/app: web/app: wbe/' $T/web-prod.yaml");
+    assert_contains(text_at(report_of("lint", "."), "unknowns.0.needs"),
+                    "only some definitions of Deployment default/web");
+}
+
+Test(render_revisions, pods_in_a_scope_that_may_be_applied_too_are_not_called_missing)
+{
+    write_base("app");
+    scratch_file("edge/kustomization.yaml", "resources: [all.yaml]\n");
+    const char *own = joined(joined(deployment_yaml("proxy", "proxy:1"), service_yaml("web")),
+                             "---\napiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\n"
+                             "metadata: {name: web}\nspec: {maxReplicas: 3, scaleTargetRef: "
+                             "{apiVersion: apps/v1, kind: Deployment, name: web}}\n");
+    scratch_file("edge/all.yaml", own);
+    json_t *report = report_of("lint", ".");
+    assert_text(subjects_of(report, LONELY), "");
+    assert_text(subjects_of(report, "hpa-target-missing"), "");
+    assert_contains(text_at(report, "unknowns.1.needs"), "Deployment default/web of app");
+
+    scratch_file("app/web.yaml", joined(deployment_yaml("web", "web:1"),
+                                        joined("---\n", deployment_yaml("proxy", "proxy:1"))));
+    assert_text(subjects_of(report_of("lint", "."), LONELY), "edge default/web");
+}
+
+Test(repository, a_renamed_path_is_compared_with_what_it_was)
+{
+    scratch_file("deploy/web.yaml", deployment_yaml("web", "web:latest"));
+    scratch_file("deploy/api.yaml", deployment_yaml("api", "api:1"));
+    scratch_file("db.yaml", deployment_yaml("db", "db:1"));
+    commit_all();
+    shell("cd $T && mv deploy k8s");
+    scratch_file("k8s/api.yaml", deployment_yaml("api", "api:2"));
+    scratch_file("k8s/new.yaml", deployment_yaml("new", "new:1"));
+    json_t *report = report_of("plan", "--against-ref HEAD --only-new k8s");
+    assert_text(plans_in(report),
+                "- roll Deployment api, - create Deployment new, - none Deployment web");
+    assert_text(subjects_of(report, MUTABLE), "");
+
+    shell("cd $T && mv k8s deploy && mv db.yaml store.yaml");
+    assert_text(plans_in(report_of("plan", "--against-ref HEAD store.yaml")),
+                "- none Deployment db");
+    scratch_file("store.yaml", deployment_yaml("db", "db:2"));
+    assert_text(plans_in(report_of("plan", "--against-ref HEAD store.yaml")),
+                "- unknown Deployment db");
+}
+
+Test(render_revisions, a_renamed_kustomization_is_compared_with_what_it_was)
+{
+    write_base("apps/web");
+    commit_all();
+    shell("cd $T && mv apps services");
+    assert_text(plans_in(report_of("plan", "--against-ref HEAD services/web")),
+                "services/web none Deployment web");
+}
+
 Test(repository, a_baseline_from_before_the_scopes_hides_as_much_as_it_did)
 {
     scratch_file("a/web.yaml", deployment_yaml("web", "web:latest"));

@@ -100,15 +100,30 @@ static const char *needs_to_find_pods(struct arena *arena, const struct object_s
         return NULL;
     if (text_equal(member->object->namespace, "kube-system"))
         return "a dump of the pods, since those of a control plane have no manifest";
-    return needs_of_pod_source(arena, space);
+    return needs_of_pod_source(arena, member);
 }
 
-const char *needs_of_pod_source(struct arena *arena, const struct space *space)
+const char *needs_of_pod_source(struct arena *arena, const struct member *member)
 {
+    const struct space *space = member->space;
+    if (member->elsewhere)
+        return arena_format(arena, "--scope, to say whether it is applied with %s of %s",
+                            object_title(arena, member->elsewhere),
+                            text_or(member->elsewhere->scope, "the other files"));
     if (!space->pod_source)
         return NULL;
     return arena_format(arena, "a dump of the namespace, since %s may make pods there",
                         object_title(arena, space->pod_source));
+}
+
+/* Whether the walk has just met the first of its object's definitions, and all the others follow.
+ */
+static bool selects_each_definition(const struct nearby *walk, const struct member *met)
+{
+    struct member_range nearest = nearest_definitions(met->definitions, walk->other);
+    size_t last = walk->next - 1 + nearest.count - 1;
+    return met == nearest.items && last < walk->list->count &&
+           walk->list->items[last].member == &nearest.items[nearest.count - 1];
 }
 
 static bool selects_nothing(struct verdicts *out, const struct object_set *set,
@@ -117,19 +132,27 @@ static bool selects_nothing(struct verdicts *out, const struct object_set *set,
     const struct selection *selection = member->selection;
     if (!selection)
         return false;
-    const struct object *other = NULL;
-    for (size_t i = 0; i < selection->matches.count; i++) {
-        const struct selected *selected = &selection->matches.items[i];
-
+    const struct object *other = NULL, *in_part = NULL;
+    struct nearby walk = {.list = &selection->matches, .other = member};
+    for (const struct selected *selected; (selected = nearby_next(&walk));) {
         /* A hook's pod has ended by the time that anything is sent to it, unless by a hook. */
         if (selected->member->is_hook && !object_is_hook(member->object))
             continue;
-        if (selected->match != MATCH_UNKNOWN)
+        if (selected->match == MATCH_UNKNOWN) {
+            other = other ? other : selected->member->object;
+            continue;
+        }
+        if (selects_each_definition(&walk, selected->member))
             return false;
-        other = other ? other : selected->member->object;
+        in_part = selected->member->object;
+        nearby_skip_object(&walk, selected->member);
     }
     const char *needs = "the manifests with their placeholders filled in";
-    if (other && !pod_template_node(other))
+    if (in_part)
+        needs = arena_format(
+            out->arena, "one environment at a time, since it selects only some definitions of %s",
+            object_title(out->arena, in_part));
+    else if (other && !pod_template_node(other))
         needs = arena_format(
             out->arena, "a dump of the pods: %s has these labels, so an operator may make them",
             object_title(out->arena, other));

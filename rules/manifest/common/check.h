@@ -36,9 +36,9 @@ const struct node *bound_field(const struct member *member, const char *name);
 /* Whether a rollout can begin only by adding a pod: it has pods, and none may stop. */
 bool must_surge(const struct member *member);
 
-/* What would show the pods that an operator or an unrendered release may make in the namespace;
- * NULL if nothing there may. */
-const char *needs_of_pod_source(struct arena *arena, const struct space *space);
+/* What would show the pods that an operator, an unrendered release or another scope may make in its
+ * namespace; NULL if nothing there may. */
+const char *needs_of_pod_source(struct arena *arena, const struct member *member);
 
 /* Cites the other object that a finding rests on. */
 void cite_member(struct verdicts *out, struct finding *finding, const struct member *other,
