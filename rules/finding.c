@@ -59,9 +59,19 @@ struct finding *verdict_titled_finding(struct verdicts *out, struct subject subj
     return add_finding(out, subject, buffer_finish(&message, out->arena));
 }
 
+static bool is_same_subject(const struct subject *a, const struct subject *b)
+{
+    return subject_compare(a, b) == 0 && a->workload == b->workload &&
+           a->workload_kind == b->workload_kind && a->labels == b->labels &&
+           a->annotations == b->annotations && a->template_annotations == b->template_annotations;
+}
+
 void verdict_unknown(struct verdicts *out, struct subject subject, const char *needs)
 {
-    LIST_PUSH(out->arena, out->unknowns, (struct unknown){out->rule, subject, needs});
+    const struct subject *kept = out->unknowns.count ? LIST_LAST(out->unknowns).subject : NULL;
+    if (!kept || !is_same_subject(kept, &subject))
+        kept = arena_copy(out->arena, &subject, sizeof subject);
+    LIST_PUSH(out->arena, out->unknowns, (struct unknown){out->rule, kept, needs});
 }
 
 void verdicts_expect(struct verdicts *out, size_t unknowns)

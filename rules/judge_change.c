@@ -70,8 +70,11 @@ static void judge(void *context, const struct transition *transition)
     /* A manifest names no cluster, but what it would do there is a fact about that cluster. */
     for (; findings < out->findings.count; findings++)
         out->findings.items[findings]->subject.cluster = transition->cluster;
-    for (; unknowns < out->unknowns.count; unknowns++)
-        out->unknowns.items[unknowns].subject.cluster = transition->cluster;
+    for (; unknowns < out->unknowns.count; unknowns++) {
+        struct subject subject = *out->unknowns.items[unknowns].subject;
+        subject.cluster = transition->cluster;
+        out->unknowns.items[unknowns].subject = arena_copy(out->arena, &subject, sizeof subject);
+    }
 }
 
 void rules_judge_change(const object_list *running, const object_list *proposed,

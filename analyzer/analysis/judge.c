@@ -53,7 +53,7 @@ static int compare_unknowns(const void *left, const void *right)
 {
     const struct unknown *a = left;
     const struct unknown *b = right;
-    int order = subject_compare(&a->subject, &b->subject);
+    int order = a->subject == b->subject ? 0 : subject_compare(a->subject, b->subject);
     order = order ? order : text_compare(a->rule->id, b->rule->id);
     return order ? order : text_compare(a->needs, b->needs);
 }

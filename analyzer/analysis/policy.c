@@ -88,13 +88,13 @@ static void rule_on_finding(struct hearing *hearing, struct finding *finding)
 static void rule_on_unknown(struct hearing *hearing, const struct unknown *unknown)
 {
     const struct policy *policy = hearing->policy;
-    struct finding possible = {.rule = unknown->rule, .subject = unknown->subject};
+    struct finding possible = {.rule = unknown->rule, .subject = *unknown->subject};
     if (policy->baseline)
         usage_note_standing(hearing->arena, &hearing->usage, &possible);
     enum severity severity;
     if (config_weigh(policy->config, &possible, &severity) &&
         !find_suppression(hearing, &possible).reason &&
-        filter_keeps_subject(policy->filter, &unknown->subject))
+        filter_keeps_subject(policy->filter, unknown->subject))
         LIST_PUSH(hearing->arena, hearing->ruling.unknowns, *unknown);
 }
 

@@ -92,6 +92,7 @@ bool side_read(struct run *run, const struct analysis_request *request, struct s
         return false;
     symbols_trim(run->symbols);
     side->timeline = timeline_build(run, side->evidence, workload_model_of);
+    symbols_trim(run->symbols);
     side->objects =
         objects_of_evidence(run, side->evidence, side->timeline, request->default_namespace);
     if (!input->will_render || !render_is_needed(side->evidence))

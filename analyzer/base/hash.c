@@ -26,6 +26,12 @@ uint64_t hash_bytes(const void *bytes, size_t length)
     return XXH3_64bits_withSeed(bytes, length, seed);
 }
 
+struct long_hash hash_long(const void *bytes, size_t length)
+{
+    XXH128_hash_t hash = XXH3_128bits_withSeed(bytes, length, seed);
+    return (struct long_hash){hash.low64, hash.high64};
+}
+
 uint64_t hash_unkeyed(const void *bytes, size_t length)
 {
     return XXH3_64bits(bytes, length);

@@ -175,18 +175,24 @@ static json_t *json_from_summary(const struct view *view)
     return map;
 }
 
+static json_t *json_from_unknown_at(const void *context, size_t index)
+{
+    const struct unknown *unknown = &((const unknown_list *)context)->items[index];
+    json_t *item = json_object();
+    json_put(item, "rule", json_from_text(unknown->rule->id));
+    put_subject(item, unknown->subject);
+    json_put(item, "needs", json_from_text(unknown->needs));
+    return item;
+}
+
 static void put_unknowns(struct json_writer *writer, const struct view *view)
 {
-    json_writer_open_list(writer, "unknowns");
-    for (size_t i = 0; i < view->ruling->unknowns.count; i++) {
-        const struct unknown *unknown = &view->ruling->unknowns.items[i];
-        json_t *item = json_object();
-        json_put(item, "rule", json_from_text(unknown->rule->id));
-        put_subject(item, &unknown->subject);
-        json_put(item, "needs", json_from_text(unknown->needs));
-        json_writer_put(writer, NULL, item);
-    }
-    json_writer_close(writer);
+    const unknown_list *unknowns = &view->ruling->unknowns;
+    json_writer_put_list(writer, "unknowns",
+                         (struct json_items){.count = unknowns->count,
+                                             .make = json_from_unknown_at,
+                                             .context = unknowns},
+                         view->analysis->run.jobs);
 }
 
 static void put_suppressions(struct json_writer *writer, const struct view *view)

@@ -36,8 +36,8 @@ static lack_list gather(struct arena *arena, const unknown_list *unknowns)
         struct lack *lack = *slot;
         lack->count++;
         table_slot(arena, &lack->rules, unknown->rule->id, strlen(unknown->rule->id) + 1);
-        if (!lack->subjects.count || subject_compare(LIST_LAST(lack->subjects), &unknown->subject))
-            LIST_PUSH(arena, lack->subjects, &unknown->subject);
+        if (!lack->subjects.count || subject_compare(LIST_LAST(lack->subjects), unknown->subject))
+            LIST_PUSH(arena, lack->subjects, unknown->subject);
     }
     LIST_SORT(lacks, compare_lacks);
     return lacks;

@@ -65,10 +65,10 @@ static bool holds_names(const char *parent, const char *key)
 {
     if (is_among(key, WORDS("key", "value", "values")))
         return is_among(parent, keyed_parents);
-    for (const char *const *ending = name_endings; *ending; ending++) {
-        if (text_ends_with(key, *ending))
+    struct span text = span_of(key);
+    for (const char *const *ending = name_endings; *ending; ending++)
+        if (span_ends_with(text, *ending))
             return true;
-    }
     return is_among(key, name_fields) || is_among(key, switches);
 }
 
@@ -138,7 +138,12 @@ struct filtering {
 /* A slip such as "{value:x}" or "- MODE=fast: " makes a key of a value. */
 static const char *shown_key(const char *key)
 {
-    return !key || (!strchr(key, ':') && text_has_form(span_of(key), FORM_NAME)) ? key : VALUE_MASK;
+    const char *rest = key;
+    while (rest && is_letter(*rest))
+        rest++;
+    if (!key || (rest != key && !*rest))
+        return key;
+    return !strchr(key, ':') && text_has_form(span_of(key), FORM_NAME) ? key : VALUE_MASK;
 }
 
 /* Its depth is that of the tree, which is limited. */

@@ -1,4 +1,4 @@
-/* Lists of words, each ended by NULL. */
+/* Lists of words, each ended by NULL. No word is empty. */
 #ifndef ROLLAUDIT_VALUES_WORDS_H
 #define ROLLAUDIT_VALUES_WORDS_H
 
@@ -8,9 +8,10 @@
 
 static inline bool words_hold(const char *const *words, struct span text)
 {
-    while (*words && !span_is(text, *words))
-        words++;
-    return *words != NULL;
+    for (; text.length && *words; words++)
+        if (**words == *text.data && span_is(text, *words))
+            return true;
+    return false;
 }
 
 #endif

@@ -9,6 +9,13 @@
  * depend on its values. */
 uint64_t hash_bytes(const void *bytes, size_t length);
 
+/* Keyed likewise, and long enough to stand for the bytes in a comparison. */
+struct long_hash {
+    uint64_t low, high;
+};
+
+struct long_hash hash_long(const void *bytes, size_t length);
+
 /* The same in every run, for an estimate that must be. Not for a table's slots. */
 uint64_t hash_unkeyed(const void *bytes, size_t length);
 

@@ -41,13 +41,13 @@ struct state {
     int32_t replicas;         /* that a workload or a ReplicaSet wants, or AMOUNT_UNKNOWN */
     int32_t revision;         /* its number; 0 if unknown or none */
     struct standing standing; /* of a pod */
-    uint32_t rank;            /* orders logged writes of one moment; else 0 */
-    uint32_t spec_age;        /* how many states back the record lies that first showed this spec */
-    bool is_whole;            /* of an owner: all that it owns at this time is known */
-    bool is_deleting;
-    bool is_gone;     /* the last state of a deleted object; its fields are the last known */
-    bool is_inferred; /* worked out from events, timestamps or counters, not from a body */
-    bool marks_loss;  /* it stands for writes that the log has lost, until the next record */
+    bool is_whole : 1;        /* of an owner: all that it owns at this time is known */
+    bool is_deleting : 1;
+    bool is_gone : 1;     /* the last state of a deleted object; its fields are the last known */
+    bool is_inferred : 1; /* worked out from events, timestamps or counters, not from a body */
+    bool marks_loss : 1;  /* it stands for writes that the log has lost, until the next record */
+    uint32_t rank;        /* orders logged writes of one moment; else 0 */
+    uint32_t spec_age;    /* how many states back the record lies that first showed this spec */
 };
 
 typedef LIST(const struct state *) state_list;

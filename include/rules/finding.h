@@ -103,8 +103,8 @@ struct finding {
 
 struct unknown {
     const struct rule *rule;
-    struct subject subject;
-    const char *needs; /* the evidence that would settle it */
+    const struct subject *subject; /* shared, since a dump leaves twenty on each workload */
+    const char *needs;             /* the evidence that would settle it */
 };
 
 typedef LIST(struct finding *) finding_list;
@@ -129,7 +129,7 @@ struct finding *verdict_titled_finding(struct verdicts *out, struct subject subj
 
 void verdict_unknown(struct verdicts *out, struct subject subject, const char *needs);
 
-/* Makes room for so many more at once, where a large dump can have twenty for each workload. */
+/* Makes room for so many more at once. */
 void verdicts_expect(struct verdicts *out, size_t unknowns);
 
 /* Adds what `more` has, which must live as long as `out`. */

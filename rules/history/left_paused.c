@@ -75,7 +75,7 @@ static void check(struct verdicts *out, const struct workload *workload)
         return;
     struct split split = state_template_id(last) ? split_of(workload, last) : (struct split){0};
     if (!split.is_known)
-        evidence_lack(out, workload->life, evidence_remedy(out->arena, workload, NEED_LAST_SETS));
+        evidence_lack(out, workload->life, evidence_remedy(workload, NEED_LAST_SETS));
     else if (split.old > 0 || !split.has_template)
         report(out, workload, split);
 }

@@ -19,8 +19,7 @@ static void check(struct verdicts *out, const struct workload *workload)
     if (!hold->reason) {
         if (!state_workload_status(workload->life, life_last_state(workload->life)) &&
             workload->deleting_since == MOMENT_NEVER)
-            evidence_lack(out, workload->life,
-                          evidence_remedy(out->arena, workload, NEED_LAST_SETS));
+            evidence_lack(out, workload->life, evidence_remedy(workload, NEED_LAST_SETS));
         return;
     }
     const struct rollout *rollout = workload_rollout_at(workload, MOMENT_NEVER);

@@ -103,7 +103,7 @@ void digest_unknowns(struct digesting *digesting, const struct node *object,
         if (place >= shared->count || !shared->items[place].rule)
             continue;
         LIST_PUSH(&reader->scratch, digesting->unknowns, shared->items[place]);
-        LIST_LAST(digesting->unknowns).subject = *subject;
+        LIST_LAST(digesting->unknowns).subject = subject;
         undecided->items[undecided->count++] = shared->items[place].rule;
     }
     struct presence *presence =

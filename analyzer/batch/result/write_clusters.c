@@ -160,7 +160,7 @@ static void add_finding(struct writing *writing, const struct finding *unmasked)
 /* A dump leaves the same rules undecided on every workload, so objects refer to a shared list. */
 static void add_unknown(struct writing *writing, const struct unknown *unknown)
 {
-    const struct entry *entry = entry_of(writing, &unknown->subject);
+    const struct entry *entry = entry_of(writing, unknown->subject);
     struct part *part = entry->part;
     const void *key[] = {unknown->rule, intern(writing->analysis->run.symbols, unknown->needs)};
     void **slot = table_slot(&writing->arena, &part->doubts, TABLE_KEY(key));

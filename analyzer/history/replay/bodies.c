@@ -1,4 +1,5 @@
 /* Parses each distinct spec, set of labels and set of annotations once. */
+#include "base/hash.h"
 #include "doc/sharing.h"
 #include "history/replay/replay.h"
 
@@ -30,7 +31,9 @@ static struct spec *parse_spec(struct symbols *symbols, struct arena *arena, str
     spec->template = template_in(arena, (enum kind)key.kind, spec->root);
     if (spec->template) {
         struct arena scratch = {0};
-        spec->template_id = intern(symbols, template_canonical(&scratch, spec->template));
+        const char *text = template_canonical(&scratch, spec->template);
+        struct long_hash digest = hash_long(text, strlen(text));
+        spec->template_id = intern_bytes(symbols, &digest, sizeof digest);
         arena_free(&scratch);
     }
     return spec;

@@ -89,7 +89,7 @@ static void hand_out_findings(const struct view *view, const struct cast *cast, 
         const struct unknown *unknown = &view->ruling->unknowns.items[i];
         struct telling *telling =
             unknown_is_grave(unknown)
-                ? find_telling(cast, unknown->subject.cluster, &unknown->subject, MOMENT_UNKNOWN)
+                ? find_telling(cast, unknown->subject->cluster, unknown->subject, MOMENT_UNKNOWN)
                 : NULL;
         if (telling)
             telling->chapter->is_doubtful = true;

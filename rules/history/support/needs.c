@@ -2,34 +2,47 @@
 
 #include "history_finding.h"
 
+#include <pthread.h>
+#include <stdio.h>
+
+enum { REMEDY_SIZE = 128 };
+
 static bool has_sets(const struct workload *workload)
 {
     return workload->kind->revision_kind == KIND_REPLICA_SET;
 }
 
-const char *evidence_remedy(struct arena *arena, const struct workload *workload,
-                            enum evidence_need need)
+/* By kind and need. A large dump would else hold the same few texts a hundred thousand times. */
+static char remedies[KIND_COUNT][NEED_LAST_PODS + 1][REMEDY_SIZE];
+
+static void word_remedies_for(const struct workload_kind *of, char texts[][REMEDY_SIZE])
 {
     static const char bodies[] = "an audit log with the bodies of writes to";
-    const char *kind = kind_name(workload->life->kind);
-    switch (need) {
-    case NEED_REQUESTS:
-        return "an audit log of that time, at any level";
-    case NEED_SPECS:
-        return arena_format(arena, "%s %ss", bodies, kind);
-    case NEED_SIZES:
-        return arena_format(arena, "%s %ss and ReplicaSets", bodies, kind);
-    case NEED_PODS:
-        return arena_format(arena, "%s %ss%s and pods", bodies, kind,
-                            has_sets(workload) ? ", ReplicaSets" : "");
-    case NEED_LAST_SETS:
-        return arena_format(arena, "a dump of the %s and its %ss", kind,
-                            kind_name(workload->kind->revision_kind));
-    case NEED_LAST_PODS:
-        break;
-    }
-    return arena_format(arena, "a dump of the %s's %spods", kind,
-                        has_sets(workload) ? "ReplicaSets and " : "");
+    const char *kind = kind_name(of->kind);
+    bool has_sets = of->revision_kind == KIND_REPLICA_SET;
+    snprintf(texts[NEED_REQUESTS], REMEDY_SIZE, "an audit log of that time, at any level");
+    snprintf(texts[NEED_SPECS], REMEDY_SIZE, "%s %ss", bodies, kind);
+    snprintf(texts[NEED_SIZES], REMEDY_SIZE, "%s %ss and ReplicaSets", bodies, kind);
+    snprintf(texts[NEED_PODS], REMEDY_SIZE, "%s %ss%s and pods", bodies, kind,
+             has_sets ? ", ReplicaSets" : "");
+    snprintf(texts[NEED_LAST_SETS], REMEDY_SIZE, "a dump of the %s and its %ss", kind,
+             kind_name(of->revision_kind));
+    snprintf(texts[NEED_LAST_PODS], REMEDY_SIZE, "a dump of the %s's %spods", kind,
+             has_sets ? "ReplicaSets and " : "");
+}
+
+static void word_remedies(void)
+{
+    for (enum kind kind = 0; kind < KIND_COUNT; kind++)
+        if (kind_is_workload(kind))
+            word_remedies_for(workload_kind_of(kind), remedies[kind]);
+}
+
+const char *evidence_remedy(const struct workload *workload, enum evidence_need need)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, word_remedies);
+    return remedies[workload->life->kind][need];
 }
 
 /* For a log of the right level that starts late, has gaps, or leaves a resource out. */
@@ -166,8 +179,7 @@ void evidence_require(struct verdicts *out, const struct workload *workload,
         return;
     bool lacks_only_records = need <= NEED_PODS && has_bodies_for(workload, need);
     evidence_lack(out, workload->life,
-                  lacks_only_records ? whole_log(workload)
-                                     : evidence_remedy(out->arena, workload, need));
+                  lacks_only_records ? whole_log(workload) : evidence_remedy(workload, need));
 }
 
 void evidence_require_of_all(struct verdicts *out, const struct history *history,

@@ -28,8 +28,7 @@ void evidence_require_of_all(struct verdicts *out, const struct history *history
 void evidence_lack(struct verdicts *out, const struct life *life, const char *needs);
 
 /* The evidence that would give it, in words. */
-const char *evidence_remedy(struct arena *arena, const struct workload *workload,
-                            enum evidence_need need);
+const char *evidence_remedy(const struct workload *workload, enum evidence_need need);
 
 /* Whether the log holds the bodies of a channel's writes, as far as there are any. */
 bool log_has_bodies(const struct history *history, enum channel channel);
