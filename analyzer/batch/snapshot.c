@@ -121,6 +121,16 @@ static bool lists_workloads(const struct snapshot *snapshot)
     return false;
 }
 
+/* Snapshots that are dated by their content, or not at all, may be out of order. */
+static bool may_be_earlier(const struct snapshot *snapshot, const struct snapshot *witness,
+                           const struct subject *subject)
+{
+    const struct presence *now = find_subject(snapshot, subject), *then = find_subject(witness, subject);
+    if (now && then && now->version && then->version)
+        return now->version < then->version;
+    return witness->dating == DATING_NONE && snapshot->dating != DATING_NONE;
+}
+
 /* A dump of some objects looks the same as one from after the others were deleted. So absence alone
  * is never a deletion, however many dumps repeat it. */
 static struct blind_spot explain_absence(const struct snapshot *snapshot,
@@ -145,6 +155,9 @@ struct blind_spot snapshot_blind_spot(const struct snapshot *snapshot,
     const struct subject *subject = &finding->subject;
     if (snapshot->failure || snapshot->problem_count)
         return (struct blind_spot){.cause = snapshot->failure ? BLIND_FAILED : BLIND_DAMAGED};
+
+    if (may_be_earlier(snapshot, witness, subject))
+        return (struct blind_spot){.cause = BLIND_EARLIER};
 
     bool is_vouched_for = are_dumps_whole && lists_workloads(snapshot);
     const struct presence *kind = find(snapshot, subject->namespace, subject->kind, NULL);

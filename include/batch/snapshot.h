@@ -30,6 +30,7 @@ struct rule_set {
 struct presence {
     symbol namespace, kind, name, uid;
     const struct rule_set *undecided, *ongoing; /* rules, on the object; may be NULL */
+    int64_t version; /* the object's, where the snapshot's time is not sure; else 0 */
 
     /* Of a kind: a dump or a manifest has it, so that an absent object may be gone. A log has
      * only what was written while it ran. Of an object: a log shows enough to judge it. */
@@ -102,6 +103,7 @@ enum blindness {
     BLIND_OBJECT,
     BLIND_ABSENT,   /* it lacks the object, which is deleted or was left out of the dump */
     BLIND_STRANGER, /* it may be of another cluster */
+    BLIND_EARLIER, /* it may be from before the finding */
     BLIND_UNDECIDED,
 };
 

@@ -1,6 +1,8 @@
 /* What a result says about what its snapshot could have shown. */
 #include "digesting.h"
 
+#include "base/span.h"
+
 static struct rule_set *new_rule_set(struct result_reader *reader, size_t room)
 {
     return arena_alloc(&reader->scratch, 1, sizeof(struct rule_set) + room * sizeof(void *));
@@ -76,6 +78,7 @@ void digest_keep_presences(struct digesting *digesting)
         merged->is_evident |= presence->is_evident;
         merged->is_listed |= presence->is_listed;
         merged->is_deleted |= presence->is_deleted;
+        merged->version = GREATER(merged->version, presence->version);
         merged->uid = text_compare(presence->uid, merged->uid) > 0 ? presence->uid : merged->uid;
         merged->undecided = united(reader, merged->undecided, presence->undecided);
         merged->ongoing = united(reader, merged->ongoing, presence->ongoing);
@@ -112,6 +115,8 @@ void digest_unknowns(struct digesting *digesting, const struct node *object,
     presence->uid = subject->uid;
     presence->is_listed = is_listed;
     presence->is_deleted = is_deleted;
+    if (digesting->snapshot->dating == DATING_CONTENT || digesting->snapshot->dating == DATING_NONE)
+        span_to_integer(span_of(text_at(object, "resourceVersion")), &presence->version);
     presence->undecided = share_rules(reader, undecided);
 }
 

@@ -94,6 +94,7 @@ const char *track_doubt(const struct view *view, const struct track *track)
         [BLIND_OBJECT] = "has no dump of this ",
         [BLIND_ABSENT] = "may be partial: it lacks this ",
         [BLIND_STRANGER] = "may be another cluster's: it shares no object",
+        [BLIND_EARLIER] = "may be older than the last that had it; date them with --layout",
         [BLIND_UNDECIDED] = "cannot decide the rule",
     };
     if (track->state != TRACK_UNKNOWN)
