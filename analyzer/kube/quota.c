@@ -62,28 +62,32 @@ static amount default_amount(const struct space *space, const char *resource, bo
     return value ? quantity_read(value) : 0;
 }
 
-static amount overhead_of(const struct member *member, const char *resource)
+static amount overhead_of(const struct node *spec, const struct space *space, const char *resource)
 {
-    const struct node *spec = member->maker->pod.spec;
     const struct node *overhead = node_get(spec, "overhead");
     const char *name = node_string(node_get(spec, "runtimeClassName"));
     if (!overhead && name)
-        overhead = table_get(&member->space->cluster->overheads, name, strlen(name));
+        overhead = table_get(&space->cluster->overheads, name, strlen(name));
     const struct node *value = node_get(overhead, resource);
     return node_is_set(value) ? quantity_read(value) : 0;
 }
 
-amount quota_charge(const struct member *member, struct quota_measure measure)
+amount quota_charge_in(const struct space *space, const struct pod_template *pod, struct quota_measure measure)
 {
     if (!measure.resource)
         return QUANTITY_ONE;
-    amount total = pod_total(&member->maker->pod, measure.resource, measure.of_limits,
-                             default_amount(member->space, measure.resource, measure.of_limits));
+    amount total = pod_total(pod, measure.resource, measure.of_limits,
+                             default_amount(space, measure.resource, measure.of_limits));
 
     /* A pod with no limit gets none from its overhead. */
     if (measure.of_limits && total == 0)
         return 0;
-    return quantity_add(total, overhead_of(member, measure.resource));
+    return quantity_add(total, overhead_of(pod->spec, space, measure.resource));
+}
+
+amount quota_charge(const struct member *member, struct quota_measure measure)
+{
+    return quota_charge_in(member->space, &member->maker->pod, measure);
 }
 
 static bool may_state(const struct node *list, const char *resource)

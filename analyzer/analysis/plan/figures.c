@@ -1,5 +1,6 @@
 /* A plan's bounds, course, peak and least duration. */
 #include "kube/quantity.h"
+#include "kube/quota.h"
 #include "kube/workload_kind.h"
 #include "planner.h"
 
@@ -39,12 +40,24 @@ static const struct node *template_in(const struct plan *plan, const struct node
                    plan->object->kind == KIND_CRON_JOB ? "jobTemplate.spec.template" : "template");
 }
 
+/* A LimitRange that runs still holds where the manifests bring none. */
+static amount peak_request(const struct plan *plan, const struct transition *transition,
+                           const struct pod_template *new, const char *resource)
+{
+    const struct member *running = transition->running;
+    const struct pod_template *old = running && running->maker ? &running->maker->pod : new;
+    const struct space *proposed = transition->proposed->space;
+    const struct space *before = transition->space ? transition->space : proposed;
+    const struct space *after = proposed->kinds & KIND_BIT(KIND_LIMIT_RANGE) ? proposed : before;
+    struct quota_measure measure = {.resource = resource};
+    return course_peak(&plan->course, quota_charge_in(before, old, measure),
+                       quota_charge_in(after, new, measure));
+}
+
 static void weigh(struct plan *plan, const struct transition *transition)
 {
     struct pod_template new =
         pod_template_read(transition->scratch, template_in(plan, transition->applied.most));
-    const struct member *running = transition->running;
-    const struct pod_template *old = running && running->maker ? &running->maker->pod : &new;
     const struct course *course = &plan->course;
     plan->peak_pods = course_peak(course, 1, 1);
     plan->peak_cpu = plan->peak_memory = AMOUNT_UNKNOWN;
@@ -52,9 +65,8 @@ static void weigh(struct plan *plan, const struct transition *transition)
     plan->least_seconds = quantity_times(plan->wave_seconds, course->waves);
     if (!new.spec)
         return;
-    plan->peak_cpu = course_peak(course, pod_request(old, "cpu"), pod_request(&new, "cpu"));
-    plan->peak_memory =
-        course_peak(course, pod_request(old, "memory"), pod_request(&new, "memory"));
+    plan->peak_cpu = peak_request(plan, transition, &new, "cpu");
+    plan->peak_memory = peak_request(plan, transition, &new, "memory");
 }
 
 /* With some pods replaced already, a course from a settled state bounds no duration. */
