@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "doc/yaml.h"
+#include "input/pasted.h"
 
 #define TARGET_KEYS "cluster", "scope", "namespace", "kind", "name", "path"
 
@@ -165,6 +166,10 @@ struct config *config_parse(const char *path, struct span text, struct error *er
     struct config_reader reader = {config, arena, error};
     struct syntax_fault fault = {0};
     const struct node *root = node_from_yaml(arena, text, NULL, &fault);
+    struct pasted pasted = root ? (struct pasted){0} : pasted_at_fault(text, 1, fault.line);
+    if (pasted.cause)
+        fault = (struct syntax_fault){
+            .line = pasted.line, .column = pasted.column, .cause = pasted.cause};
     if (!root && text.length > 1 && !(text.data[0] && text.data[1]))
         error_set(error, "%s seems to be UTF-16 with no byte order mark; save it as UTF-8", path);
     else if (!root)

@@ -113,6 +113,25 @@ static void doubt_damaged_files(struct arena *arena, struct side *new, const str
     }
 }
 
+/* A checkout has an empty folder for each, so their old manifests are not known. */
+static void doubt_submodules(struct arena *arena, struct side *new)
+{
+    const char *working = path_working_folder(arena);
+    symbol file = NULL;
+    bool is_apart = false;
+    for (size_t i = 0; i < new->objects.count; i++) {
+        struct object *object = &new->objects.items[i];
+        if (object->source.file != file) {
+            file = object->source.file;
+            const char *top =
+                git_top(arena, path_parent(arena, path_resolve(arena, working, file)));
+            is_apart =
+                top && !text_equal(top, new->naming.top) && path_within(new->naming.top, top);
+        }
+        object->lacks_other_side |= is_apart;
+    }
+}
+
 static bool read_revision(struct run *run, const struct analysis_request *request, struct side *new,
                           struct side *old, struct error *error)
 {
@@ -132,6 +151,7 @@ static bool read_revision(struct run *run, const struct analysis_request *reques
     if (!is_read)
         return error_set(error, "--against-ref: %s", error->message);
     doubt_damaged_files(arena, new, old);
+    doubt_submodules(arena, new);
     return true;
 }
 

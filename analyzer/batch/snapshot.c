@@ -125,7 +125,8 @@ static bool lists_workloads(const struct snapshot *snapshot)
 static bool may_be_earlier(const struct snapshot *snapshot, const struct snapshot *witness,
                            const struct subject *subject)
 {
-    const struct presence *now = find_subject(snapshot, subject), *then = find_subject(witness, subject);
+    const struct presence *now = find_subject(snapshot, subject),
+                          *then = find_subject(witness, subject);
     if (now && then && now->version && then->version)
         return now->version < then->version;
     return witness->dating == DATING_NONE && snapshot->dating != DATING_NONE;

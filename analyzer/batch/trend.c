@@ -90,7 +90,8 @@ static struct blind_spot blind_spot_of(struct sweep *sweep, const struct track *
 {
     struct blind_spot spot = snapshot_blind_spot(snapshot, track->latest->finding, track->last,
                                                  sweep->trend->request.are_dumps_whole);
-    bool trusts_it = spot.cause == BLIND_NOT || spot.cause == BLIND_ABSENT || spot.cause == BLIND_EARLIER;
+    bool trusts_it =
+        spot.cause == BLIND_NOT || spot.cause == BLIND_ABSENT || spot.cause == BLIND_EARLIER;
     return trusts_it && are_strangers(sweep, snapshot, track->last)
                ? (struct blind_spot){.cause = BLIND_STRANGER}
                : spot;

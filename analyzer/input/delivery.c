@@ -2,7 +2,7 @@
 
 #include "envelope/envelope.h"
 #include "extract/extract.h"
-#include "pasted.h"
+#include "input/pasted.h"
 #include "text/sniff.h"
 
 enum uptake delivery_offer(struct delivery *delivery, const struct record *record)

@@ -1,8 +1,8 @@
 /* Parses a piece of YAML and offers what it holds. */
 #include "delivery.h"
 #include "doc/yaml.h"
+#include "input/pasted.h"
 #include "list_kind.h"
-#include "pasted.h"
 #include "unrendered.h"
 
 static void deliver_tree(struct delivery *delivery, struct record record, const struct node *tree);
@@ -64,13 +64,30 @@ static bool is_spoilt_manifest(struct delivery *delivery, const struct node *tre
            note_pasted(delivery, pasted_in_manifest(tree, piece->text, piece->line));
 }
 
+/* YAML keeps the last of each key, so all but the last object would vanish. */
+static bool lacks_separator(struct delivery *delivery, const struct node *tree)
+{
+    const struct node *second = NULL;
+    size_t kinds = 0, metadata = 0;
+    NODE_EACH (member, tree) {
+        second = text_equal(member->key, "kind") && ++kinds == 2 ? member : second;
+        metadata += text_equal(member->key, "metadata");
+    }
+    if (!second || metadata < 2)
+        return false;
+    delivery_note(delivery, TROUBLE_SYNTAX, second->line,
+                  "\"kind\" is given twice; put a line with \"---\" between two objects");
+    return true;
+}
+
 static void deliver_tree(struct delivery *delivery, struct record record, const struct node *tree)
 {
     if (tree->type == NODE_LIST) {
         deliver_items(delivery, record, tree);
         return;
     }
-    if (tree->type == NODE_NULL || deliver_list(delivery, record, tree))
+    if (tree->type == NODE_NULL || lacks_separator(delivery, tree) ||
+        deliver_list(delivery, record, tree))
         return;
 
     const struct node *placeholder = template_placeholder(tree);

@@ -1,4 +1,4 @@
-#include "pasted.h"
+#include "input/pasted.h"
 
 #include "base/span.h"
 #include "base/utf8.h"
@@ -105,9 +105,24 @@ struct pasted pasted_in_manifest(const struct node *manifest, struct span text, 
 }
 
 /* A key that lacks the space after its colon is noticed only on the next line. */
+static struct pasted find_indenting_tab(struct span text, uint32_t first_line, uint32_t line)
+{
+    for (uint32_t passed = first_line; passed < line && text.length; passed++)
+        take_line(&text);
+    size_t spaces = 0;
+    while (spaces < text.length && text.data[spaces] == ' ')
+        spaces++;
+    if (!span_starts_with(span_after(text, spaces), "\t"))
+        return (struct pasted){0};
+    return (struct pasted){"a tab indents the line; YAML takes only spaces", line,
+                           (uint32_t)spaces + 1, NULL};
+}
+
 struct pasted pasted_at_fault(struct span text, uint32_t first_line, uint32_t fault_line)
 {
     struct pasted found =
         locate(text, (struct pasted){NULL, first_line, 1, NULL}, fault_line - 1, 0);
-    return found.line <= fault_line ? found : (struct pasted){0};
+    return found.cause && found.line <= fault_line
+               ? found
+               : find_indenting_tab(text, first_line, fault_line);
 }

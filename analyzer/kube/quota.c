@@ -72,7 +72,8 @@ static amount overhead_of(const struct node *spec, const struct space *space, co
     return node_is_set(value) ? quantity_read(value) : 0;
 }
 
-amount quota_charge_in(const struct space *space, const struct pod_template *pod, struct quota_measure measure)
+amount quota_charge_in(const struct space *space, const struct pod_template *pod,
+                       struct quota_measure measure)
 {
     if (!measure.resource)
         return QUANTITY_ONE;

@@ -103,7 +103,7 @@ enum blindness {
     BLIND_OBJECT,
     BLIND_ABSENT,   /* it lacks the object, which is deleted or was left out of the dump */
     BLIND_STRANGER, /* it may be of another cluster */
-    BLIND_EARLIER, /* it may be from before the finding */
+    BLIND_EARLIER,  /* it may be from before the finding */
     BLIND_UNDECIDED,
 };
 

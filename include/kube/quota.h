@@ -17,7 +17,8 @@ bool quota_measure_named(const char *key, struct quota_measure *measure);
 bool quota_measures_bytes(struct quota_measure measure);
 
 /* What one such pod takes in that namespace. */
-amount quota_charge_in(const struct space *space, const struct pod_template *pod, struct quota_measure measure);
+amount quota_charge_in(const struct space *space, const struct pod_template *pod,
+                       struct quota_measure measure);
 
 /* What one of the member's pods takes. */
 amount quota_charge(const struct member *member, struct quota_measure measure);

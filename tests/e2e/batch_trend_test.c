@@ -13,7 +13,8 @@
 #define SERVICE                                                                                    \
     "{apiVersion: v1, kind: Service, metadata: {namespace: shop, name: web}, "                     \
     "spec: {selector: {app: web}, ports: [{port: 80}]}}"
-#define STORED_AS(version) "uid: u, creationTimestamp: '2027-01-01T00:00:00Z', resourceVersion: '" version "'"
+#define STORED_AS(version)                                                                         \
+    "uid: u, creationTimestamp: '2027-01-01T00:00:00Z', resourceVersion: '" version "'"
 #define BROKEN "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: [\n"
 
 TestSuite(batch_trend, .timeout = 120);
@@ -181,7 +182,8 @@ Test(batch_trend, a_dump_that_only_seems_later_resolves_nothing)
     scratch_file("archive/friday.yaml", app("shop", "web", "latest", STORED_AS("20")));
     scratch_file("archive/thursday.yaml", app("shop", "web", "1.0", STORED_AS("10")));
     const char *command = "rollaudit batch -o json $T/archive";
-    assert_contains(text_at(track_of(shell_json("%s", command), TAG, "web"), "whyUnknown"), "older");
+    assert_contains(text_at(track_of(shell_json("%s", command), TAG, "web"), "whyUnknown"),
+                    "older");
     scratch_file("archive/thursday.yaml", app("shop", "web", "1.0", STORED_AS("30")));
     cr_assert_str_eq(text_at(track_of(shell_json("%s", command), TAG, "web"), "state"), "resolved");
 }

@@ -265,11 +265,35 @@ Test(input_program, evidence_in_a_folder_that_cannot_be_read_is_a_problem)
     cr_assert_str_eq(buffer_finish(&files, test_arena()), "a.lz4 audit.log.gz dump.txt python.log");
 }
 
+Test(input_program, slips_in_yaml_are_named_with_their_place)
+{
+    static const char *const cases[][3] = {
+        {"",
+         "apiVersion: v1\nkind: Service\nmetadata: {name: a}\napiVersion: v1\nkind: "
+         "Namespace\nmetadata: {name: b}\n",
+         "a.yaml:5: \"kind\" is given twice; put a line with \"---\""},
+        {"", "apiVersion: v1\nkind: Service\nmetadata:\n\tname: a\n",
+         "a.yaml:4: at column 1 a tab"},
+        {". --config", "version: 1\nrules:\n\tpdb-missing: off\n", "a.yaml:3:1: a tab"},
+        {". --config",
+         "version:\xc2\xa0"
+         "1\nrules: {}\n",
+         "no-break space"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        scratch_file("a.yaml", cases[i][1]);
+        struct result result = shell("cd $T && rollaudit lint %s a.yaml", cases[i][0]);
+        cr_expect_eq(result.status, 2);
+        assert_contains(result.err, cases[i][2]);
+    }
+}
+
 Test(input_program, what_a_failed_command_left_in_place_of_evidence_is_a_problem)
 {
     static const char *const cases[][3] = {
         {"pods.json", "echo 'error: You must be logged in to the server'", "an error message"},
         {"audit.log", "echo 'version https://git-lfs.github.com/spec/v1'", "git lfs pull"},
+        {"web.yaml", "echo 'version https://git-lfs.github.com/spec/v1'", "git lfs pull"},
         {"audit-1.log", "head -c 4096 /dev/zero", "damaged or encrypted"},
         {"deployments.json", "echo '<html>403</html>'", "does not begin as JSON"},
         {"model.json", "echo 'version https://git-lfs.github.com/spec/v1'", NULL},

@@ -93,13 +93,16 @@ Test(plan, each_action_has_its_own_steps)
 
 Test(plan, the_peak_counts_what_a_limit_range_fills_in)
 {
-    const char *web = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2, "
-                      "selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: "
-                      "{containers: [{name: a, image: 'a:1'}]}}}}\n";
+    const char *web =
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2, "
+        "selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: "
+        "{containers: [{name: a, image: 'a:1'}]}}}}\n";
     const char *range = "---\n{apiVersion: v1, kind: LimitRange, metadata: {name: usual}, spec: "
                         "{limits: [{type: Container, defaultRequest: {cpu: 2}}]}}\n";
-    assert_contains(shell("rollaudit plan %s", scratch_file("new.yaml", joined(joined("---\n", web), range))).out,
-                    "3 pods, requesting cpu 6");
+    assert_contains(
+        shell("rollaudit plan %s", scratch_file("new.yaml", joined(joined("---\n", web), range)))
+            .out,
+        "3 pods, requesting cpu 6");
 }
 
 Test(plan, a_refusal_is_of_one_definition)

@@ -223,6 +223,18 @@ Test(repository, a_revision_is_compared_and_the_working_tree_left_alone)
     assert_text(shell("%s", state).out, before);
 }
 
+Test(repository, what_a_checkout_lacks_is_not_called_created)
+{
+    scratch_file("module/web.yaml", deployment_yaml("web", "web:1"));
+    scratch_file("large.yaml", "version https://git-lfs.github.com/spec/v1\nsize 400\n");
+    shell("cd $T/module && git init -q && git add . && git -c user.name=a -c user.email=a@b commit "
+          "-qm a");
+    commit_all();
+    scratch_file("large.yaml", deployment_yaml("large", "large:1"));
+    assert_text(plans_in(report_of("plan", "--against-ref HEAD .")),
+                "- unknown Deployment large, - unknown Deployment web");
+}
+
 Test(repository, a_revision_that_cannot_be_had_is_refused)
 {
     scratch_file("web.yaml", deployment_yaml("web", "web:1"));

@@ -220,7 +220,8 @@ static void add_object(struct writing *writing, const struct object *object)
         struct subject subject = subject_of_object(object);
         json_t *json = entry_of(writing, &subject)->json;
         put(json, is_logged ? "logged" : "listed", json_true());
-        put_text(json, "resourceVersion", node_string(node_at(object->root, "metadata.resourceVersion")));
+        put_text(json, "resourceVersion",
+                 node_string(node_at(object->root, "metadata.resourceVersion")));
     }
     if (object->kind == KIND_NAMESPACE && text_equal(object->name, "kube-system"))
         put_text(part->json, "kubeSystemUID", object->uid);

@@ -92,11 +92,12 @@ static bool is_named_as_evidence(struct span name)
 
 static const char *resemblance_of_stand_in(struct span name, struct span text)
 {
-    if (!is_named_as_evidence(name) || !text.length)
-        return NULL;
-    if (span_starts_with(text, "version https://git-lfs."))
+    bool is_evidence = is_named_as_evidence(name);
+    if (span_starts_with(text, "version https://git-lfs.") &&
+        (is_evidence || span_ends_with(name, ".yaml") || span_ends_with(name, ".yml")))
         return "this is a pointer of Git LFS, and not the file; run `git lfs pull`";
-    return span_ends_with(name, ".json") && !strchr("{[/#", *text.data)
+    return is_evidence && text.length && span_ends_with(name, ".json") &&
+                   !strchr("{[/#", *text.data)
                ? "its name suggests evidence, but it does not begin as JSON does; it may be cut "
                  "off, or be what a failed download left"
                : NULL;

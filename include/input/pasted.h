@@ -21,7 +21,7 @@ const char *pasted_cause(struct span text);
 struct pasted pasted_in_manifest(const struct node *manifest, struct span text,
                                  uint32_t first_line);
 
-/* The one that explains a fault in the syntax. */
+/* The one that explains a fault in the syntax, or else a tab that does. */
 struct pasted pasted_at_fault(struct span text, uint32_t first_line, uint32_t fault_line);
 
 #endif
