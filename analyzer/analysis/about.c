@@ -10,17 +10,6 @@ struct walk {
     struct buffer path;
 };
 
-static void add_step(struct buffer *path, const struct node *parent, const struct node *child)
-{
-    const char *name = node_string(node_get(child, "name"));
-    if (node_is(parent, NODE_MAP))
-        buffer_join(path, ".", child->key);
-    else if (value_may_name_item(name))
-        buffer_format(path, "[%s]", name);
-    else
-        buffer_format(path, "[%td]", child - parent->children);
-}
-
 static void find_paths(struct walk *walk, const struct node *node)
 {
     if (table_get(&walk->paths, TABLE_KEY(node)) == walk) {
@@ -30,7 +19,7 @@ static void find_paths(struct walk *walk, const struct node *node)
     }
     size_t length = walk->path.length;
     for (size_t i = 0; walk->missing && i < node_count(node); i++) {
-        add_step(&walk->path, node, node_child(node, i));
+        value_path_extend(&walk->path, node, node_child(node, i));
         find_paths(walk, node_child(node, i));
         buffer_truncate(&walk->path, length);
     }

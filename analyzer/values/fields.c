@@ -192,14 +192,22 @@ bool value_is_text_field(struct arena *arena, const char *path)
            !is_among(position.key, text_maps);
 }
 
+void value_path_extend(struct buffer *path, const struct node *parent, const struct node *child)
+{
+    const char *name = node_string(node_get(child, "name"));
+    if (node_is(parent, NODE_MAP))
+        buffer_join(path, ".", child->key);
+    else if (value_may_name_item(name))
+        buffer_format(path, "[%s]", name);
+    else
+        buffer_format(path, "[%td]", child - parent->children);
+}
+
 static bool trace(struct buffer *path, const struct node *parent, const struct node *wanted)
 {
     size_t length = path->length;
     NODE_EACH (child, parent) {
-        if (parent->type == NODE_MAP)
-            buffer_join(path, ".", child->key);
-        else
-            buffer_format(path, "[%s]", text_or(node_scalar(node_get(child, "name")), ""));
+        value_path_extend(path, parent, child);
         if (child == wanted || trace(path, child, wanted))
             return true;
         buffer_truncate(path, length);

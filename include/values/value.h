@@ -6,6 +6,7 @@
 #ifndef ROLLAUDIT_VALUES_VALUE_H
 #define ROLLAUDIT_VALUES_VALUE_H
 
+#include "base/buffer.h"
 #include "doc/node.h"
 
 #define VALUE_MASK "***"
@@ -52,6 +53,9 @@ static inline bool value_may_name_item(const char *name)
 {
     return name && !strpbrk(name, "= ");
 }
+
+/* Appends the step from `parent` to its child: a key, an item's name, or else its index. */
+void value_path_extend(struct buffer *path, const struct node *parent, const struct node *child);
 
 /* The path to `node`, which lies in the tree of `root`; NULL if it does not. */
 const char *value_path(struct arena *arena, const struct node *root, const struct node *node);

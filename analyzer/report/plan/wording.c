@@ -169,7 +169,10 @@ static const char *describe_strategy(struct arena *arena, const struct plan *pla
         return name;
     const char *unavailable =
         describe_portion(arena, strategy->max_unavailable, plan->bounds.unavailable);
-    if (strategy->has_no_ceiling || plan->object->kind == KIND_STATEFUL_SET)
+    const struct workload_kind *kind = workload_kind_of(plan->object->kind);
+
+    /* Two pods cannot have one ordinal, so there is no surge. */
+    if (strategy->has_no_ceiling || (kind && kind->numbers_pods))
         return arena_format(arena, "%s, unavailable %s", name, unavailable);
     return arena_format(arena, "%s, surge %s, unavailable %s", name,
                         describe_portion(arena, strategy->max_surge, plan->bounds.surge),
@@ -225,7 +228,7 @@ static void add(const struct view *view, labelled_list *rows, const char *label,
 static void add_figures(const struct view *view, labelled_list *rows, const struct plan *plan)
 {
     enum kind kind = plan->object->kind;
-    bool is_per_node = kind == KIND_DAEMON_SET;
+    bool is_per_node = kind_is_workload(kind) && workload_kind_of(kind)->pins_pods;
     bool has_size =
         !is_per_node || amount_known(plan->action == PLAN_REMOVE ? plan->running : plan->desired);
     if (has_size && kind != KIND_JOB && kind != KIND_CRON_JOB)
