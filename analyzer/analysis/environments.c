@@ -155,11 +155,12 @@ static const struct site *find_siblings(const struct site *site)
 
 /* service-test.yaml is no rival of web-test.yaml, nor of web-prod.yaml. */
 static void lend_to_other_families(struct map *map, object_list *objects, size_t index,
-                                   struct site *home, size_t most)
+                                   struct site *home, size_t *room)
 {
     const struct site *holder = home->parent;
-    if (holder->family_count < 2 || objects->count + holder->environments.count > most)
+    if (holder->family_count < 2 || holder->environments.count > *room)
         return;
+    *room -= holder->environments.count;
     for (size_t i = 0; i < holder->environments.count; i++)
         if (family_of(holder->environments.items[i]) != family_of(home))
             lend(map, objects, index, holder->environments.items[i]->scope);
@@ -182,9 +183,10 @@ static void share_context(struct map *map, object_list *objects, struct site **p
         if (holder && table_get(&shared, TABLE_KEY(holder)))
             lend(map, objects, i, holder->home ? holder->home->scope : NULL);
     }
+    size_t room = most - LESSER(most, objects->count);
     for (size_t i = 0; i < count; i++)
         if (places[i] && places[i]->home)
-            lend_to_other_families(map, objects, i, places[i]->home, most);
+            lend_to_other_families(map, objects, i, places[i]->home, &room);
 }
 
 static void assign(struct map *map, object_list *objects, struct site **places)

@@ -109,8 +109,8 @@ static enum stage stage_after(enum stage stage, const char *previous, const stru
 static bool may_be_credential(const struct word *word, const struct table *names)
 {
     struct span text = word->text;
-    return text.length && !word->is_quoted && !strchr("-$*{", text.data[0]) &&
-           !span_contains(text, "=") && !span_contains(text, "/") && !prose_is_common(text) &&
+    return text.length && !word->is_quoted && !strchr("-$*{/", text.data[0]) &&
+           !span_contains(text, "=") && !prose_is_common(text) &&
            !table_get(names, text.data, text.length);
 }
 
@@ -122,7 +122,9 @@ void prose_mask_credentials(struct buffer *out, const char *text, const struct t
          word = word_at(word.end)) {
         bool is_introduced = stage == STAGE_NAMED || stage == STAGE_LINKED ||
                              (!word.ends_clause && is_named_after(word.end));
-        bool is_masked = is_introduced && may_be_credential(&word, names);
+        bool names_secret = strncasecmp(previous, "secret ", strlen("secret ")) == 0 &&
+                            span_contains(word.text, "/"); /* with its namespace */
+        bool is_masked = is_introduced && !names_secret && may_be_credential(&word, names);
         if (is_masked) {
             buffer_add(out, copied, (size_t)(word.text.data - copied));
             buffer_add_text(out, VALUE_MASK);

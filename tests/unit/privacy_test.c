@@ -329,6 +329,7 @@ Test(privacy, hides_what_a_sentence_introduces_as_a_credential)
         {"passphrase is open sesame for today", "passphrase is *** *** for today"},
         {"the API key is sunshine", "the API key is ***"},
         {"the password is mySecret", "the password is ***"},
+        {"use the credentials admin/sunshine", "use the credentials ***"},
         {"PIN 1234", "PIN ***"},
         {"use sunshine as the new password", "use *** as the new password"},
         {"password authentication failed for user shop", NULL},

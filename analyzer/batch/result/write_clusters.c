@@ -233,10 +233,10 @@ static void add_deletions(struct writing *writing, const struct history *history
     const kind_set kinds = writing->judged & ~(KIND_BIT(KIND_POD) | KIND_BIT(KIND_REPLICA_SET));
     for (size_t i = 0; history->epoch.until == MOMENT_NEVER && i < history->lives.count; i++) {
         const struct life *life = history->lives.items[i];
-        const struct life *next = i + 1 < history->lives.count ? history->lives.items[i + 1] : NULL;
+        const struct life *next = history->lives.items[LESSER(i + 1, history->lives.count - 1)];
         const struct state *last = life_last_state(life);
         if (!(kinds & KIND_BIT(life->kind)) || !last->is_gone || last->is_inferred ||
-            (next && next->kind == life->kind && next->name == life->name))
+            (next != life && next->kind == life->kind && next->name == life->name))
             continue;
         struct subject subject = subject_of_life(life);
         put(entry_of(writing, &subject)->json, "deleted", json_true());
