@@ -13,20 +13,21 @@ static bool is_dash_at(size_t index)
     return index == 8 || index == 13 || index == 18 || index == 23;
 }
 
+/* Unrolled and with no branch, since no processor can predict a random ID's digits. */
 const char *audit_id_keep(struct arena *arena, struct span id)
 {
+    if (id.length != UUID_LENGTH)
+        return arena_text(arena, id.data, id.length);
     char packed[UUID_LENGTH] = {PACKED};
     size_t length = 1;
-    unsigned bits = 0, held = 0;
-    bool is_uuid = id.length == UUID_LENGTH;
-    for (size_t i = 0; is_uuid && i < UUID_LENGTH; i++) {
-        char byte = id.data[i];
-        if (is_dash_at(i)) {
-            is_uuid = byte == '-';
+    unsigned bits = 0, held = 0, misfits = 0;
+#pragma GCC unroll 36
+    for (size_t i = 0; i < UUID_LENGTH; i++) {
+        unsigned byte = (unsigned char)id.data[i], value = (byte + 9 * (byte >> 6)) & 0xf;
+        misfits |= byte ^ (unsigned char)(is_dash_at(i) ? '-' : digits[value]);
+        if (is_dash_at(i))
             continue;
-        }
-        is_uuid = (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'f');
-        bits = bits << DIGIT_BITS | (unsigned)(byte >= 'a' ? byte - 'a' + 10 : byte - '0');
+        bits = bits << DIGIT_BITS | value;
         held += DIGIT_BITS;
         if (held >= BYTE_BITS) {
             held -= BYTE_BITS;
@@ -34,7 +35,7 @@ const char *audit_id_keep(struct arena *arena, struct span id)
         }
     }
     packed[length++] = (char)(bits << (BYTE_BITS - held) | BYTE_MARK);
-    return is_uuid ? arena_text(arena, packed, length) : arena_text(arena, id.data, id.length);
+    return misfits ? arena_text(arena, id.data, id.length) : arena_text(arena, packed, length);
 }
 
 const char *audit_id_text(const char *kept, char room[UUID_LENGTH + 1])

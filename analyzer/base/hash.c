@@ -8,27 +8,28 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* Written once, before main() starts. */
-static uint64_t seed;
+/* Written once, before main() starts. From a seed, xxHash would derive this for each long text. */
+static uint64_t secret[XXH3_SECRET_DEFAULT_SIZE / sizeof(uint64_t)];
 
 /* The author of a file knows neither the nanosecond nor the address layout of the run. */
-__attribute__((constructor)) static void choose_seed(void)
+__attribute__((constructor)) static void choose_secret(void)
 {
     struct timespec now = {0};
     clock_gettime(CLOCK_REALTIME, &now);
     const uint64_t sources[] = {(uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uint64_t)getpid(),
-                                (uintptr_t)&now, (uintptr_t)&seed};
-    seed = hash_unkeyed(sources, sizeof sources);
+                                (uintptr_t)&now, (uintptr_t)secret};
+    for (size_t i = 0; i < sizeof secret / sizeof *secret; i++)
+        secret[i] = XXH3_64bits_withSeed(sources, sizeof sources, i);
 }
 
 uint64_t hash_bytes(const void *bytes, size_t length)
 {
-    return XXH3_64bits_withSeed(bytes, length, seed);
+    return XXH3_64bits_withSecret(bytes, length, secret, sizeof secret);
 }
 
 struct long_hash hash_long(const void *bytes, size_t length)
 {
-    XXH128_hash_t hash = XXH3_128bits_withSeed(bytes, length, seed);
+    XXH128_hash_t hash = XXH3_128bits_withSecret(bytes, length, secret, sizeof secret);
     return (struct long_hash){hash.low64, hash.high64};
 }
 

@@ -87,6 +87,7 @@ void symbols_free(struct symbols *symbols)
 
 static const struct entry *find(struct slots *slots, uint32_t hash, struct span key)
 {
+    __builtin_prefetch(&slots->entries[hash & slots->mask]);
     for (size_t i = hash & slots->mask;; i = (i + 1) & slots->mask) {
         uint32_t found = atomic_load_explicit(&slots->hashes[i], memory_order_acquire);
         if (!found)

@@ -15,7 +15,7 @@ struct audit_parts {
 struct write {
     struct observation observation; /* has all that the record says outside its bodies */
     struct details details;
-    struct span request, response;
+    struct span request;
     struct span id, uri; /* decoded */
     bool needs_answer;   /* to a subresource that matters only for the object that it returns */
 };
@@ -28,7 +28,7 @@ enum verb verb_named(struct span text);
 void note_audit_record(struct decoder *decoder, struct span id, moment at, struct span written);
 
 /* Reads the bodies, and makes the observations. */
-void take_write(struct decoder *decoder, struct write *write);
+void take_write(struct decoder *decoder, struct write *write, const struct body_parts *answer);
 
 /* Makes it an other write. */
 void name_other_resource(struct decoder *decoder, struct span group, struct span resource,

@@ -1,7 +1,6 @@
 /* What an audit record says outside its bodies: whether it matters, and who did what to which
  * object. Most records end here, as no more than an ID and a time. */
 #include "audit.h"
-#include "base/hash.h"
 #include "dots.h"
 #include "records.h"
 #include "wanted_writes.h"
@@ -81,16 +80,10 @@ static const struct actor *actor_of(struct decoder *decoder, const struct audit_
         return read_actor(decoder, parts, manager);
 
     struct span text = {parts->user.data, (size_t)(span_end(parts->agent) - parts->user.data)};
-    struct recent_actor *recent =
-        &decoder->recent_actors[hash_bytes(text.data, text.length) % RECENT_ACTORS];
-    if (text.length > sizeof recent->text)
-        return read_actor(decoder, parts, manager);
-    if (recent->length != text.length || memcmp(recent->text, text.data, text.length) != 0) {
-        recent->length = text.length;
-        memcpy(recent->text, text.data, text.length);
-        recent->actor = read_actor(decoder, parts, manager);
-    }
-    return recent->actor;
+    const void **actor = decoder_recall(decoder, READING_ACTOR, text);
+    if (!*actor)
+        *actor = read_actor(decoder, parts, manager);
+    return *actor;
 }
 
 /* Controllers work from caches, so they often write to what has just changed or gone. */
@@ -161,7 +154,6 @@ static bool is_taken_as_job_pod(struct decoder *decoder, const struct audit_part
     write.namespace = decode_string(decoder, target->namespace);
     write.name = decode_string(decoder, target->name);
     write.request = parts->request;
-    write.response = parts->response;
     write.uri = decode_string(decoder, parts->uri);
     return !decoder->is_settling && take_if_job_pod(decoder, &write);
 }
@@ -173,10 +165,11 @@ static void take_final_write(struct decoder *decoder, const struct audit_parts *
         wanted_write_to(target->group, target->resource, target->subresource);
     if (!wanted.want || (wanted.want == WANT_OTHER && is_by_control_plane(decoder, parts)))
         return;
-    if (wanted.kind == KIND_POD &&
-        is_taken_as_job_pod(
-            decoder, parts, target,
-            (struct pod_write){.verb = verb, .subresource = wanted.subresource, .at = at}))
+    struct body_parts answer;
+    body_split(decoder, parts->response, &answer);
+    struct pod_write to_pod = {
+        .answer = &answer, .verb = verb, .subresource = wanted.subresource, .at = at};
+    if (wanted.kind == KIND_POD && is_taken_as_job_pod(decoder, parts, target, to_pod))
         return;
     struct write write;
     memset(&write, 0, sizeof write); /* the details are shared by value */
@@ -189,7 +182,6 @@ static void take_final_write(struct decoder *decoder, const struct audit_parts *
     write.details.grace_seconds = AMOUNT_UNKNOWN;
     write.details.newest = MOMENT_UNKNOWN;
     write.request = parts->request;
-    write.response = parts->response;
     write.uri = decode_string(decoder, parts->uri);
     observation->verb = verb;
     observation->actor = actor_of(decoder, parts, write.uri);
@@ -206,7 +198,7 @@ static void take_final_write(struct decoder *decoder, const struct audit_parts *
     write.id = decode_string(decoder, parts->id);
     if (was_truncated(decoder, parts))
         census_count_truncated(&decoder->census, write.id);
-    take_write(decoder, &write);
+    take_write(decoder, &write, &answer);
 }
 
 static bool is_final(struct decoder *decoder, const struct audit_parts *parts)

@@ -228,7 +228,7 @@ static void take_other(struct decoder *decoder, struct write *write,
     observe(decoder, write);
 }
 
-void take_write(struct decoder *decoder, struct write *write)
+void take_write(struct decoder *decoder, struct write *write, const struct body_parts *answer)
 {
     struct observation *observation = &write->observation;
     bool deletes = observation->verb == VERB_DELETE || observation->verb == VERB_DELETE_COLLECTION;
@@ -239,12 +239,10 @@ void take_write(struct decoder *decoder, struct write *write)
         read_options(decoder, scan_member(&decoder->scanner, write->request, "deleteOptions"),
                      write);
 
-    struct body_parts answer;
-    body_split(decoder, write->response, &answer);
     if (write->details.resource)
-        take_other(decoder, write, &answer);
+        take_other(decoder, write, answer);
     else if (observation->verb == VERB_DELETE_COLLECTION)
-        take_collection(decoder, write, &answer);
+        take_collection(decoder, write, answer);
     else
-        take_single(decoder, write, &answer);
+        take_single(decoder, write, answer);
 }

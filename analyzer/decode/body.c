@@ -36,7 +36,7 @@ static symbol owner_kind(struct decoder *decoder, struct span api_version, struc
                   arena_format(&decoder->scratch, "%s.%.*s", name, (int)group.length, group.data));
 }
 
-const struct owner *decode_owner(struct decoder *decoder, struct span references)
+static const struct owner *read_owner(struct decoder *decoder, struct span references)
 {
     SCAN_ITEMS (reference, &decoder->scanner, references) {
         struct span api_version, kind, name, uid, controller;
@@ -49,6 +49,16 @@ const struct owner *decode_owner(struct decoder *decoder, struct span references
         }
     }
     return NULL;
+}
+
+const struct owner *decode_owner(struct decoder *decoder, struct span references)
+{
+    if (!references.data)
+        return NULL;
+    const void **owner = decoder_recall(decoder, READING_OWNER, references);
+    if (!*owner)
+        *owner = read_owner(decoder, references);
+    return *owner;
 }
 
 static int64_t generation_in(struct decoder *decoder, struct span value)

@@ -35,9 +35,8 @@ static struct kind_census *census_of_kind(struct census *census, const char *nam
     return *slot;
 }
 
-static void add_object(struct census *census, const struct census_entry *entry)
+static void add_object(struct kind_census *kind, const struct census_entry *entry)
 {
-    struct kind_census *kind = census_of_kind(census, entry->kind_name);
     if (entry->uid)
         distinct_add(&kind->sets[SET_UIDS], entry->uid);
     if (entry->name)
@@ -47,9 +46,14 @@ static void add_object(struct census *census, const struct census_entry *entry)
 void census_flush(struct census_taker *taker)
 {
     struct census *census = taker->census;
+    struct kind_census *kind = NULL;
     pthread_mutex_lock(&census->lock);
-    for (size_t i = 0; i < taker->object_count; i++)
-        add_object(census, &taker->objects[i]);
+    for (size_t i = 0; i < taker->object_count; i++) {
+        const struct census_entry *entry = &taker->objects[i];
+        if (!kind || entry->kind_name != entry[-1].kind_name)
+            kind = census_of_kind(census, entry->kind_name);
+        add_object(kind, entry);
+    }
     for (size_t i = 0; i < taker->record_count; i++)
         distinct_add(&census->records, taker->records[i]);
     pthread_mutex_unlock(&census->lock);

@@ -4,6 +4,15 @@ struct condition_parts {
     struct span type, status, reason, message, since, updated, heartbeat, directive;
 };
 
+static void split_condition(struct decoder *decoder, struct span value,
+                            struct condition_parts *parts)
+{
+    SCAN_FIELDS(&decoder->scanner, value, {"type", &parts->type}, {"status", &parts->status},
+                {"reason", &parts->reason}, {"message", &parts->message},
+                {"lastTransitionTime", &parts->since}, {"lastUpdateTime", &parts->updated},
+                {"lastHeartbeatTime", &parts->heartbeat}, {"$patch", &parts->directive});
+}
+
 /* A patch clears a field by null, which must differ from not mentioning it. */
 static symbol patched_text(struct decoder *decoder, struct span value, bool is_patch)
 {
@@ -30,18 +39,32 @@ static const struct condition *condition_of(struct decoder *decoder,
     return KEEP(decoder, condition);
 }
 
+static const struct condition **place_for(struct span type, const struct wanted_condition *wanted,
+                                          size_t count)
+{
+    for (size_t i = 0; type.length && i < count; i++)
+        if (*wanted[i].type == *type.data && span_is(type, wanted[i].type))
+            return wanted[i].place;
+    return NULL;
+}
+
+/* Most of an object's conditions are as they were in its last version. */
 void decode_conditions(struct decoder *decoder, struct span conditions, bool is_patch,
                        const struct wanted_condition *wanted, size_t count)
 {
+    enum { TYPE, CONDITION };
     SCAN_ITEMS (item, &decoder->scanner, conditions) {
-        struct condition_parts parts;
-        SCAN_FIELDS(&decoder->scanner, item.value, {"type", &parts.type}, {"status", &parts.status},
-                    {"reason", &parts.reason}, {"message", &parts.message},
-                    {"lastTransitionTime", &parts.since}, {"lastUpdateTime", &parts.updated},
-                    {"lastHeartbeatTime", &parts.heartbeat}, {"$patch", &parts.directive});
-        struct span type = decode_string(decoder, parts.type);
-        for (size_t i = 0; i < count; i++)
-            if (span_is(type, wanted[i].type))
-                *wanted[i].place = condition_of(decoder, &parts, is_patch);
+        const void **known = decoder_recall(
+            decoder, is_patch ? READING_CONDITION_PATCH : READING_CONDITION, item.value);
+        const struct condition **place = place_for(symbol_span(known[TYPE]), wanted, count);
+        if (!known[TYPE] || (place && !known[CONDITION])) {
+            struct condition_parts parts;
+            split_condition(decoder, item.value, &parts);
+            known[TYPE] = decode_symbol(decoder, parts.type);
+            place = place_for(symbol_span(known[TYPE]), wanted, count);
+            known[CONDITION] = place ? condition_of(decoder, &parts, is_patch) : NULL;
+        }
+        if (place)
+            *place = known[CONDITION];
     }
 }

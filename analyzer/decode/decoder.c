@@ -1,7 +1,5 @@
 #include "decoder.h"
 
-#include "base/hash.h"
-
 struct observation *decoder_observe(struct decoder *decoder, const struct observation *observation)
 {
     const struct capture *capture = decoder->record->capture;
@@ -21,6 +19,16 @@ const void *decoder_keep(struct decoder *decoder, const void *bytes, size_t size
         *recent =
             (struct recent_fact){arena_copy(&decoder->arena, bytes, size), (uint32_t)size, hash};
     return recent->bytes;
+}
+
+const void **decoder_recall(struct decoder *decoder, enum reading_of what, struct span text)
+{
+    struct long_hash hash = hash_long(text.data, text.length);
+    hash.high += what;
+    struct recent_reading *recent = &decoder->recent_readings[hash.low % RECENT_READINGS];
+    if (recent->text.low != hash.low || recent->text.high != hash.high)
+        *recent = (struct recent_reading){.text = hash};
+    return recent->results;
 }
 
 symbol decode_json(struct decoder *decoder, struct span value)

@@ -3,6 +3,7 @@
 #ifndef ROLLAUDIT_DECODE_DECODER_H
 #define ROLLAUDIT_DECODE_DECODER_H
 
+#include "base/hash.h"
 #include "base/span.h"
 #include "census.h"
 #include "job_pods.h"
@@ -22,13 +23,20 @@ struct recent_fact {
     uint32_t size, hash;
 };
 
-#define RECENT_ACTORS 64
+#define RECENT_READINGS 2048
 
-/* With the text that it was read from. */
-struct recent_actor {
-    const struct actor *actor;
-    size_t length;
-    char text[768];
+enum reading_of {
+    READING_ACTOR,
+    READING_OWNER,
+    READING_POD_SPEC,
+    READING_CONDITION,
+    READING_CONDITION_PATCH
+};
+
+/* What was read from a text that many records repeat. */
+struct recent_reading {
+    struct long_hash text;
+    const void *results[2];
 };
 
 /* The last second that skim.c read, as "2006-01-02T15:04:05.". */
@@ -41,7 +49,7 @@ struct decoder {
     struct symbols *symbols;
     struct symbol_cache symbol_cache;
     struct recent_fact recent_facts[RECENT_FACTS];
-    struct recent_actor recent_actors[RECENT_ACTORS];
+    struct recent_reading recent_readings[RECENT_READINGS];
     struct known_second known_second;
     struct scanner scanner;
     const struct record *record;
@@ -97,6 +105,10 @@ static inline symbol decode_symbol(struct decoder *decoder, struct span value)
  * lately. Facts mostly repeat at once or never, so a search of the whole run would not pay. */
 const void *decoder_keep(struct decoder *decoder, const void *bytes, size_t size);
 #define KEEP(decoder, variable) decoder_keep((decoder), &(variable), sizeof(variable))
+
+/* Two places for what is read from `text`. They hold what this thread left there for the same text
+ * lately, or else NULL, and are valid until the next call. */
+const void **decoder_recall(struct decoder *decoder, enum reading_of what, struct span text);
 
 /* Compact JSON, of an object or an array. */
 symbol decode_json(struct decoder *decoder, struct span value);

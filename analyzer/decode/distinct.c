@@ -39,16 +39,32 @@ static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsi
         to[places[from[i] >> shift & (DIGITS - 1)]++] = from[i];
 }
 
+static int by_value(const void *left, const void *right)
+{
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+/* Digests are spread evenly, so their first digits leave few in doubt. */
+static void sort_into(uint64_t *from, uint64_t *to, size_t count, unsigned sample_bits)
+{
+    unsigned shift = 64 - sample_bits - 3 * DIGIT_BITS;
+    sort_by_digit(from, to, count, shift);
+    sort_by_digit(to, from, count, shift + DIGIT_BITS);
+    sort_by_digit(from, to, count, shift + 2 * DIGIT_BITS);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && to[end] >> shift == to[first] >> shift)
+            end++;
+        if (end - first > 1)
+            list_sort(to + first, end - first, sizeof *to, by_value);
+    }
+}
+
 /* Sorts what follows the first `settled`, and merges the two from their ends. */
-static void sort_in(uint64_t *digests, size_t settled, size_t count)
+static void sort_in(uint64_t *digests, size_t settled, size_t count, unsigned sample_bits)
 {
     size_t added = count - settled;
     uint64_t *batch = memory_resize(NULL, added, sizeof *batch);
-    memcpy(batch, digests + settled, added * sizeof *batch);
-    for (unsigned shift = 0; shift < 64; shift += 2 * DIGIT_BITS) {
-        sort_by_digit(batch, digests + settled, added, shift);
-        sort_by_digit(digests + settled, batch, added, shift + DIGIT_BITS);
-    }
+    sort_into(digests + settled, batch, added, sample_bits);
     while (added && settled) {
         bool is_older = digests[settled - 1] > batch[added - 1];
         digests[--count] = is_older ? digests[settled - 1] : batch[added - 1];
@@ -74,7 +90,7 @@ void distinct_settle(struct distinct *distinct)
     if (count == distinct->settled)
         return;
     if (!is_sorted(digests + kept, count - kept)) {
-        sort_in(digests, distinct->settled, count);
+        sort_in(digests, distinct->settled, count, distinct->sample_bits);
         kept = 0;
     }
     for (size_t i = kept + 1; i < count; i++) {

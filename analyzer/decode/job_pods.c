@@ -185,7 +185,7 @@ static bool is_incidental(struct decoder *decoder, const struct pod_write *write
 {
     return scan_is_object(write->request) &&
            (write->subresource == SUBRESOURCE_BINDING ||
-            (is_status_patch(write) && !write->response.data &&
+            (is_status_patch(write) && !write->answer->whole.data &&
              !ready_condition(decoder, scan_member(&decoder->scanner, write->request, "status"))
                   .data));
 }
@@ -193,23 +193,21 @@ static bool is_incidental(struct decoder *decoder, const struct pod_write *write
 bool take_if_job_pod(struct decoder *decoder, const struct pod_write *write)
 {
     struct scanner *scanner = &decoder->scanner;
-    struct span metadata, spec, name, uid, owners;
-    SCAN_FIELDS(scanner, write->response, {"metadata", &metadata}, {"spec", &spec});
-    SCAN_FIELDS(scanner, metadata, {"name", &name}, {"uid", &uid}, {"ownerReferences", &owners});
-    name = decode_string(decoder, name);
+    const struct body_parts *pod = write->answer;
+    struct span name = decode_string(decoder, pod->name);
     if (decoder->record->is_job_pod) {
         set_aside(decoder, write, name.length ? name : write->name, scanner->root);
         return true;
     }
-    if (!name.length || !spec.data || !has_job_owner(scanner, owners) ||
+    if (!name.length || !pod->spec.data || !has_job_owner(scanner, pod->owners) ||
         uri_parameter(decoder, write->uri, "dryRun").data ||
-        scan_integer(scan_member(scanner, spec, "priority"), 0) > 0)
+        scan_integer(scan_member(scanner, pod->spec, "priority"), 0) > 0)
         return is_incidental(decoder, write) &&
                job_pods_have(decoder->job_pods, pod_key(write->namespace, write->name));
 
     census_count_named(&decoder->census, kind_name(KIND_POD),
                        (struct census_name){symbol_span(decoder->record->cluster), write->namespace,
-                                            name, decode_string(decoder, uid)});
+                                            name, decode_string(decoder, pod->uid)});
     take_shown(decoder, write, name);
     return true;
 }

@@ -44,12 +44,14 @@ uint64_t observation_pod_key(const struct observation *observation);
 /* Whether nothing needs that write, should its pod be a Job's. */
 bool observation_is_incidental(const struct observation *observation);
 
+struct body_parts;
 struct decoder;
 
 /* A finished write to one pod, in the record that the decoder has loaded. */
 struct pod_write {
     struct span namespace, name, uri; /* decoded */
-    struct span request, response;    /* raw */
+    struct span request;              /* raw */
+    const struct body_parts *answer;
     enum verb verb;
     enum subresource subresource;
     moment at;

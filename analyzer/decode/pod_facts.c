@@ -181,18 +181,39 @@ static symbol pinned_node(struct decoder *decoder, struct span spec)
     return decode_symbol(decoder, first_item(scanner, field, "values"));
 }
 
+static symbol node_name(struct decoder *decoder, struct span spec)
+{
+    return decode_symbol(decoder, scan_member(&decoder->scanner, spec, "nodeName"));
+}
+
+/* A pod's spec changes once, when it is bound. */
+static void read_owned_spec(struct decoder *decoder, struct span spec, symbol *cut, symbol *node)
+{
+    enum { CUT, NODE };
+    const void **known = decoder_recall(decoder, READING_POD_SPEC, spec);
+    *cut = known[CUT] ? known[CUT] : cut_spec(decoder, spec);
+    if (!known[CUT])
+        known[NODE] = node_name(decoder, spec);
+    known[CUT] = decoder->has_text_for_number ? NULL : *cut;
+    *node = known[NODE];
+}
+
 void add_pod_facts(struct decoder *decoder, const struct body_parts *body, struct facts *facts)
 {
     struct pod_status status;
     read_status(decoder, facts->known & FACT_STATUS ? body->status : (struct span){0}, false,
                 &status);
-    status.node = decode_symbol(decoder, scan_member(&decoder->scanner, body->spec, "nodeName"));
+    if (facts->owner) {
+        read_owned_spec(decoder, body->spec, &facts->spec, &status.node);
+    } else {
+        facts->spec = decode_json(decoder, body->spec);
+        status.node = node_name(decoder, body->spec);
+    }
     const struct workload_kind *owner =
         facts->owner && !status.node ? workload_kind_named(facts->owner->kind) : NULL;
     if (owner && owner->pins_pods)
         status.pinned_to = pinned_node(decoder, body->spec);
     facts->pod = KEEP(decoder, status);
-    facts->spec = facts->owner ? cut_spec(decoder, body->spec) : decode_json(decoder, body->spec);
 }
 
 static const struct facts *partial_facts(struct decoder *decoder, unsigned known,

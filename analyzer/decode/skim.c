@@ -181,6 +181,18 @@ static bool skim_event(struct decoder *decoder, const struct head *head, enum ve
     return true;
 }
 
+/* Spares most writes that are decoded a second reading of their start. */
+static bool is_sure_to_matter(const struct head *head)
+{
+    struct span path = head->uri;
+    if (!span_is(head->stage, "ResponseComplete"))
+        return false;
+    if (!pass(&path, "/api/v1/namespaces/"))
+        return span_starts_with(path, "/apis/apps/v1/");
+    take_until(&path, '/');
+    return span_starts_with(path, "pods/");
+}
+
 bool skim_audit_record(struct decoder *decoder, struct span *text)
 {
     struct head head = {0};
@@ -189,7 +201,7 @@ bool skim_audit_record(struct decoder *decoder, struct span *text)
     enum verb verb = verb_named(head.verb);
     if (verb == VERB_SEEN)
         return count_record(decoder, &head, *text);
-    if (!read_target(&head))
+    if (is_sure_to_matter(&head) || !read_target(&head))
         return false;
 
     struct wanted_write wanted = wanted_write_to(head.group, head.resource, head.subresource);

@@ -19,7 +19,7 @@ void symbols_trim(struct symbols *symbols);
 /* Also interns small structs by value; zero their padding first. */
 symbol intern_bytes(struct symbols *symbols, const void *bytes, size_t length);
 
-#define SYMBOL_CACHE_SIZE 1024
+#define SYMBOL_CACHE_SIZE 4096
 
 /* The symbols of one table that one thread used last. A zeroed cache is empty. */
 struct symbol_cache {
