@@ -32,19 +32,29 @@ static bool read_paths(struct run *run, const struct analysis_request *request, 
     return true;
 }
 
-static void doubt_objects_in(struct arena *arena, struct side *side, const char *path)
+typedef bool file_test(struct arena *arena, const struct side *side, symbol file,
+                       const void *context);
+
+/* The old version of each file that passes the test is not known. */
+static void doubt_files(struct arena *arena, struct side *side, file_test *test,
+                        const void *context)
 {
     symbol file = NULL;
-    bool is_within = false;
+    bool is_doubted = false;
     for (size_t i = 0; i < side->objects.count; i++) {
         struct object *object = &side->objects.items[i];
-        if (object->source.file != file) {
-            file = object->source.file;
-            const char *real = path_real(arena, arena_text(arena, file, strcspn(file, "#!")));
-            is_within = real && (text_equal(real, path) || path_within(path, real));
-        }
-        object->lacks_other_side |= is_within;
+        if (object->source.file != file)
+            is_doubted = test(arena, side, file = object->source.file, context);
+        object->lacks_other_side |= is_doubted;
     }
+}
+
+/* A render's file, or an archive's, has more after its path. */
+static bool lies_in(struct arena *arena, const struct side *side, symbol file, const void *path)
+{
+    (void)side;
+    const char *real = path_real(arena, arena_text(arena, file, strcspn(file, "#!")));
+    return real && (text_equal(real, path) || path_within(path, real));
 }
 
 /* A path that the revision lacks may have been renamed. What it holds is surely new only once all
@@ -59,7 +69,7 @@ static void add_origins(struct arena *arena, struct side *new, const struct side
             LIST_PUSH(arena, *paths, origin);
     }
     for (size_t i = 0; vanished.count && i < lacking.count; i++)
-        doubt_objects_in(arena, new, lacking.items[i]);
+        doubt_files(arena, new, lies_in, lacking.items[i]);
 }
 
 static bool find_paths(struct arena *arena, const struct analysis_request *request,
@@ -92,6 +102,12 @@ static const char *name_of_file(struct arena *arena, const struct side *side, co
                         path_resolve(arena, path_working_folder(arena), file));
 }
 
+static bool is_among(struct arena *arena, const struct side *side, symbol file, const void *names)
+{
+    const char *name = name_of_file(arena, side, file);
+    return table_get(names, name, strlen(name)) != NULL;
+}
+
 /* A change may be the very one that mends a file, so its old faults must not stop the run. */
 static void doubt_damaged_files(struct arena *arena, struct side *new, const struct side *old)
 {
@@ -101,35 +117,16 @@ static void doubt_damaged_files(struct arena *arena, struct side *new, const str
         const char *name = name_of_file(arena, old, read->problems.items[i].source.file);
         *table_slot(arena, &damaged, name, strlen(name)) = arena;
     }
-    symbol file = NULL;
-    bool is_damaged = false;
-    for (size_t i = 0; damaged.entries.count && i < new->objects.count; i++) {
-        struct object *object = &new->objects.items[i];
-        if (object->source.file != file) {
-            const char *name = name_of_file(arena, new, file = object->source.file);
-            is_damaged = table_get(&damaged, name, strlen(name));
-        }
-        object->lacks_other_side |= is_damaged;
-    }
+    if (damaged.entries.count)
+        doubt_files(arena, new, is_among, &damaged);
 }
 
-/* A checkout has an empty folder for each, so their old manifests are not known. */
-static void doubt_submodules(struct arena *arena, struct side *new)
+/* A checkout has an empty folder in place of each. */
+static bool is_in_submodule(struct arena *arena, const struct side *side, symbol file,
+                            const void *working)
 {
-    const char *working = path_working_folder(arena);
-    symbol file = NULL;
-    bool is_apart = false;
-    for (size_t i = 0; i < new->objects.count; i++) {
-        struct object *object = &new->objects.items[i];
-        if (object->source.file != file) {
-            file = object->source.file;
-            const char *top =
-                git_top(arena, path_parent(arena, path_resolve(arena, working, file)));
-            is_apart =
-                top && !text_equal(top, new->naming.top) && path_within(new->naming.top, top);
-        }
-        object->lacks_other_side |= is_apart;
-    }
+    const char *top = git_top(arena, path_parent(arena, path_resolve(arena, working, file)));
+    return top && !text_equal(top, side->naming.top) && path_within(side->naming.top, top);
 }
 
 static bool read_revision(struct run *run, const struct analysis_request *request, struct side *new,
@@ -151,7 +148,7 @@ static bool read_revision(struct run *run, const struct analysis_request *reques
     if (!is_read)
         return error_set(error, "--against-ref: %s", error->message);
     doubt_damaged_files(arena, new, old);
-    doubt_submodules(arena, new);
+    doubt_files(arena, new, is_in_submodule, path_working_folder(arena));
     return true;
 }
 
