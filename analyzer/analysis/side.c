@@ -76,6 +76,39 @@ const char *side_find_top(struct arena *arena, const char *path)
     return text_or(real_folder(arena, real), path_parent(arena, real));
 }
 
+#define PART_THEM "give each cluster a file of its own"
+
+static bool refuse_mixture(const struct mixture *mixture, struct error *error)
+{
+    const struct observation *one = mixture->older, *other = mixture->younger;
+    return error_set(error,
+                     "%s:%u: %s %s%s%s is alive under another uid at the same time (%s:%u). So "
+                     "these are two clusters, and their records cannot be told apart: " PART_THEM,
+                     one->source.file, one->source.line, kind_name(one->kind),
+                     text_or(one->namespace, ""), one->namespace ? "/" : "", one->name,
+                     other->source.file, other->source.line);
+}
+
+static bool report_mixtures(struct arena *arena, struct side *side, struct error *error)
+{
+    const struct coverage *coverage = &side->timeline->coverage;
+    struct table told = {0};
+    for (size_t i = 0; i < coverage->clusters.count; i++) {
+        const struct mixture *mixture = coverage->clusters.items[i]->mixture;
+        if (mixture && !mixture->is_separated)
+            return refuse_mixture(mixture, error);
+        if (!mixture || !mixture->unplaced || table_get(&told, TABLE_KEY(mixture)))
+            continue;
+        *table_slot(arena, &told, TABLE_KEY(mixture)) = side;
+        LIST_PUSH(arena, side->evidence->inputs.problems,
+                  (struct problem){mixture->first_unplaced->source,
+                                   "this record may be of either of two clusters, so it is left "
+                                   "out and no origin is named: " PART_THEM,
+                                   mixture->unplaced});
+    }
+    return true;
+}
+
 bool side_read(struct run *run, const struct analysis_request *request, struct side *side,
                struct error *error)
 {
@@ -93,6 +126,8 @@ bool side_read(struct run *run, const struct analysis_request *request, struct s
     symbols_trim(run->symbols);
     side->timeline = timeline_build(run, side->evidence, workload_model_of);
     symbols_trim(run->symbols);
+    if (!input->will_extract && !report_mixtures(arena, side, error))
+        return false;
     side->objects =
         objects_of_evidence(run, side->evidence, side->timeline, request->default_namespace);
     if (!input->will_render || !render_is_needed(side->evidence))

@@ -33,6 +33,15 @@ struct file_cut {
     moment after;         /* its last audit record; unknown if it has none */
 };
 
+/* Evidence in which two objects of one name are alive at once, and that its files do not part. */
+struct mixture {
+    const struct observation *older, *younger; /* a record of each */
+    symbol cluster;                            /* what all of it would have been called */
+    bool is_separated;
+    size_t unplaced; /* records that may be of either cluster, and are left out */
+    const struct observation *first_unplaced;
+};
+
 /* The classes of write that audit policies treat differently: one for each kind, and the status of
  * pods apart. */
 enum channel {
@@ -68,7 +77,9 @@ struct cluster_coverage {
     size_t misordered_writes;   /* whose times contradict their versions even so */
     bool loses_records;         /* outside its gaps too, so the lack of a record proves little */
     bool is_named_by_path; /* nothing names it, and another's files hold its objects' namesakes */
-    bool mixes_clusters;   /* one file has two namesakes alive at once */
+
+    struct mixture *mixture;     /* that it is, or was separated from; else NULL */
+    struct interval own_records; /* in the log that it was separated from */
 };
 
 struct coverage {

@@ -134,7 +134,8 @@ static void write_wide_drain(const char *namespaces)
 {
     output_of(arena_format(test_arena(),
                            "for n in %s; do gzip -dc" DRAIN "| sed -E "
-                           "\"s/drain-without-budget/$n/g; s/\\\"(uid|auditID)\\\":\\\"/&$n/g\"; "
+                           "\"s/drain-without-budget/$n/g; "
+                           "/resource.:.nodes/! s/\\\"(uid|auditID)\\\":\\\"/&$n/g\"; "
                            "done >$T/drain.log",
                            namespaces));
 }

@@ -196,6 +196,68 @@ Test(timeline_clocks, a_dump_can_show_a_restore_that_came_after_the_log)
     cr_assert_eq(json_integer_value(at(state, "deployments.0.counts.requested")), 4);
 }
 
+/* The first dump shows a release. The second is from after a restore that undid it. */
+static void dump_across_a_restore(const char *edit)
+{
+    struct scene *before = scene_start(NULL), *after = scene_start(NULL);
+    scene_wait(before, 30);
+    scene_release(before, PIPELINE, "2");
+    scene_roll(before);
+    shell("mkdir $T/in && mv %s $T/in/1.json", scene_dump_file(before));
+    scene_wait(after, 600);
+    for (size_t i = 0; i < 3; i++)
+        scene_pod_exits(after, scene_pod(after, after->current_set, i), 1, "Error");
+    shell("jq '%s' %s >$T/in/2.json", edit, scene_dump_file(after));
+}
+
+static void assert_restored(void)
+{
+    json_t *report = shell_json("rollaudit check -o json $T/in");
+    cr_assert_eq(json_array_size(at(report, "coverage.0.restores")), 1);
+    cr_assert_eq(findings_of(report, "outage"), 1);
+    json_t *state = shell_json("rollaudit state -o json $T/in");
+    cr_assert_eq(json_array_size(at(state, "deployments")), 1);
+    cr_assert_eq(json_integer_value(at(state, "deployments.0.counts.ready")), 0);
+}
+
+Test(timeline_clocks, two_dumps_show_a_restore)
+{
+    dump_across_a_restore(".");
+    assert_restored();
+}
+
+Test(timeline_clocks, a_restore_that_bumps_the_versions_shows_in_the_generations)
+{
+    dump_across_a_restore(".items[].metadata.resourceVersion |= \"9000\" + .");
+    assert_restored();
+}
+
+Test(timeline_clocks, a_log_shows_such_a_restore_too)
+{
+    struct scene *before = scene_start(NULL), *after = scene_start(NULL);
+    scene_release(before, PIPELINE, "2");
+    scene_roll(before);
+    buffer_truncate(&after->log, 0);
+    buffer_add_text(&after->log, buffer_text(&before->log));
+    after->serial += 9000;
+    scene_wait(after, 600);
+    scene_pod_exits(after, scene_pod(after, after->current_set, 0), 1, "Error");
+    cr_assert_eq(json_array_size(at(scene_check(after), "coverage.0.restores")), 1);
+}
+
+Test(timeline_clocks, a_later_dump_with_only_older_timestamps_is_no_restore)
+{
+    struct scene *scene = scene_start(NULL);
+    scene_wait(scene, 600);
+    json_t *pod = scene_surge(scene, scene->current_set);
+    shell("mkdir $T/in && mv %s $T/in/1.json", scene_dump_file(scene));
+    scene_resize(scene, DEPLOYMENT_CONTROLLER, scene->current_set, 3);
+    scene_delete(scene, SET_CONTROLLER, pod, 0);
+    shell("jq 'del(.items[] | select(.kind == \"Deployment\"))' %s >$T/in/2.json",
+          scene_dump_file(scene));
+    cr_assert_null(at(shell_json("rollaudit check -o json $T/in"), "coverage.0.restores.0"));
+}
+
 Test(timeline_clocks, a_quiet_time_is_no_restore)
 {
     struct scene *scene = scene_start(NULL);
@@ -232,14 +294,77 @@ Test(timeline_clocks, namesakes_that_are_alive_at_once_are_of_two_clusters)
     assert_contains(shell("rollaudit check $T/in").out, "one of 2 clusters");
 }
 
-Test(timeline_clocks, in_one_folder_their_files_name_them_and_in_one_file_the_mix_is_stated)
+Test(timeline_clocks, in_one_folder_their_files_name_them)
 {
     write_cluster("in/a.log", "a", 0, false);
     write_cluster("in/b.log", "b", 5, false);
     assert_text(text_at(shell_json("rollaudit check -o json $T/in"), "coverage.1.cluster"),
                 "b.log");
-    assert_contains(shell("cat $T/in/* | rollaudit timeline - | tr -s '\\n ' ' '").out,
-                    "one file mixes clusters");
+}
+
+#define BY_TIME "jq -sc 'sort_by(.stageTimestamp)[]' $T/in/* >$T/both.log"
+#define OTHER_VERSIONS "sed -i -E 's/(resourceVersion\": ?\")/\\19000/g' $T/in/b.log"
+
+static json_t *check_as_two_clusters(void)
+{
+    json_t *report = shell_json("rollaudit check -o json $T/both.log");
+    cr_assert_eq(json_array_size(at(report, "coverage")), 2);
+    assert_contains(text_at(report, "coverage.1.log.from"), "T10:00:05");
+    cr_assert_eq(findings_of(report, "outage"), 1);
+    assert_field(report, "outage", "cluster", "both.log#2");
+    return report;
+}
+
+Test(timeline_clocks, logs_that_follow_each_other_in_one_file_are_separated)
+{
+    write_cluster("in/a.log", "a", 0, false);
+    write_cluster("in/b.log", "b", 5, true);
+    shell("cat $T/in/* >$T/both.log");
+    cr_assert_null(at(check_as_two_clusters(), "inputs.problems.0"));
+    assert_contains(shell("rollaudit check $T/both.log").out, "one of 2 clusters");
+}
+
+Test(timeline_clocks, logs_that_are_merged_by_time_are_separated_by_their_versions)
+{
+    write_cluster("in/a.log", "a", 0, false);
+    write_cluster("in/b.log", "b", 5, true);
+    shell(OTHER_VERSIONS " && " BY_TIME);
+    json_t *report = check_as_two_clusters();
+    cr_assert_null(at(report, "inputs.problems.0"));
+    cr_assert(at(finding_of(report, "outage"), "origins.0"));
+}
+
+Test(timeline_clocks, a_write_that_may_be_of_either_cluster_is_a_problem_and_no_one_is_blamed)
+{
+    write_cluster("in/a.log", "a", 0, false);
+    write_cluster("in/b.log", "b", 5, true);
+    shell("echo '%s' >>$T/in/a.log && " OTHER_VERSIONS " && " BY_TIME,
+          "{\"kind\":\"Event\",\"apiVersion\":\"audit.k8s.io/v1\",\"auditID\":\"a\",\"stage\":"
+          "\"ResponseComplete\",\"verb\":\"patch\",\"user\":{\"username\":\"ann\"},\"objectRef\":{"
+          "\"resource\":\"configmaps\",\"namespace\":\"shop\",\"name\":\"settings\"},"
+          "\"stageTimestamp\":\"2026-03-01T10:00:30.5Z\"}");
+    json_t *report = check_as_two_clusters();
+    assert_contains(text_at(report, "inputs.problems.0.message"), "either of two clusters");
+    cr_assert_null(at(finding_of(report, "outage"), "origins.0"));
+}
+
+Test(timeline_clocks, clusters_that_cannot_be_told_apart_are_refused)
+{
+    write_cluster("in/a.log", "a", 0, false);
+    write_cluster("in/b.log", "b", 0, false);
+    struct result result = shell(BY_TIME " && rollaudit check $T/both.log");
+    cr_assert_eq(result.status, 2);
+    assert_contains(result.err, "both.log:1: Deployment shop/web is alive under another uid");
+}
+
+Test(timeline_clocks, a_wrong_clock_makes_no_two_clusters_of_a_name_that_is_used_again)
+{
+    for (unsigned seed = 0; seed < 3; seed++) {
+        struct mishap mishap = {.servers = 3, .ahead_seconds = {95}, .seed = seed};
+        json_t *timeline = timeline_of(RECORDING("same-name-again"), mishap);
+        cr_assert_eq(json_array_size(at(timeline, "coverage")), 1);
+        assert_exact(RECORDING("same-name-again"), timeline);
+    }
 }
 
 Test(timeline_clocks, namesakes_that_follow_each_other_are_of_one)

@@ -92,18 +92,23 @@ static void join_by_shared_uids(struct file_placement *placement, const observat
     }
 }
 
-void place_files(struct run *run, struct file_placement *placement, const observation_list *all)
+void place_files(const struct shared_tables *shared, struct file_placement *placement,
+                 const observation_list *all)
 {
     size_t named = 0, placed = 0;
+    bool is_one_file = true;
     for (size_t i = 0; i < all->count; i++) {
         named += named_cluster(all->items[i]) != NULL;
         placed += all->items[i]->cluster != NULL;
+        is_one_file &= file_of(all->items[i]) == file_of(all->items[0]);
     }
+    if (is_one_file && !placed)
+        return;
     bool has_stand_ins = name_by_system_uids(placement, all) || placed > named;
     if (named && named < all->count)
         join_by_shared_uids(placement, all, true);
     if (has_stand_ins && placed < all->count)
         join_by_shared_uids(placement, all, false);
     if (placed < all->count)
-        separate_namesakes(run, placement, all);
+        separate_namesakes(shared, placement, all);
 }

@@ -2,7 +2,7 @@
 #ifndef ROLLAUDIT_HISTORY_CLUSTERS_H
 #define ROLLAUDIT_HISTORY_CLUSTERS_H
 
-#include "history/builder.h"
+#include "history/order/rivals.h"
 
 /* Evidence that names no cluster is placed file by file. */
 struct unnamed_file {
@@ -11,7 +11,6 @@ struct unnamed_file {
     symbol system_uid; /* of its kube-system Namespace, the usual stand-in for a cluster's name */
     bool is_ambiguous;
     bool is_named_by_path; /* since namesakes show that it is not another file's cluster */
-    bool mixes_clusters;   /* it alone shows two namesakes alive at once */
 };
 
 struct file_placement {
@@ -19,7 +18,8 @@ struct file_placement {
     struct table files; /* a name to its `struct unnamed_file` */
 };
 
-void place_files(struct run *run, struct file_placement *placement, const observation_list *all);
+void place_files(const struct shared_tables *shared, struct file_placement *placement,
+                 const observation_list *all);
 
 /* The file that an observation is placed with, added if it is new. */
 struct unnamed_file *placement_file(struct file_placement *placement,
@@ -31,7 +31,7 @@ symbol placement_cluster(const struct file_placement *placement,
 
 /* Gives clusters to the files that have none yet, where they cannot all be of one: two objects of
  * one name are never alive at once. */
-void separate_namesakes(struct run *run, struct file_placement *placement,
+void separate_namesakes(const struct shared_tables *shared, struct file_placement *placement,
                         const observation_list *all);
 
 struct cluster_evidence {
@@ -40,10 +40,22 @@ struct cluster_evidence {
     builder_list builders;
 };
 
+typedef LIST(struct cluster_evidence *) cluster_list;
+
+/* The clusters that the rivalries show in `whole`, whose coverage must have its mixture. Empty if
+ * their records cannot be told apart. */
+cluster_list separate_mixed(struct run *run, struct arena *scratch, struct cluster_evidence *whole,
+                            const rivalry_list *rivalries);
+
+static inline symbol name_in_files(const struct cluster_coverage *coverage)
+{
+    return coverage->mixture ? coverage->mixture->cluster : coverage->cluster;
+}
+
 struct partition {
     struct file_placement placement;
-    LIST(struct cluster_evidence *) clusters; /* by name */
-    builder_list builders;                    /* of all of them, by cluster, namespace and epoch */
+    cluster_list clusters; /* by name */
+    builder_list builders; /* of all of them, by cluster, namespace and epoch */
 };
 
 /* It lives in `scratch`. Times that a wrong clock gave are corrected in the observations. */
@@ -62,5 +74,8 @@ interval_list survey_log_files(struct arena *arena, const struct evidence *evide
 
 /* Fills in the coverage's restores, from builders that know of none. */
 void find_restores(struct run *run, const struct cluster_evidence *cluster);
+
+/* Adds to the builder's `reversals` those between two dumps, or a dump and the log. */
+void find_reversions(struct arena *arena, struct builder *builder);
 
 #endif

@@ -81,10 +81,9 @@ static struct dump_view *snapshot_of(struct builder *builder, struct table *snap
     void **slot = table_slot(&builder->scratch, snapshots, TABLE_KEY(capture));
     struct dump_view *snapshot = *slot;
     if (!snapshot) {
-        const moment *newest = table_get(&builder->shared->newest_by_capture, TABLE_KEY(capture));
         *slot = snapshot = ARENA_NEW(&builder->scratch, struct dump_view);
         snapshot->capture = capture;
-        snapshot->newest = GREATER(*newest, capture ? capture->taken_at : MOMENT_UNKNOWN);
+        snapshot->newest = capture_time(builder->shared, capture);
         snapshot->outdated_at = MOMENT_NEVER;
         LIST_PUSH(&builder->scratch, builder->snapshots, snapshot);
     }

@@ -6,6 +6,7 @@ struct file_survey {
     const struct file_placement *placement;
     struct cluster_coverage *coverage;
     bool has_unnamed_log;
+    symbol cluster;     /* that its files go by */
     struct table skews; /* by file */
     struct table logs;  /* a file to its `struct interval`, or to `foreign` */
 };
@@ -16,13 +17,12 @@ static const struct interval foreign;
 static bool is_placed_elsewhere(const struct file_survey *survey, symbol name)
 {
     const struct unnamed_file *file = table_get(&survey->placement->files, TABLE_KEY(name));
-    return file && file->cluster && !file->is_ambiguous &&
-           file->cluster != survey->coverage->cluster;
+    return file && file->cluster && !file->is_ambiguous && file->cluster != survey->cluster;
 }
 
 static bool is_own(const struct file_survey *survey, const struct log_file *log)
 {
-    return log->cluster ? log->cluster == survey->coverage->cluster
+    return log->cluster ? log->cluster == survey->cluster
                         : survey->has_unnamed_log && !is_placed_elsewhere(survey, log->file);
 }
 
@@ -45,7 +45,11 @@ static interval_list gather_spans(struct arena *arena, struct file_survey *surve
         int64_t ahead = skew ? skew->ahead : 0;
         struct interval span = {log->first - ahead, log->last - ahead};
         *slot = arena_copy(arena, &span, sizeof span);
-        LIST_PUSH(arena, spans, span);
+        if (coverage->mixture && coverage->mixture->is_separated)
+            span = (struct interval){GREATER(span.from, coverage->own_records.from),
+                                     LESSER(span.until, coverage->own_records.until)};
+        if (span.from <= span.until)
+            LIST_PUSH(arena, spans, span);
     }
     intervals_merge(&spans);
     return spans;
@@ -72,7 +76,8 @@ interval_list survey_log_files(struct arena *arena, const struct evidence *evide
                                const struct file_placement *placement,
                                struct cluster_coverage *coverage, bool has_unnamed_log)
 {
-    struct file_survey survey = {placement, coverage, .has_unnamed_log = has_unnamed_log};
+    struct file_survey survey = {placement, coverage, has_unnamed_log,
+                                 .cluster = name_in_files(coverage)};
     interval_list spans = gather_spans(arena, &survey, evidence);
     for (size_t i = 0; i < evidence->inputs.cuts.count; i++)
         note_cut(arena, &survey, &spans, evidence->inputs.cuts.items[i]);

@@ -4,6 +4,8 @@
 
 #include "history/coverage.h"
 
+typedef LIST(moment) moment_list;
+
 /* For LIST_SORT, of moments or of lengths of time. */
 static inline int by_moment(const void *left, const void *right)
 {

@@ -1,38 +1,27 @@
 /* Tells clusters apart that nothing names. Files that share an object are of one cluster; those in
  * which two objects of one name are alive at once are of two. */
 #include "history/order/clusters.h"
-#include "history/order/moments.h"
 
-/* Files that share objects. */
+#include <stdlib.h>
+
 struct group {
-    struct group *leader; /* NULL for the leader itself */
+    struct lot lot; /* first, so that each converts to the other */
     struct unnamed_file *file;
-    struct span folder; /* of a leader: the deepest that holds all of its group */
+    struct span folder; /* of a leader: the deepest that holds all the files that it leads */
     symbol first_file;  /* of a leader: by name */
     bool has_rival;
     bool shares_folder; /* with a rival */
 };
 
-/* The time in which one object is known to have existed. */
-struct presence {
-    const struct observation *witness;
-    struct group *group;
-    struct interval during;
-};
-
 struct search {
     struct arena arena;
-    struct table groups;    /* by file */
-    struct table presences; /* by uid */
+    struct table groups; /* by file */
+    struct table by_uid;
 };
 
 static struct group *leader_of(struct group *group)
 {
-    while (group->leader) {
-        group->leader = group->leader->leader ? group->leader->leader : group->leader;
-        group = group->leader;
-    }
-    return group;
+    return (struct group *)lot_leader(&group->lot);
 }
 
 /* With its last slash. */
@@ -44,71 +33,30 @@ static struct span common_folder(struct span a, struct span b)
     return (struct span){a.data, length};
 }
 
-static void unite(struct group *a, struct group *b)
-{
-    a = leader_of(a);
-    b = leader_of(b);
-    if (a == b)
-        return;
-    b->leader = a;
-    a->folder = common_folder(a->folder, b->folder);
-    a->first_file = text_compare(a->first_file, b->first_file) < 0 ? a->first_file : b->first_file;
-}
-
 static struct group *group_of(struct search *search, struct unnamed_file *file)
 {
     void **slot = table_slot(&search->arena, &search->groups, TABLE_KEY(file));
     if (!*slot) {
         struct span name = span_of(file->name);
-        struct group group = {NULL, file, common_folder(name, name), file->name, false, false};
+        struct group group = {{0}, file, common_folder(name, name), file->name, false, false};
         *slot = arena_copy(&search->arena, &group, sizeof group);
     }
     return *slot;
 }
 
-static void note_presence(struct search *search, struct group *group,
-                          const struct observation *observation)
+static void form_groups(struct search *search, struct file_placement *placement,
+                        const observation_list *records)
 {
-    const struct facts *facts = observation->facts;
-    bool is_event = observation->kind == KIND_EVENT;
-    symbol uid = !is_event            ? observation->uid
-                 : observation->event ? observation->event->about_uid
-                                      : NULL;
-    /* A kubelet gives its node's name for the uid, in every cluster. */
-    if (!uid || (is_event && observation->event->about_kind == KIND_NODE))
-        return;
-    void **slot = table_slot(&search->arena, &search->presences, TABLE_KEY(uid));
-    struct presence *presence = *slot;
-    if (!presence) {
-        *slot = presence = ARENA_NEW(&search->arena, struct presence);
-        *presence = (struct presence){NULL, group, INTERVAL_UNKNOWN};
+    for (size_t i = 0; i < records->count; i++)
+        lot_take(&search->arena, &search->by_uid,
+                 &group_of(search, placement_file(placement, records->items[i]))->lot,
+                 records->items[i]);
+    for (size_t i = 0; i < search->groups.entries.count; i++) {
+        struct group *group = search->groups.entries.items[i].value, *leader = leader_of(group);
+        leader->folder = common_folder(leader->folder, group->folder);
+        if (text_compare(group->first_file, leader->first_file) < 0)
+            leader->first_file = group->first_file;
     }
-    unite(presence->group, group);
-    /* A pod's name can pass to the next within less than clocks differ. */
-    if (is_event || observation->kind <= KIND_CUSTOM || observation->kind == KIND_POD ||
-        !observation->name || observation_is_other_write(observation))
-        return;
-    presence->witness = observation;
-    widen(&presence->during,
-          observation_is_logged(observation) ? observation->at : observation->details->newest);
-    if (facts && observation->body == BODY_STORED && (facts->known & FACT_CREATED))
-        widen(&presence->during, facts->created);
-}
-
-static int compare_names(const struct observation *a, const struct observation *b)
-{
-    int order = a->kind != b->kind ? COMPARE(a->kind, b->kind) : text_compare(a->name, b->name);
-    return order ? order : text_compare(a->namespace, b->namespace);
-}
-
-static int by_name_and_start(const void *left, const void *right)
-{
-    const struct presence *a = *(struct presence *const *)left,
-                          *b = *(struct presence *const *)right;
-    int order = compare_names(a->witness, b->witness);
-    if (!order)
-        order = COMPARE(a->during.from, b->during.from);
-    return order ? order : text_compare(a->witness->uid, b->witness->uid);
 }
 
 static bool holds(struct span folder, struct span inner)
@@ -116,34 +64,15 @@ static bool holds(struct span folder, struct span inner)
     return common_folder(folder, inner).length == folder.length;
 }
 
-static bool find_rivals(struct search *search)
+static void mark_rivals(const struct search *search, struct rivalry rivalry)
 {
-    LIST(struct presence *) all = {0};
-    for (size_t i = 0; i < search->presences.entries.count; i++) {
-        struct presence *presence = search->presences.entries.items[i].value;
-        if (presence->witness && moment_known(presence->during.from))
-            LIST_PUSH(&search->arena, all, presence);
-    }
-    LIST_SORT(all, by_name_and_start);
-    bool are_any = false;
-    const struct presence *longest = NULL;
-    for (size_t i = 0; i < all.count; i++) {
-        const struct presence *next = all.items[i];
-        bool is_namesake = longest && compare_names(longest->witness, next->witness) == 0;
-        if (is_namesake && longest->during.until > next->during.from + LOG_SILENCE) {
-            struct group *a = leader_of(longest->group), *b = leader_of(next->group);
-            if (a == b) {
-                a->file->mixes_clusters = true;
-            } else {
-                are_any = a->has_rival = b->has_rival = true;
-                a->shares_folder |= holds(a->folder, b->folder);
-                b->shares_folder |= holds(b->folder, a->folder);
-            }
-        }
-        if (!is_namesake || next->during.until > longest->during.until)
-            longest = next;
-    }
-    return are_any;
+    struct group *a = (struct group *)lot_of(&search->by_uid, rivalry.older);
+    struct group *b = (struct group *)lot_of(&search->by_uid, rivalry.younger);
+    if (a == b)
+        return;
+    a->has_rival = b->has_rival = true;
+    a->shares_folder |= holds(a->folder, b->folder);
+    b->shares_folder |= holds(b->folder, a->folder);
 }
 
 /* The folders that are one cluster's own, and what all the rivals' paths begin with. */
@@ -174,29 +103,30 @@ static struct span path_of(const struct table *folders, const struct group *grou
     return span_of(group->has_rival ? group->first_file : NULL);
 }
 
-void separate_namesakes(struct run *run, struct file_placement *placement,
+void separate_namesakes(const struct shared_tables *shared, struct file_placement *placement,
                         const observation_list *all)
 {
     struct search search = {0};
+    observation_list unplaced = {0};
     for (size_t i = 0; i < all->count; i++) {
-        const struct observation *observation = all->items[i];
-        if (placement_cluster(placement, observation))
-            continue;
-        struct group *group = group_of(&search, placement_file(placement, observation));
-        if (observation_took_effect(observation) &&
-            (observation->body == BODY_STORED || observation->verb != VERB_CREATE))
-            note_presence(&search, group, observation);
+        if (!placement_cluster(placement, all->items[i]))
+            LIST_PUSH(NULL, unplaced, all->items[i]);
     }
+    rivalry_list rivalries = find_rivals(&search.arena, &unplaced, &shared->newest_by_capture);
+    if (rivalries.count)
+        form_groups(&search, placement, &unplaced);
+    free(unplaced.items);
+    for (size_t i = 0; i < rivalries.count; i++)
+        mark_rivals(&search, rivalries.items[i]);
     struct table folders = {0};
-    struct span common =
-        find_rivals(&search) ? gather_folders(&search, &folders) : (struct span){0};
+    struct span common = gather_folders(&search, &folders);
     for (size_t i = 0; common.data && i < search.groups.entries.count; i++) {
         struct group *group = search.groups.entries.items[i].value;
         struct span path = path_of(&folders, leader_of(group));
         group->file->is_named_by_path = path.length > common.length;
         if (group->file->is_named_by_path)
-            group->file->cluster =
-                intern_bytes(run->symbols, path.data + common.length, path.length - common.length);
+            group->file->cluster = intern_bytes(shared->run->symbols, path.data + common.length,
+                                                path.length - common.length);
     }
     arena_free(&search.arena);
 }

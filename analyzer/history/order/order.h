@@ -18,6 +18,12 @@ void find_breaks(struct builder *builder);
 /* The resourceVersion that a write stored or a dump shows, or 0. */
 uint64_t stored_version(const struct observation *observation);
 
+/* By kind, name and namespace. */
+int compare_names(const struct observation *a, const struct observation *b);
+
+/* The earliest that a dump can have been taken, by its own times. */
+moment capture_time(const struct shared_tables *shared, const struct capture *capture);
+
 bool is_creation(const struct observation *observation);
 
 /* Whether the record alone shows that its version is new. A write that changes nothing is answered

@@ -31,9 +31,7 @@ static size_t epoch_of(const struct shared_tables *shared, const struct cluster_
         return coverage_epoch_at(coverage, observation->at);
     if (observation->kind == KIND_EVENT)
         return coverage_epoch_at(coverage, details->newest);
-    const moment *newest = table_get(&shared->newest_by_capture, TABLE_KEY(details->capture));
-    moment taken = details->capture ? details->capture->taken_at : MOMENT_UNKNOWN;
-    return coverage_epoch_at(coverage, GREATER(*newest, taken));
+    return coverage_epoch_at(coverage, capture_time(shared, details->capture));
 }
 
 static struct builder *new_builder(struct shared_tables *shared, struct arena *scratch,
@@ -108,23 +106,78 @@ static void distribute(struct shared_tables *shared, struct arena *scratch,
     arena_free(&growth);
 }
 
-static void arrange_cluster(struct shared_tables *shared, struct arena *scratch,
-                            struct cluster_evidence *cluster)
+static void drop_builders(struct cluster_evidence *cluster)
 {
-    struct cluster_coverage *coverage = cluster->coverage;
-    distribute(shared, scratch, cluster);
+    for (; cluster->builders.count; cluster->builders.count--)
+        arena_free(&LIST_LAST(cluster->builders)->scratch);
+}
+
+struct rival_search {
+    const builder_list *builders;
+    rivalry_list *found; /* one list for each */
+};
+
+static void search_for_rivals(void *context, size_t index, struct arena *arena)
+{
+    const struct rival_search *search = context;
+    search->found[index] = find_rivals(arena, &search->builders->items[index]->observations, NULL);
+}
+
+/* Gives the coverage its mixture, or none. */
+static rivalry_list find_mixture(struct run *run, struct arena *scratch,
+                                 const struct cluster_evidence *cluster)
+{
+    size_t count = cluster->builders.count;
+    struct rival_search search = {&cluster->builders, ARENA_ARRAY(scratch, rivalry_list, count)};
+    run_parallel(run, count, search_for_rivals, &search);
+    rivalry_list all = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < search.found[i].count; j++)
+            LIST_PUSH(scratch, all, search.found[i].items[j]);
+    }
+    cluster->coverage->mixture = all.count ? ARENA_NEW(&run->arena, struct mixture) : NULL;
+    if (all.count)
+        *cluster->coverage->mixture = (struct mixture){all.items->older, all.items->younger,
+                                                       .cluster = cluster->coverage->cluster};
+    return all;
+}
+
+static void settle_times(struct shared_tables *shared, struct arena *scratch,
+                         struct cluster_evidence *cluster)
+{
     find_restores(shared->run, cluster);
-    if (coverage->restores.count) {
-        /* An object that a restore brings back seems to have outlived its successor. */
-        coverage->mixes_clusters = false;
-        for (; cluster->builders.count; cluster->builders.count--)
-            arena_free(&LIST_LAST(cluster->builders)->scratch);
+    if (cluster->coverage->restores.count) {
+        drop_builders(cluster);
         distribute(shared, scratch, cluster);
     }
-    if (!coverage->mixes_clusters)
-        correct_skew(&shared->run->arena, &cluster->observations, coverage);
+    correct_skew(&shared->run->arena, &cluster->observations, cluster->coverage);
     free(cluster->observations.items);
     cluster->observations = (observation_list){0};
+}
+
+/* Adds the cluster to the partition, or else the clusters that it turns out to be. */
+static void arrange_cluster(struct shared_tables *shared, struct arena *scratch,
+                            struct cluster_evidence *cluster, struct partition *partition)
+{
+    distribute(shared, scratch, cluster);
+    rivalry_list rivalries = find_mixture(shared->run, scratch, cluster);
+    cluster_list parts = rivalries.count ? separate_mixed(shared->run, scratch, cluster, &rivalries)
+                                         : (cluster_list){0};
+    for (size_t i = 0; i < parts.count; i++) {
+        distribute(shared, scratch, parts.items[i]);
+        settle_times(shared, scratch, parts.items[i]);
+        LIST_PUSH(scratch, partition->clusters, parts.items[i]);
+    }
+    if (parts.count) {
+        drop_builders(cluster);
+        free(cluster->observations.items);
+        return;
+    }
+    settle_times(shared, scratch, cluster);
+    /* A restore or a wrong clock also makes an object seem to outlive its successor. */
+    if (rivalries.count)
+        find_mixture(shared->run, scratch, cluster);
+    LIST_PUSH(scratch, partition->clusters, cluster);
 }
 
 static struct cluster_evidence *cluster_named(struct run *run, struct arena *scratch,
@@ -152,7 +205,11 @@ struct partition partition_evidence(struct shared_tables *shared, struct arena *
     struct run *run = shared->run;
     struct partition partition = {.placement = {.scratch = scratch}};
     const observation_list *all = &evidence->observations;
-    place_files(run, &partition.placement, all);
+    for (size_t i = 0; i < all->count; i++) {
+        if (!observation_is_logged(all->items[i]))
+            note_capture_time(shared, scratch, all->items[i]->details);
+    }
+    place_files(shared, &partition.placement, all);
 
     struct table clusters = {0};
     struct cluster_evidence *cluster = NULL;
@@ -161,26 +218,21 @@ struct partition partition_evidence(struct shared_tables *shared, struct arena *
         if (!cluster || cluster->coverage->cluster != name)
             cluster = cluster_named(run, scratch, &clusters, name);
         LIST_PUSH(NULL, cluster->observations, all->items[i]);
-        if (!observation_is_logged(all->items[i]))
-            note_capture_time(shared, scratch, all->items[i]->details);
     }
     if (!all->count && evidence->stretches.count)
         cluster_named(run, scratch, &clusters, evidence->stretches.items[0].cluster);
     for (size_t i = 0; i < partition.placement.files.entries.count; i++) {
         const struct unnamed_file *file = partition.placement.files.entries.items[i].value;
         cluster = table_get(&clusters, TABLE_KEY(file->cluster));
-        if (cluster) {
-            cluster->coverage->mixes_clusters |= file->mixes_clusters;
+        if (cluster)
             cluster->coverage->is_named_by_path |= file->is_named_by_path;
-        }
     }
 
     for (size_t i = 0; i < clusters.entries.count; i++)
-        LIST_PUSH(scratch, partition.clusters, clusters.entries.items[i].value);
+        arrange_cluster(shared, scratch, clusters.entries.items[i].value, &partition);
     LIST_SORT(partition.clusters, by_name);
     for (size_t i = 0; i < partition.clusters.count; i++) {
         cluster = partition.clusters.items[i];
-        arrange_cluster(shared, scratch, cluster);
         for (size_t j = 0; j < cluster->builders.count; j++)
             LIST_PUSH(scratch, partition.builders, cluster->builders.items[j]);
     }

@@ -32,6 +32,12 @@ bool surely_stores(const struct observation *write)
     return is_creation(write) || (write->base_version && write->base_version < write->version);
 }
 
+int compare_names(const struct observation *a, const struct observation *b)
+{
+    int order = a->kind != b->kind ? COMPARE(a->kind, b->kind) : text_compare(a->name, b->name);
+    return order ? order : text_compare(a->namespace, b->namespace);
+}
+
 static int compare_identities(const struct observation *a, const struct observation *b)
 {
     int order = text_compare(a->source.audit_id, b->source.audit_id);
@@ -99,8 +105,7 @@ static void respect_versions(struct builder *builder)
     for (size_t i = 1; i < versioned.count; i++) {
         const struct life_entry *earlier = versioned.items[i - 1];
         struct life_entry *entry = versioned.items[i];
-        bool is_comparable =
-            surely_stores(earlier->observation) && !builder->history->coverage->mixes_clusters;
+        bool is_comparable = surely_stores(earlier->observation);
         if (earlier->at > entry->at &&
             earlier->at <=
                 answer(entry->observation) + (is_comparable ? REQUEST_TIMEOUT : VERSION_TOLERANCE))

@@ -2,7 +2,8 @@
  *
  * Clocks that differ also put a lower version after a higher one. So only a controller's own
  * writes are compared, which all go one way, and only across a time in which nothing was written,
- * since a restore stops the API servers. */
+ * since a restore stops the API servers. One that bumps etcd's revision shows in the generations.
+ */
 #include "base/bisect.h"
 #include "history/order/clusters.h"
 #include "history/order/moments.h"
@@ -14,6 +15,8 @@
 struct mark {
     uint64_t version;
     moment at;
+    symbol uid; /* of the object that was written, with its generation or 0 */
+    int64_t generation;
 };
 
 struct search {
@@ -40,11 +43,14 @@ static void compare_with_mark(struct search *search, const struct observation *w
                              name ? write->kind : 0};
     void **slot = table_slot(&search->arena, &search->marks, key, sizeof key);
     struct mark *mark = *slot = *slot ? *slot : ARENA_NEW(&search->arena, struct mark);
-    bool goes_back = found < mark->version && write->received - mark->at > LOG_SILENCE;
+    int64_t generation = write->body == BODY_STORED && write->facts ? write->facts->generation : 0;
+    bool is_older = found < mark->version ||
+                    (write->uid == mark->uid && generation && generation < mark->generation);
+    bool goes_back = is_older && write->received - mark->at > LOG_SILENCE;
     if (goes_back)
         LIST_PUSH(NULL, search->reversals, (struct interval){mark->at, write->received});
     if (goes_back || left >= mark->version)
-        *mark = (struct mark){left, write->at};
+        *mark = (struct mark){left, write->at, write->uid, generation};
 }
 
 /* When an object in a dump was created, if it has a version to go with that. */
@@ -88,17 +94,17 @@ static void search_namespace(void *context, size_t index, struct arena *arena)
         compare_with_mark(&search, write, write->name, base ? base : stored, GREATER(base, stored));
         if (stored && surely_stores(write))
             compare_with_mark(&search, write, NULL, stored, stored);
-        top = stored > top.version ? (struct mark){stored, write->at} : top;
+        top = (struct mark){GREATER(stored, top.version), .at = GREATER(write->at, top.at)};
     }
     compare_dumps(&search, builder, top);
+    if (builder->shared->newest_by_capture.entries.count)
+        find_reversions(arena, builder);
     for (size_t i = 0; i < search.reversals.count; i++)
         LIST_PUSH(arena, builder->reversals, search.reversals.items[i]);
     free(search.reversals.items);
     free(writes.items);
     arena_free(&search.arena);
 }
-
-typedef LIST(moment) moment_list;
 
 static moment_list times_of_writes(const observation_list *observations)
 {
@@ -118,10 +124,12 @@ static struct interval longest_silence(const moment_list *times, struct interval
 {
     struct interval longest = {0};
     size_t i;
-    BISECT(i, times->count, times->items[i] < within.from);
-    for (; i + 1 < times->count && times->items[i] < within.until; i++) {
-        if (times->items[i + 1] - times->items[i] > longest.until - longest.from)
-            longest = (struct interval){times->items[i], times->items[i + 1]};
+    BISECT(i, times->count, times->items[i] <= within.from);
+    for (moment from = within.from; from < within.until; i++) {
+        moment until = i < times->count ? LESSER(times->items[i], within.until) : within.until;
+        if (until - from > longest.until - longest.from)
+            longest = (struct interval){from, until};
+        from = until;
     }
     return longest;
 }

@@ -5,6 +5,12 @@
 #include "base/bisect.h"
 #include "history/order/order.h"
 
+moment capture_time(const struct shared_tables *shared, const struct capture *capture)
+{
+    const moment *newest = table_get(&shared->newest_by_capture, TABLE_KEY(capture));
+    return GREATER(*newest, capture ? capture->taken_at : MOMENT_UNKNOWN);
+}
+
 /* The counter of resourceVersions had reached `version` no sooner than `at`. */
 struct tick {
     uint64_t version;

@@ -55,7 +55,7 @@ static void gather_stretches(struct survey *survey, const struct evidence *evide
                                            survey->coverage, has_unnamed_log);
     for (size_t i = 0; i < evidence->stretches.count; i++) {
         struct log_stretch stretch = evidence->stretches.items[i];
-        if (stretch.cluster ? stretch.cluster == survey->coverage->cluster : has_unnamed_log)
+        if (stretch.cluster ? stretch.cluster == name_in_files(survey->coverage) : has_unnamed_log)
             add_stretch(survey, &spans, stretch);
     }
     if (survey->stretches.count)

@@ -93,8 +93,11 @@ void statement_add_flaws(const struct view *view, struct statement *statement)
                                view->analysis->timeline->coverage.clusters.count));
     add_cuts(view, statement);
     add_skews(view, statement);
-    if (coverage->mixes_clusters)
+    if (coverage->mixture)
         LIST_PUSH(arena, statement->details,
-                  "Two objects of one name are alive at once, so one file mixes clusters. Their "
-                  "records are told apart only by uid: give each cluster a file of its own.");
+                  arena_format(arena,
+                               "It is one of %zu clusters, and shares %s with another: objects of "
+                               "one name are alive at once there.",
+                               view->analysis->timeline->coverage.clusters.count,
+                               coverage->mixture->older->source.file));
 }

@@ -1,6 +1,7 @@
 #include "rules/origins.h"
 
 #include "advice.h"
+#include "base/bisect.h"
 #include "base/table.h"
 
 static struct interval time_of(const struct finding *finding)
@@ -40,6 +41,17 @@ static void spare_notes(finding_list findings)
     }
 }
 
+/* The guilty write may be among those that could be of either of two clusters. */
+static bool has_all_candidates(const struct coverage *coverage, symbol cluster)
+{
+    size_t i;
+    BISECT(i, coverage->clusters.count,
+           text_compare(coverage->clusters.items[i]->cluster, cluster) < 0);
+    const struct mixture *mixture =
+        i < coverage->clusters.count ? coverage->clusters.items[i]->mixture : NULL;
+    return !mixture || !mixture->unplaced;
+}
+
 void rules_trace_origins(struct arena *arena, const struct timeline *timeline,
                          finding_list findings)
 {
@@ -48,7 +60,8 @@ void rules_trace_origins(struct arena *arena, const struct timeline *timeline,
         struct finding *finding = findings.items[i];
         if (!finding->harm)
             continue;
-        finding->harm->origins = origins_of_harm(tracer, finding->harm, time_of(finding));
+        if (has_all_candidates(&timeline->coverage, finding->subject.cluster))
+            finding->harm->origins = origins_of_harm(tracer, finding->harm, time_of(finding));
         finding->harm->journal = tracer_journal(tracer);
         origins_correct_impact(arena, finding->harm);
         finding->fix = text_or(advice_for(arena, finding->harm), finding->fix);
