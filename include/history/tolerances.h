@@ -139,6 +139,47 @@
 /* A dump keeps the trace of a past outage for ever. One this old is no longer news. */
 #define RECENT_PAST DAY
 
+/* Origins and incidents. */
+
+/* Like writes that are further apart are not told as one. */
+#define RUN_GAP HOUR
+
+/* One run of a tool writes a ConfigMap a moment before the workload that will read it. */
+#define USE_LEAD (10 * SECOND)
+
+/* One run's writes follow each other this closely, unless a Helm release waits for its hooks. */
+#define DELIVERY_GAP (10 * SECOND)
+#define HOOK_GAP (10 * MINUTE)
+
+/* One command deletes its pods this closely after each other. */
+#define COMMAND_GAP (2 * SECOND)
+
+/* Evictions from one node, or the marks of its loss, that are further apart are two events. */
+#define EVENT_GAP (2 * MINUTE)
+
+/* A replacement that runs this long without getting ready is in trouble, not just slow, unless it
+ * gets ready in the end. */
+#define STUCK_TIME (15 * SECOND)
+
+/* Beyond what its probes bear, an application may take this long to notice. */
+#define NOTICE_TIME MINUTE
+
+/* A caller's probe can fail before that of the workload which it calls. */
+#define CALLER_LEAD (15 * SECOND)
+
+/* A victim has its grace period before the scheduler can give its place away. */
+#define HANDOVER_TIME (5 * MINUTE)
+
+/* A failure this soon after a pod was made is one of its start, even where its readiness is
+ * unknown. */
+#define EARLY_FAILURE MINUTE
+
+/* A drain that a budget holds up removes its last pod up to this long after the cordon. */
+#define DRAIN_REACH HOUR
+
+/* What is said of a pod within this time before its failure is taken to bear on it. */
+#define COMPLAINT_REACH MINUTE
+
 /* Rules. */
 
 /* The deletions of one scale-down go out together, and a pod's readiness takes a moment to reach

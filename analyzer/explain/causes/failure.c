@@ -20,7 +20,8 @@ static bool looks_stopped(const struct termination *end)
 
 static struct interval lifetime_of(const struct termination *end)
 {
-    return (struct interval){moment_known(end->started) ? end->started : end->finished - MINUTE,
+    return (struct interval){moment_known(end->started) ? end->started
+                                                        : end->finished - COMPLAINT_REACH,
                              end->finished + SECOND};
 }
 
@@ -234,7 +235,7 @@ bool pod_failure_at(struct arena *arena, const struct life *pod, const struct st
     const struct state *before = life_state_before(pod, state);
     struct interval near = around(state->at);
     if (!state->is_inferred && before && !before->is_inferred) {
-        struct interval since = {GREATER(serving_since(pod, before), state->at - MINUTE),
+        struct interval since = {GREATER(serving_since(pod, before), state->at - COMPLAINT_REACH),
                                  near.until};
         return failure_between(arena, pod, state, since, failure);
     }

@@ -299,7 +299,7 @@ struct explanation explain_absence(struct arena *arena, const struct life *pod)
         }
     }
     if (!loss.detail && loss.cause != CAUSE_NODE_LOST) {
-        struct explanation complaint = explain_complaint(arena, pod, loss.at - MINUTE);
+        struct explanation complaint = explain_complaint(arena, pod, loss.at - COMPLAINT_REACH);
         loss.detail = complaint.detail;
         loss.cause = loss.cause == CAUSE_UNKNOWN ? complaint.cause : loss.cause;
     }

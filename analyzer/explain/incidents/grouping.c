@@ -4,12 +4,7 @@
 #include "turns.h"
 
 #include "base/buffer.h"
-
-/* One command deletes its pods this closely after each other. */
-#define COMMAND_GAP (2 * SECOND)
-
-/* Evictions from one node, or the marks of its loss, that are further apart are two events. */
-#define EVENT_GAP (2 * MINUTE)
+#include "history/tolerances.h"
 
 static const void *chained(struct change_keys *keys, const void *const place[2], const char *kind,
                            const char *name, moment at, int64_t gap)

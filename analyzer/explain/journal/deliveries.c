@@ -3,10 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/span.h"
-
-/* One run's writes follow each other this closely, unless a Helm release waits for its hooks. */
-#define DELIVERY_GAP (10 * SECOND)
-#define HOOK_GAP (10 * MINUTE)
+#include "history/tolerances.h"
 
 /* Helm keeps each revision of a release in a Secret, which it creates before all else. */
 #define RELEASE_RECORD "sh.helm.release.v1."

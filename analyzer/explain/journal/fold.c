@@ -3,11 +3,10 @@
 
 #include "base/buffer.h"
 #include "base/table.h"
+#include "history/tolerances.h"
 
 /* Two like writes are often a fault and its mend. */
 enum { SHORTEST_RUN = 3 };
-
-#define RUN_GAP HOUR
 
 struct repeats {
     const char *fields;

@@ -4,11 +4,9 @@
 #include "base/table.h"
 #include "explain/causes.h"
 #include "history/chain.h"
+#include "history/tolerances.h"
 #include "kube/references.h"
 #include "kube/selector.h"
-
-/* One run of a tool writes a ConfigMap a moment before the workload that will read it. */
-#define USE_LEAD (10 * SECOND)
 
 struct use {
     const struct workload *workload;

@@ -4,9 +4,6 @@
 
 #include "kube/pod_template.h"
 
-/* Beyond what its probes bear, an application may take this long to notice. */
-#define NOTICE_TIME MINUTE
-
 static bool have_same_origins(const struct origin *a, const struct origin *b, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -3,9 +3,6 @@
 
 #include "base/span.h"
 
-/* A victim has its grace period before the scheduler can give its place away. */
-#define HANDOVER_TIME (5 * MINUTE)
-
 /* A pod that the scheduler first turned down, and then placed. */
 struct placed_pod {
     const struct life *pod;

@@ -83,7 +83,8 @@ static struct inquiry taint_inquiry(const struct trail *trail, const char *node)
 static const struct edit *cordon_before(const struct trail *trail, const struct edit *removal)
 {
     symbol node = trail->symptom.pod ? pod_node(trail->symptom.pod) : NULL;
-    edit_list edits = edits_between(edits_of_node(trail, node), removal->at - HOUR, removal->at);
+    edit_list edits =
+        edits_between(edits_of_node(trail, node), removal->at - DRAIN_REACH, removal->at);
     for (size_t i = edits.count; node && i-- > 0 && edits.count - i <= SEARCH_LIMIT;) {
         const struct edit *edit = edits.items[i];
         if (edit_touches(edit, FIELD("spec", "unschedulable")) != TRUTH_YES)

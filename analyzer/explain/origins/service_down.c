@@ -5,9 +5,6 @@
 #include "base/bisect.h"
 #include "kube/selector.h"
 
-/* A caller's probe can fail before that of the workload which it calls. */
-#define CALLER_LEAD (15 * SECOND)
-
 enum bearing bearing_of_takedown(const void *context, const struct edit *edit)
 {
     (void)context;

@@ -4,10 +4,6 @@
 
 #include "base/bisect.h"
 
-/* A failure this soon after a pod was made is one of its start, even where its readiness is
- * unknown. */
-#define EARLY_FAILURE MINUTE
-
 /* A revision that is rolled back to again and again is looked for no further back. */
 enum { ROLLOUT_REACH = 32 };
 

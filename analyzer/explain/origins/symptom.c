@@ -8,10 +8,6 @@
 /* What keeps new pods from starting shows in the first few. */
 enum { FIRST_PODS = 8 };
 
-/* A replacement that runs this long without getting ready is in trouble, not just slow, unless it
- * gets ready in the end. */
-#define STUCK_TIME (15 * SECOND)
-
 static const struct {
     enum sign sign;
     enum outcome_of_trail (*follow)(struct trail *trail);
