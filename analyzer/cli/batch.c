@@ -224,7 +224,7 @@ const struct command command_batch = {
         "Each entry of a folder is a snapshot, as is a file given by name. A finding is new, open, "
         "resolved or unknown in its cluster's newest snapshot, and missing evidence never reads as "
         "a fix. The exit status follows the new and the open findings, and those that stood when "
-        "last seen. An object that a dump lacks counts as deleted only under --whole.",
+        "last seen. Without --whole, a plain dump that lacks an object resolves nothing.",
     .examples = examples,
     .formats = formats,
     .options = TAKES_OUTPUT | TAKES_INPUT | TAKES_FILTERS | TAKES_WINDOW | TAKES_RULES |
