@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,25 +29,32 @@ struct arena_block {
     char bytes[];
 };
 
-static struct arena_block *block_new(size_t size)
+/* What is never written to of a large, zeroed block takes no memory. */
+static struct arena_block *block_new(size_t size, bool is_zeroed)
 {
-    struct arena_block *block = memory_resize(NULL, 1, sizeof *block + size);
+    struct arena_block *block = is_zeroed ? memory_alloc(1, sizeof *block + size)
+                                          : memory_resize(NULL, 1, sizeof *block + size);
     block->size = size;
     ASAN_POISON_MEMORY_REGION(block->bytes, size);
     return block;
 }
 
+/* It goes behind the current one, whose room is then not wasted. */
+static void *take_own_block(struct arena *arena, size_t size, bool is_zeroed)
+{
+    struct arena_block *block = block_new(size, is_zeroed);
+    struct arena_block **link = arena->blocks ? &arena->blocks->next : &arena->blocks;
+    block->next = *link;
+    *link = block;
+    return block->bytes;
+}
+
 static void *take_from_new_block(struct arena *arena, size_t size)
 {
     size_t usual = arena->block_size ? arena->block_size : FIRST_BLOCK;
-    if (size > usual / 4 && arena->blocks) {
-        /* A block of its own, behind the current one, whose room is then not wasted. */
-        struct arena_block *block = block_new(size);
-        block->next = arena->blocks->next;
-        arena->blocks->next = block;
-        return block->bytes;
-    }
-    struct arena_block *block = block_new(size > usual ? size : usual);
+    if (size > usual / 4 && arena->blocks)
+        return take_own_block(arena, size, false);
+    struct arena_block *block = block_new(size > usual ? size : usual, false);
     block->next = arena->blocks;
     arena->blocks = block;
     arena->next = block->bytes + size;
@@ -74,9 +82,27 @@ static void *take(struct arena *arena, size_t size)
 void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
     size_t total;
-    if (__builtin_mul_overflow(count, size, &total))
+    if (__builtin_mul_overflow(count, size, &total) || total > PTRDIFF_MAX)
         memory_exhausted();
-    return memset(take(arena, total), 0, total);
+    if (total < LARGEST_BLOCK)
+        return memset(take(arena, total), 0, total);
+    void *start = take_own_block(arena, total, true);
+    ASAN_UNPOISON_MEMORY_REGION(start, total);
+    return start;
+}
+
+void arena_give_back(struct arena *arena, const void *array, size_t size)
+{
+    if (size < LARGEST_BLOCK || !arena->blocks)
+        return;
+    for (struct arena_block **link = &arena->blocks->next; *link; link = &(*link)->next) {
+        struct arena_block *block = *link;
+        if (block->bytes == array) {
+            *link = block->next;
+            free(block);
+            return;
+        }
+    }
 }
 
 void *arena_copy(struct arena *arena, const void *bytes, size_t size)

@@ -21,11 +21,15 @@ static uint32_t *probe(const struct table *table, const void *key, size_t size, 
 
 static void grow(struct arena *arena, struct table *table)
 {
+    arena_give_back(arena, table->slots, table->slot_count * sizeof *table->slots);
     table->slot_count = table->slot_count ? table->slot_count * 2 : 16;
     table->slots = ARENA_ARRAY(arena, uint32_t, table->slot_count);
     for (size_t i = 0; i < table->entries.count; i++) {
         const struct table_entry *entry = &table->entries.items[i];
-        *probe(table, entry->key, entry->key_size, entry->hash) = (uint32_t)i + 1;
+        size_t mask = table->slot_count - 1, slot = entry->hash & mask;
+        while (table->slots[slot])
+            slot = (slot + 1) & mask;
+        table->slots[slot] = (uint32_t)i + 1;
     }
 }
 
@@ -44,8 +48,11 @@ void **table_slot(struct arena *arena, struct table *table, const void *key, siz
     uint32_t hash = (uint32_t)hash_bytes(key, size);
     uint32_t *slot = probe(table, key, size, hash);
     if (!*slot) {
+        const struct table_entry *before = table->entries.items;
         LIST_PUSH(arena, table->entries,
                   (struct table_entry){arena_copy(arena, key, size), NULL, (uint32_t)size, hash});
+        if (table->entries.items != before)
+            arena_give_back(arena, before, (table->entries.count - 1) * sizeof *before);
         *slot = (uint32_t)table->entries.count;
     }
     return &table->entries.items[*slot - 1].value;

@@ -20,6 +20,9 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size);
 #define ARENA_NEW(arena, type) ((type *)arena_alloc((arena), 1, sizeof(type)))
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc((arena), (count), sizeof(type)))
 
+/* Ends the life of `size` bytes from arena_alloc(), and frees them if they are many. */
+void arena_give_back(struct arena *arena, const void *array, size_t size);
+
 void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 
 /* A terminated copy of `length` bytes. */
