@@ -29,6 +29,7 @@ struct privacy {
     struct pattern *credential_shapes, *identity_shapes;
     struct phrases users; /* with their aliases */
     struct vocabulary vocabulary;
+    struct table masked; /* by text, since messages repeat; the privacy itself for one that stays */
 };
 
 struct privacy *privacy_new(const struct analysis *analysis, enum disclosure disclosure)
@@ -216,7 +217,17 @@ static const char *mask(struct privacy *privacy, const char *text, bool is_forei
 
 const char *privacy_text(struct privacy *privacy, const char *text)
 {
-    return text_is_empty(text) ? text : mask(privacy, text, true);
+    if (text_is_empty(text))
+        return text;
+    /* Each user that becomes known changes what is redacted. */
+    if (!privacy->knows_vocabulary || privacy_redacts(privacy))
+        return mask(privacy, text, true);
+    void **known = table_slot(&privacy->arena, &privacy->masked, text, strlen(text));
+    if (!*known) {
+        const char *masked = mask(privacy, text, true);
+        *known = masked == text ? privacy : (void *)masked;
+    }
+    return *known == privacy ? text : *known;
 }
 
 const char *privacy_wording(struct privacy *privacy, const char *text)

@@ -1,6 +1,7 @@
 #include "vocabulary.h"
 
 #include "analysis/suppression.h"
+#include "base/memory.h"
 #include "base/span.h"
 #include "doc/json.h"
 #include "history/actor.h"
@@ -10,29 +11,42 @@
 #include "values/prose.h"
 #include "values/value.h"
 
+#include <stdlib.h>
+
 /* A shorter value keeps no secret. */
 #define SHORTEST_VALUE 3
 
-enum { RECENT = 16381 };
+enum { RECENT = 16381, PASSAGES_PER_TASK = 64 };
 enum use { AS_NAME, AS_JSON, USES };
 
-struct lesson {
-    struct arena *arena;
-    struct arena scratch;
-    struct vocabulary *vocabulary;
-    struct table texts; /* of values that are hidden; not NULL for a credential's */
-
-    /* What has been learnt from already, since a log repeats nearly all of it. */
-    struct arena memory;
-    struct table values; /* by role, name and text */
-    struct buffer key;
-    const void **recent; /* RECENT for each use */
+/* A part of an object that may hold values, as JSON text or as a tree. */
+struct passage {
+    const char *path;
+    symbol json;
+    const struct node *tree;
 };
 
-static bool is_recent(struct lesson *lesson, const void *shared, enum use use)
+/* What one thread learns from its passages. */
+struct lesson {
+    struct arena arena, scratch;
+    struct table names;
+    struct table texts;  /* of values that are hidden; not NULL for a credential's */
+    struct table values; /* that it has seen, by role, name and text */
+    struct buffer key;
+};
+
+struct study {
+    struct arena *arena;
+    struct vocabulary *vocabulary;
+    const void **recent; /* RECENT for each use, since a log repeats nearly all that it has */
+    LIST(struct passage) passages;
+    struct lesson *lessons; /* one for each thread */
+};
+
+static bool is_recent(struct study *study, const void *shared, enum use use)
 {
     const void **slot =
-        &lesson->recent[(size_t)use * RECENT + (uintptr_t)shared / sizeof shared % RECENT];
+        &study->recent[(size_t)use * RECENT + (uintptr_t)shared / sizeof shared % RECENT];
     bool is_there = *slot == shared;
     *slot = shared;
     return is_there || !shared;
@@ -46,7 +60,7 @@ static bool is_new_value(struct lesson *lesson, struct value value)
     buffer_add_text(key, text_or(value.name, ""));
     buffer_add_char(key, '\0');
     buffer_add_text(key, value.text);
-    void **slot = table_slot(&lesson->memory, &lesson->values, key->data, key->length);
+    void **slot = table_slot(&lesson->arena, &lesson->values, key->data, key->length);
     bool was_absent = !*slot;
     *slot = lesson;
     return was_absent;
@@ -66,7 +80,7 @@ static void note_text(struct lesson *lesson, const char *name, const char *text)
     if (length < SHORTEST_VALUE || length > LONGEST_PHRASE ||
         text_has_form(span_of(text), FORM_FLAG))
         return;
-    void **slot = table_slot(lesson->arena, &lesson->texts, text, length);
+    void **slot = table_slot(&lesson->arena, &lesson->texts, text, length);
     if (credential_is_value(name, text))
         *slot = lesson;
 }
@@ -85,7 +99,7 @@ static const char *note_value(void *context, struct value value)
         return value.text;
     bool is_shown = value_default(&lesson->scratch, value) == value.text;
     if (is_shown && value.role == VALUE_NAME)
-        vocabulary_add_name(lesson->arena, lesson->vocabulary, value.text);
+        table_slot(&lesson->arena, &lesson->names, value.text, strlen(value.text));
     if (is_shown || is_prose_or_directive(value.name))
         return value.text;
     const char *equals = value.role == VALUE_ARGUMENT ? strchr(value.text, '=') : NULL;
@@ -97,58 +111,102 @@ static const char *note_value(void *context, struct value value)
     return value.text;
 }
 
-static void read_tree(struct lesson *lesson, const char *path, const struct node *tree)
+static void read_passages(void *context, size_t task, unsigned worker)
 {
-    if (tree)
-        value_filter_tree(&lesson->scratch, path, tree, note_value, lesson);
-    arena_reset(&lesson->scratch);
-}
-
-static void read_json(struct lesson *lesson, const char *path, symbol json)
-{
-    if (!is_recent(lesson, json, AS_JSON))
-        read_tree(lesson, path, node_from_json(&lesson->scratch, symbol_span(json), NULL));
-}
-
-static void learn_name(struct lesson *lesson, symbol name)
-{
-    if (!is_recent(lesson, name, AS_NAME))
-        vocabulary_add_name(lesson->arena, lesson->vocabulary, name);
-}
-
-static void read_observation(struct lesson *lesson, const struct observation *observation)
-{
-    if (!is_recent(lesson, observation->actor, AS_NAME) && observation->actor->user) {
-        symbol user = observation->actor->user;
-        vocabulary_add_name(lesson->arena, lesson->vocabulary, user);
-        vocabulary_add_name(lesson->arena, lesson->vocabulary, actor_short_name(user));
+    const struct study *study = context;
+    struct lesson *lesson = &study->lessons[worker];
+    size_t end = LESSER((task + 1) * PASSAGES_PER_TASK, study->passages.count);
+    for (size_t i = task * PASSAGES_PER_TASK; i < end; i++) {
+        struct passage passage = study->passages.items[i];
+        if (passage.json)
+            passage.tree = node_from_json(&lesson->scratch, symbol_span(passage.json), NULL);
+        if (passage.tree)
+            value_filter_tree(&lesson->scratch, passage.path, passage.tree, note_value, lesson);
+        arena_reset(&lesson->scratch);
     }
-    if (observation->kind != KIND_EVENT) {
-        learn_name(lesson, observation->namespace);
-        learn_name(lesson, observation->name);
+}
+
+static void add_json(struct study *study, const char *path, symbol json)
+{
+    if (!is_recent(study, json, AS_JSON))
+        LIST_PUSH(NULL, study->passages, (struct passage){.path = path, .json = json});
+}
+
+static void add_tree(struct study *study, const char *path, const struct node *tree)
+{
+    LIST_PUSH(NULL, study->passages, (struct passage){.path = path, .tree = tree});
+}
+
+static void learn_name(struct study *study, symbol name)
+{
+    if (!is_recent(study, name, AS_NAME))
+        vocabulary_add_name(study->arena, study->vocabulary, name);
+}
+
+static void add_observation(struct study *study, const struct observation *observation)
+{
+    if (!is_recent(study, observation->actor, AS_NAME) && observation->actor->user) {
+        symbol user = observation->actor->user;
+        vocabulary_add_name(study->arena, study->vocabulary, user);
+        vocabulary_add_name(study->arena, study->vocabulary, actor_short_name(user));
     }
     if (observation->details->refusal)
-        read_json(lesson, "", observation->details->patch);
+        add_json(study, "", observation->details->patch);
+    if (observation->kind == KIND_EVENT)
+        return;
+    learn_name(study, observation->namespace);
+    learn_name(study, observation->name);
     if (!observation->facts)
         return;
-    read_json(lesson, "spec", observation->facts->spec);
-    read_json(lesson, "labels", observation->facts->labels);
+    add_json(study, "spec", observation->facts->spec);
+    add_json(study, "labels", observation->facts->labels);
     if (kind_is_workload(observation->kind))
-        read_json(lesson, "annotations", observation->facts->annotations);
+        add_json(study, "annotations", observation->facts->annotations);
     if (observation->kind == KIND_POD && observation->facts->pod)
-        learn_name(lesson, observation->facts->pod->node);
+        learn_name(study, observation->facts->pod->node);
 }
 
-static void read_objects(struct lesson *lesson, const object_list *objects)
+static void add_objects(struct study *study, const object_list *objects)
 {
     for (size_t i = 0; i < objects->count; i++) {
-        vocabulary_add_name(lesson->arena, lesson->vocabulary, objects->items[i].name);
-        vocabulary_add_name(lesson->arena, lesson->vocabulary, objects->items[i].namespace);
-        read_tree(lesson, "spec", node_get(objects->items[i].root, "spec"));
+        vocabulary_add_name(study->arena, study->vocabulary, objects->items[i].name);
+        vocabulary_add_name(study->arena, study->vocabulary, objects->items[i].namespace);
+        add_tree(study, "spec", node_get(objects->items[i].root, "spec"));
         if (kind_is_workload(objects->items[i].kind))
-            read_tree(lesson, "annotations",
-                      node_at(objects->items[i].root, "metadata.annotations"));
+            add_tree(study, "annotations", node_at(objects->items[i].root, "metadata.annotations"));
     }
+}
+
+static void add_analysis(struct study *study, const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->evidence.observations.count; i++)
+        add_observation(study, analysis->evidence.observations.items[i]);
+    add_objects(study, analysis->rendering ? &analysis->objects : &analysis->evidence.manifests);
+    add_objects(study, &analysis->running);
+    const unexamined_list *unexamined = &analysis->evidence.inputs.unexamined;
+    for (size_t i = 0; i < unexamined->count; i++)
+        for (size_t k = 0; k < unexamined->items[i].names.count; k++)
+            vocabulary_add_name(study->arena, study->vocabulary,
+                                unexamined->items[i].names.items[k]);
+}
+
+/* Frees the lesson. */
+static void gather(struct study *study, struct lesson *lesson, struct table *texts)
+{
+    for (size_t i = 0; i < lesson->names.entries.count; i++) {
+        const struct table_entry *name = &lesson->names.entries.items[i];
+        if (name->key_size)
+            *table_slot(study->arena, &study->vocabulary->names, name->key, name->key_size) =
+                study->vocabulary;
+    }
+    for (size_t i = 0; i < lesson->texts.entries.count; i++) {
+        const struct table_entry *text = &lesson->texts.entries.items[i];
+        void **slot = table_slot(study->arena, texts, text->key, text->key_size);
+        *slot = text->value ? study->vocabulary : *slot;
+    }
+    arena_free(&lesson->arena);
+    arena_free(&lesson->scratch);
+    buffer_free(&lesson->key);
 }
 
 static bool is_one_word(struct span text)
@@ -168,22 +226,25 @@ static bool tells_nothing(struct span text)
 void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
                       const struct analysis *analysis)
 {
-    struct lesson lesson = {.arena = arena, .vocabulary = vocabulary};
-    lesson.recent = ARENA_ARRAY(&lesson.memory, const void *, (size_t)USES *RECENT);
-    for (size_t i = 0; i < analysis->evidence.observations.count; i++)
-        read_observation(&lesson, analysis->evidence.observations.items[i]);
-    read_objects(&lesson, analysis->rendering ? &analysis->objects : &analysis->evidence.manifests);
-    const unexamined_list *unexamined = &analysis->evidence.inputs.unexamined;
-    for (size_t i = 0; i < unexamined->count; i++)
-        for (size_t k = 0; k < unexamined->items[i].names.count; k++)
-            vocabulary_add_name(arena, vocabulary, unexamined->items[i].names.items[k]);
-    read_objects(&lesson, &analysis->running);
-    arena_free(&lesson.scratch);
-    arena_free(&lesson.memory);
-    buffer_free(&lesson.key);
+    unsigned jobs = analysis->run.jobs;
+    struct study study = {
+        .arena = arena,
+        .vocabulary = vocabulary,
+        .recent = memory_alloc((size_t)USES * RECENT, sizeof *study.recent),
+        .lessons = memory_alloc(jobs, sizeof *study.lessons),
+    };
+    add_analysis(&study, analysis);
+    pool_for_each(jobs, (study.passages.count + PASSAGES_PER_TASK - 1) / PASSAGES_PER_TASK,
+                  read_passages, &study);
+    struct table texts = {0};
+    for (unsigned i = 0; i < jobs; i++)
+        gather(&study, &study.lessons[i], &texts);
+    free(study.recent);
+    free(study.passages.items);
+    free(study.lessons);
 
-    for (size_t i = 0; i < lesson.texts.entries.count; i++) {
-        const struct table_entry *entry = &lesson.texts.entries.items[i];
+    for (size_t i = 0; i < texts.entries.count; i++) {
+        const struct table_entry *entry = &texts.entries.items[i];
         struct span text = {entry->key, entry->key_size};
         if (table_get(&vocabulary->names, text.data, text.length) ||
             (!entry->value && tells_nothing(text)))

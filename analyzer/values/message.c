@@ -55,7 +55,7 @@ static bool ends_in_any(struct span text, const char *const *words)
             if (text.length < length + plural)
                 continue;
             const char *word = span_end(text) - length - plural;
-            if (strncasecmp(word, *words, length) == 0 &&
+            if ((*word | 0x20) == (**words | 0x20) && strncasecmp(word, *words, length) == 0 &&
                 (word == text.data || !is_letter(word[-1]) || !is_letter(**words) || *word < 'a'))
                 return true;
         }

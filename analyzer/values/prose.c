@@ -36,10 +36,11 @@ static const char *const *const usual_words =
 
 static bool is_among(const char *const *words, struct span word)
 {
-    while (*words &&
-           (strlen(*words) != word.length || strncasecmp(*words, word.data, word.length) != 0))
-        words++;
-    return *words != NULL;
+    for (; word.length && *words; words++)
+        if ((**words | 0x20) == (*word.data | 0x20) && strlen(*words) == word.length &&
+            strncasecmp(*words, word.data, word.length) == 0)
+            return true;
+    return false;
 }
 
 bool prose_is_common(struct span word)

@@ -1,6 +1,7 @@
 /* A hash table from byte keys to pointers, in an arena. Keys are copied. Nothing is removed: set
  * a value to NULL instead. `entries` is in order of insertion, so walking it is deterministic.
- * A zeroed table is empty. An insertion may free the old `entries`. Lookups may run in parallel while nothing is inserted. */
+ * A zeroed table is empty. An insertion may free the old `entries`. Lookups may run in parallel
+ * while nothing is inserted. */
 #ifndef ROLLAUDIT_BASE_TABLE_H
 #define ROLLAUDIT_BASE_TABLE_H
 
