@@ -10,11 +10,14 @@ static void check_changes(struct verdicts *out, const struct transition *transit
         out->rule = rule_at(i);
         if (!out->rule->check_change || !(out->rule->on & KIND_BIT(object->kind)))
             continue;
+        size_t before = verdicts_count(out);
         if (transition->needs)
             verdict_unknown(out, subject_of_object(object),
                             arena_format(out->arena, "%s", transition->needs));
         else
             out->rule->check_change(out, transition);
+        if (verdicts_count(out) == before)
+            doubt_silence(out, object);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "base/pool.h"
 #include "kube/definitions.h"
 #include "kube/workload_kind.h"
+#include "rules/object_finding.h"
 #include "rules/rule.h"
 
 /* What a thread takes at a time. */
@@ -80,10 +81,13 @@ static void judge_member(const struct manifest_rules *rules, const struct object
         out->rule = rules->all.items[i];
         if (!(out->rule->on & KIND_BIT(member->object->kind)))
             continue;
+        size_t before = verdicts_count(out);
         if (out->rule->check_object)
             out->rule->check_object(out, set, member);
         else if (violations.count)
             out->rule->check_violations(out, member->object, &violations);
+        if (verdicts_count(out) == before)
+            doubt_silence(out, member->object);
     }
     for (size_t i = first; !member->maker && i < out->findings.count; i++) {
         struct subject *subject = &out->findings.items[i]->subject;

@@ -1,5 +1,7 @@
 #include "rules/object_finding.h"
 
+#include "rules/rule.h"
+
 struct source source_of_field(const struct object *object, const struct node *field)
 {
     struct source source = object->source;
@@ -46,4 +48,12 @@ struct finding *object_finding(struct verdicts *out, const struct object *object
     finding->template_file = object->template_file;
     finding_cite(out, finding, source_of_field(object, field), NULL);
     return finding;
+}
+
+void doubt_silence(struct verdicts *out, const struct object *object)
+{
+    if (object->lacks_context && out->rule->needs)
+        verdict_unknown(out, subject_of_object(object),
+                        "--scope, or fewer environments in one run: the objects that they may share "
+                        "pass the limit of 50,000 copies and 4 for each object");
 }

@@ -17,6 +17,7 @@ struct site {
     LIST(struct site *) environments; /* directly within it */
     size_t family_count;              /* how many such groups those form */
     struct site *home;                /* the nearest environment around it, itself included */
+    bool lacks_context;               /* the limit kept some from the environments within it */
 };
 
 struct map {
@@ -146,21 +147,29 @@ static void lend(struct map *map, object_list *objects, size_t index, symbol sco
 }
 
 /* The folder that holds the environments beside `site`, within its own. NULL if there is none. */
-static const struct site *find_siblings(const struct site *site)
+static struct site *find_siblings(struct site *site)
 {
     while (site && !site->environments.count)
         site = site->scope ? NULL : site->parent;
     return site;
 }
 
+/* Takes the room for a copy in each of its environments, if there is that much. */
+static bool take_room(struct site *holder, size_t *room)
+{
+    bool fits = holder->environments.count <= *room;
+    *room -= fits ? holder->environments.count : 0;
+    holder->lacks_context |= !fits;
+    return fits;
+}
+
 /* service-test.yaml is no rival of web-test.yaml, nor of web-prod.yaml. */
 static void lend_to_other_families(struct map *map, object_list *objects, size_t index,
                                    struct site *home, size_t *room)
 {
-    const struct site *holder = home->parent;
-    if (holder->family_count < 2 || holder->environments.count > *room)
+    struct site *holder = home->parent;
+    if (holder->family_count < 2 || !take_room(holder, room))
         return;
-    *room -= holder->environments.count;
     for (size_t i = 0; i < holder->environments.count; i++)
         if (family_of(holder->environments.items[i]) != family_of(home))
             lend(map, objects, index, holder->environments.items[i]->scope);
@@ -168,11 +177,11 @@ static void lend_to_other_families(struct map *map, object_list *objects, size_t
 
 static void share_context(struct map *map, object_list *objects, struct site **places)
 {
-    size_t count = objects->count, most = count * (CONTEXT_RATIO + 1) + CONTEXT_ALLOWANCE;
+    size_t count = objects->count, room = count * CONTEXT_RATIO + CONTEXT_ALLOWANCE;
     struct table shared = {0}; /* the folders whose environments have something beside them */
     for (size_t i = 0; i < count; i++) {
-        const struct site *holder = find_siblings(places[i]);
-        if (!holder || objects->count + holder->environments.count > most)
+        struct site *holder = find_siblings(places[i]);
+        if (!holder || !take_room(holder, &room))
             continue;
         *table_slot(&map->arena, &shared, TABLE_KEY(holder)) = map;
         for (size_t k = 0; k < holder->environments.count; k++)
@@ -183,10 +192,14 @@ static void share_context(struct map *map, object_list *objects, struct site **p
         if (holder && table_get(&shared, TABLE_KEY(holder)))
             lend(map, objects, i, holder->home ? holder->home->scope : NULL);
     }
-    size_t room = most - LESSER(most, objects->count);
     for (size_t i = 0; i < count; i++)
         if (places[i] && places[i]->home)
             lend_to_other_families(map, objects, i, places[i]->home, &room);
+    for (size_t i = 0; i < count; i++) {
+        const struct site *site = places[i];
+        for (; site && !objects->items[i].lacks_context; site = site->parent)
+            objects->items[i].lacks_context = site->lacks_context;
+    }
 }
 
 static void assign(struct map *map, object_list *objects, struct site **places)

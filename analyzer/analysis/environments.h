@@ -14,7 +14,7 @@ struct layout_side {
 /* Gives a scope to each manifest that has none and lies in an environment. A folder that is one on
  * any side is one on all, so that the old and the new version of a file stay comparable. What lies
  * beside environments may be applied with each, so the two get each other's objects as context. So
- * do environments that have no object in common. */
+ * do environments that have no object in common. Past a limit, `lacks_context` is set instead. */
 void environments_assign(struct run *run, const struct layout_side *sides, size_t count);
 
 #endif

@@ -85,9 +85,16 @@ static void look_elsewhere(struct relating *relating, struct shared_namespace *a
     selected_list found =
         scaler ? *makers_named(arena, all, scaler->target_kind, scaler->target_name)
                : label_index_select(arena, all->index, member->selector, MOST_TRIED).matches;
-    for (size_t i = 0; !member->elsewhere && i < LESSER(found.count, (size_t)MOST_TRIED); i++)
-        if (!are_rivals(relating, member->space, found.items[i].member->space))
-            member->elsewhere = found.items[i].member->object;
+    bool is_budget = member->object->kind == KIND_BUDGET;
+    for (size_t i = 0; i < LESSER(found.count, (size_t)MOST_TRIED); i++) {
+        const struct member *other = found.items[i].member;
+        if (are_rivals(relating, member->space, other->space))
+            continue;
+        member->elsewhere = member->elsewhere ? member->elsewhere : other->object;
+        if (!is_budget)
+            break;
+        other->maker->may_have_budget = true;
+    }
 }
 
 static struct shared_namespace *namespace_of(struct relating *relating, const struct object *object)

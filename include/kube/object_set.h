@@ -170,8 +170,8 @@ bool may_get_containers(const struct member *member);
 struct object_set object_set_build(struct arena *arena, const object_list *objects, unsigned jobs);
 
 /* For each Service, budget and autoscaler that finds no pods in its scope, sets `elsewhere` to
- * those that it would find in another which may be applied with it. Call it before the set is used.
- */
+ * those that it would find in another which may be applied with it. Those of a budget then
+ * `may_have_budget`. Call it before the set is used. */
 void object_set_relate_scopes(const struct object_set *set);
 
 /* The namespace in this set where `object`, which may be of another set, would be; or NULL. */

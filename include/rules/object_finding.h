@@ -18,4 +18,14 @@ const char *object_title(struct arena *arena, const struct object *object);
 struct finding *object_finding(struct verdicts *out, const struct object *object,
                                const struct node *field, const char *format, ...) PRINTF_LIKE(4, 5);
 
+/* How many findings and unknowns `out` has. */
+static inline size_t verdicts_count(const struct verdicts *out)
+{
+    return out->findings.count + out->unknowns.count;
+}
+
+/* Call it where the rule has said nothing of the object. Adds an unknown if the rule needs other
+ * objects, and the object's scope may lack those. */
+void doubt_silence(struct verdicts *out, const struct object *object);
+
 #endif

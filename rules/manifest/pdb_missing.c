@@ -3,7 +3,8 @@
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
 {
     const struct pod_maker *maker = member->maker;
-    if (maker->least < 2 || maker->may_have_budget || !maker->pod.node)
+    if (maker->least < 2 || maker->may_have_budget || !maker->pod.node ||
+        member->object->lacks_context)
         return;
     /* `kubectl get all` leaves budgets out, so a dump with none at all shows nothing. */
     if (set->is_whole || member->object->origin == ORIGIN_MANIFEST ||

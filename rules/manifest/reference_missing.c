@@ -63,6 +63,8 @@ static void need_objects(struct search *search, const struct member *member)
 static void check(struct verdicts *out, const struct object_set *set, const struct member *member)
 {
     (void)set;
+    if (member->object->lacks_context)
+        return;
     struct search search = {.space = member->space};
     if (member->space->listed_kinds & REFERENCED_KINDS)
         need_objects(&search, member);

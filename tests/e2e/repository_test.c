@@ -60,6 +60,43 @@ Test(repository, environments_with_no_object_in_common_serve_each_other)
                     "only some definitions of Deployment default/web");
 }
 
+static json_t *lint_families(int count)
+{
+    for (int i = 0; i < count; i++) {
+        const char *name = arena_format(test_arena(), "app%d", i);
+        scratch_file(joined(name, "-dev.yaml"), service_yaml(name));
+        scratch_file(joined(name, "-prod.yaml"), service_yaml(name));
+    }
+    return report_of("lint", "--deployment web .");
+}
+
+Test(repository, past_the_limit_on_shared_objects_the_rules_that_need_them_are_unknown)
+{
+    scratch_file("web-dev.yaml", WORKLOAD(.spec = "replicas: 3"));
+    scratch_file("web-prod.yaml", WORKLOAD(.spec = "replicas: 3"));
+    json_t *report = lint_families(2);
+    cr_expect(finding_of(report, "pdb-missing"));
+    cr_expect_eq(json_array_size(at(report, "unknowns")), 0);
+
+    report = lint_families(120);
+    cr_expect_not(finding_of(report, "pdb-missing"));
+    cr_expect(is_unknown(report, "pdb-missing") && is_unknown(report, "hpa-replicas-conflict"));
+    assert_contains(text_at(report, "unknowns.0.needs"), "the limit of 50,000");
+}
+
+Test(render_revisions, a_budget_in_a_scope_that_may_be_applied_too_is_not_called_missing)
+{
+    scratch_file("app/kustomization.yaml", "resources: [web.yaml]\n");
+    scratch_file("app/web.yaml", WORKLOAD(.spec = "replicas: 3"));
+    cr_expect(finding_of(report_of("lint", "."), "pdb-missing"));
+    scratch_file("budget.yaml", "apiVersion: policy/v1\nkind: PodDisruptionBudget\n"
+                                "metadata: {name: all}\n"
+                                "spec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}\n");
+    json_t *report = report_of("lint", ".");
+    cr_expect_not(finding_of(report, "pdb-missing"));
+    cr_expect(is_unknown(report, "pdb-selects-nothing"));
+}
+
 Test(render_revisions, pods_in_a_scope_that_may_be_applied_too_are_not_called_missing)
 {
     write_base("app");
