@@ -90,8 +90,7 @@ static bool read_helm(struct release_reading *release, struct recipe *recipe,
     const struct node *parameters = node_get(helm, "parameters");
     NODE_EACH (parameter, parameters)
         LIST_PUSH(arena, recipe->flags, parameter_flag(arena, parameter));
-    if (node_is_true(node_get(helm, "skipSchemaValidation")))
-        LIST_PUSH(arena, recipe->flags, "--skip-schema-validation");
+    recipe->ignores_schema = node_is_true(node_get(helm, "skipSchemaValidation"));
     return true;
 }
 

@@ -1,10 +1,16 @@
 #include "chart.h"
 
+#include "base/memory.h"
 #include "base/span.h"
 #include "files.h"
 #include "kube/workload_kind.h"
+#include "program.h"
+
+#include <archive.h>
+#include <archive_entry.h>
 
 #define LOCAL_SCHEME "file://"
+#define SCHEMA_FILE "values.schema.json"
 
 /* Subcharts within subcharts. Links could make it endless. */
 enum { MOST_DEPTH = 8 };
@@ -102,16 +108,55 @@ static bool refers_elsewhere(const struct node *schema)
     return false;
 }
 
+static bool text_may_fetch(struct arena *arena, struct span text)
+{
+    const struct node *schema = text.length ? node_from_json(arena, text, NULL) : NULL;
+    return (text.length && !schema) || refers_elsewhere(schema);
+}
+
+static bool member_may_fetch(struct arena *arena, struct archive *archive,
+                             struct archive_entry *entry)
+{
+    const char *name = archive_entry_pathname(entry);
+    if (!name || text_contains(name, ".tgz"))
+        return true;
+    if (!text_contains(name, SCHEMA_FILE))
+        return false;
+    size_t size = (size_t)archive_entry_size(entry);
+    char *text = ARENA_ARRAY(arena, char, size + 1);
+    return archive_read_data(archive, text, size) != (la_ssize_t)size ||
+           text_may_fetch(arena, (struct span){text, size});
+}
+
+/* What cannot be read to its end may. */
+static bool archive_may_fetch(struct arena *arena, const char *path)
+{
+    struct span packed = file_text(arena, path);
+    struct archive *archive = memory_checked(archive_read_new());
+    archive_read_support_format_tar(archive);
+    int status = archive_read_support_filter_gzip(archive);
+    if (status == ARCHIVE_OK)
+        status = archive_read_open_memory(archive, packed.data, packed.length);
+    uint64_t unpacked = 0;
+    for (struct archive_entry *entry;
+         status == ARCHIVE_OK && (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK;) {
+        unpacked += (uint64_t)archive_entry_size(entry);
+        if (unpacked > PROGRAM_OUTPUT_LIMIT || member_may_fetch(arena, archive, entry))
+            break;
+    }
+    archive_read_free(archive);
+    return status != ARCHIVE_EOF;
+}
+
 static bool may_fetch(struct arena *arena, const char *folder, unsigned depth)
 {
-    struct span text = file_text(arena, path_resolve(arena, folder, "values.schema.json"));
-    const struct node *schema = text.length ? node_from_json(arena, text, NULL) : NULL;
-    if (depth == MOST_DEPTH || (text.length && !schema) || refers_elsewhere(schema))
+    if (depth == MOST_DEPTH ||
+        text_may_fetch(arena, file_text(arena, path_resolve(arena, folder, SCHEMA_FILE))))
         return true;
     text_list subcharts = list_subcharts(arena, folder);
     for (size_t i = 0; i < subcharts.count; i++) {
         const char *path = subcharts.items[i];
-        if (is_folder(path) ? may_fetch(arena, path, depth + 1) : text_ends_with(path, ".tgz"))
+        if (is_folder(path) ? may_fetch(arena, path, depth + 1) : text_ends_with(path, ".tgz") && archive_may_fetch(arena, path))
             return true;
     }
     return false;

@@ -22,7 +22,7 @@ dependency_list chart_missing_dependencies(struct arena *arena, const char *fold
 /* Whether one of its own templates spells out a workload, whatever the values make of it. */
 bool chart_has_workloads(struct arena *arena, const char *folder);
 
-/* Whether helm might follow a URL to check the chart's values. A packed subchart might. */
+/* Whether helm might follow a URL to check the chart's values, or a subchart's. */
 bool chart_schema_may_fetch(struct arena *arena, const char *folder);
 
 #endif

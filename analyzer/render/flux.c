@@ -4,9 +4,6 @@
 #include "kube/release.h"
 #include "release.h"
 
-/* The source that `flux bootstrap` makes, of the repository that it is run on. */
-#define BOOTSTRAP_SOURCE "flux-system"
-
 /* The longest name that Helm gives a release. Flux shortens a longer one. */
 enum { LONGEST_RELEASE = 53 };
 
@@ -37,7 +34,10 @@ static const char *resolve_in_source(struct release_reading *release, const stru
     const struct node *source = find_source(release, reference);
     const char *url = text_at(source, "url");
     release_add_revision(release, node_get(source, "ref"));
-    return release_resolve(release, text_equal(name, BOOTSTRAP_SOURCE) ? NULL : url, path);
+    bool is_bootstrapped = text_equal(name, BOOTSTRAP_SOURCE);
+    if (!url && !is_bootstrapped)
+        release->presumed = name;
+    return release_resolve(release, is_bootstrapped ? NULL : url, path);
 }
 
 /* "@ALIAS/a/b/" and any stars after it, as "/a/b". */
@@ -213,6 +213,8 @@ void read_flux_helm_release(struct release_reading *release)
         .tool = &tool_helm,
         .release = text_or(text_at(spec, "releaseName"), name),
         .namespace = release_namespace(release->object),
+        .ignores_schema = node_is_true(node_at(spec, "install.disableSchemaValidation")) ||
+                          node_is_true(node_at(spec, "upgrade.disableSchemaValidation")),
     };
     if (!find_chart(release, &recipe, spec) || !read_values(release, &recipe, spec))
         return;

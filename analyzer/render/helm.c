@@ -213,7 +213,9 @@ static void run(struct job *job)
     if (job->request->kube_minor)
         add_flag(job, &call, "kube-version",
                  arena_format(arena, "1.%d.0", job->request->kube_minor));
-    if (!job->request->options.allows_remote && chart_schema_may_fetch(arena, chart))
+    job->skips_schema = !recipe->ignores_schema && !job->request->options.allows_remote &&
+                        chart_schema_may_fetch(arena, chart);
+    if (job->skips_schema || recipe->ignores_schema)
         WORDS_ADD(arena, call.words, "--skip-schema-validation");
     WORDS_ADD(arena, call.words, "--", recipe->release, chart);
 

@@ -30,8 +30,8 @@ const char *recipe_key(struct arena *arena, const struct recipe *recipe)
     const char *parts[] = {recipe->folder,     recipe->release, recipe->namespace, recipe->chart,
                            recipe->repository, recipe->version, recipe->include,   recipe->exclude};
     struct buffer key = {0};
-    buffer_format(&key, "%p %d %d", (const void *)recipe->tool, recipe->recurses,
-                  recipe->has_all_variables);
+    buffer_format(&key, "%p %d %d %d", (const void *)recipe->tool, recipe->recurses,
+                  recipe->has_all_variables, recipe->ignores_schema);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         add_part(&key, parts[i]);
     add_parts(&key, &recipe->value_files);

@@ -31,6 +31,7 @@ struct recipe {
     const char *release, *namespace;
     const char *chart, *repository, *version;  /* of a remote chart */
     text_list value_files, value_texts, flags; /* helm applies them in this order */
+    bool ignores_schema;                       /* its release says so */
 
     bool recurses;
     const char *include, *exclude;
@@ -70,6 +71,7 @@ struct job {
     enum job_state state;
     const char *reason; /* unless it is done */
     bool quotes_input;  /* the reason may */
+    bool skips_schema;  /* helm might have fetched something to check the values */
 
     text_list inputs; /* the files that go into it, a chart's templates aside */
     const struct kustomization *kustomization;

@@ -12,6 +12,7 @@ struct outcome {
     object_list objects;
     unexamined_list unexamined;
     struct table rendered; /* releases, by file and root */
+    struct table presumed; /* the repositories that were taken for this one, by name */
     struct table problems; /* the first in each file of the input, by its real path */
 };
 
@@ -76,6 +77,23 @@ static void take_reason(struct outcome *outcome, const struct job *job, struct u
     item->quotes_input = false;
 }
 
+/* Once for each repository, at the first release that names it. */
+static void note_presumed_repository(struct outcome *outcome, const struct declaration *declaration)
+{
+    struct rendering *all = outcome->all;
+    const char *name = reason_tidy(all, declaration->presumed);
+    void **slot = table_slot(all->arena, &outcome->presumed, name, strlen(name));
+    if (*slot)
+        return;
+    *slot = outcome;
+    add_unexamined(outcome, (struct unexamined){
+                                .kind = "Source",
+                                .name = name,
+                                .source = rendering_locate(all, declaration->object->source),
+                                .reason = "nothing shows that it is this repository, and the "
+                                          "same paths here were judged in its place"});
+}
+
 static void conclude_release(struct outcome *outcome, const struct declaration *declaration)
 {
     struct rendering *all = outcome->all;
@@ -87,6 +105,8 @@ static void conclude_release(struct outcome *outcome, const struct declaration *
         if (job->state == JOB_FAILED || !item.reason)
             take_reason(outcome, job, &item);
     }
+    if (declaration->presumed && declaration->targets.count)
+        note_presumed_repository(outcome, declaration);
     if (!item.reason) {
         const void *key[] = {object->source.file, object->root};
         *table_slot(all->arena, &outcome->rendered, TABLE_KEY(key)) = outcome;
@@ -128,6 +148,17 @@ static void note_dormant_chart(struct outcome *outcome, const struct render_targ
     add_unexamined(outcome, item);
 }
 
+static void note_skipped_schema(struct outcome *outcome, const struct job *job)
+{
+    struct rendering *all = outcome->all;
+    add_unexamined(outcome,
+                   (struct unexamined){
+                       .kind = "Schema",
+                       .source.file = rendering_show(all, chart_file(all->arena, job->recipe.folder)),
+                       .reason = "the values were not checked, since a values.schema.json of the "
+                                 "chart may refer to a URL" NEEDS_REMOTE});
+}
+
 static void conclude_target(struct outcome *outcome, const struct render_target *target)
 {
     struct rendering *all = outcome->all;
@@ -140,6 +171,8 @@ static void conclude_target(struct outcome *outcome, const struct render_target 
     bool is_chart = job->recipe.tool == &tool_helm;
     if (!target->release && job->state == JOB_DONE && is_chart)
         note_dormant_chart(outcome, target);
+    if (job->state == JOB_DONE && job->skips_schema)
+        note_skipped_schema(outcome, job);
     if (target->release || job->state == JOB_DONE)
         return;
     struct unexamined item = unexamined_file(is_chart ? FORM_CHART : FORM_KUSTOMIZATION,

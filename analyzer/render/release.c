@@ -44,9 +44,10 @@ static bool have_one_name(const char *url, const char *other)
     return a.length && a.length == b.length && strncasecmp(a.data, b.data, a.length) == 0;
 }
 
-/* With no remote to compare, a path that exists is the evidence; but every repository has a top. */
-static bool is_this_repository(struct catalog *catalog, const char *url, bool is_top)
+/* With no remote to compare, Flux's own source or the folder's name may tell. */
+static enum truth is_this_repository(const struct release_reading *release, const char *url)
 {
+    struct catalog *catalog = release->catalog;
     const struct render_request *request = catalog->request;
     if (!catalog->knows_remotes && git_top(catalog->arena, request->working_tree))
         catalog->remotes =
@@ -54,22 +55,33 @@ static bool is_this_repository(struct catalog *catalog, const char *url, bool is
     catalog->knows_remotes = true;
     for (size_t i = 0; i < catalog->remotes.count; i++)
         if (have_one_name(url, catalog->remotes.items[i]))
-            return true;
-    return !catalog->remotes.count && (!is_top || have_one_name(url, request->working_tree));
+            return TRUTH_YES;
+    if (catalog->remotes.count)
+        return TRUTH_NO;
+    if (have_one_name(url, request->working_tree))
+        return TRUTH_YES;
+    object_references own = release_find(release, "GitRepository", NULL, BOOTSTRAP_SOURCE);
+    const char *own_url = own.count ? node_string(node_at(own.items[0]->root, "spec.url")) : NULL;
+    return own_url ? truth_of(have_one_name(url, own_url)) : TRUTH_UNKNOWN;
 }
 
 const char *release_resolve(struct release_reading *release, const char *url, const char *path)
 {
     struct catalog *catalog = release->catalog;
     const char *relative = path_resolve(catalog->arena, "/", text_or(path, ".")) + 1;
-    bool is_ours = !url || is_this_repository(catalog, url, !*relative);
+    enum truth is_known = url ? is_this_repository(release, url) : TRUTH_YES;
+
+    /* Else a path that exists is the evidence; but every repository has a top. */
+    bool is_ours = is_known == TRUTH_YES || (is_known == TRUTH_UNKNOWN && *relative);
 
     /* A folder that is given by itself may be a copy of another repository, as an example is. */
     for (size_t i = !is_ours; i < catalog->bases.count && (is_ours || *relative); i++) {
         const char *base = catalog->bases.items[i];
         const char *found = path_real(catalog->arena, path_resolve(catalog->arena, base, relative));
-        if (found && path_within(catalog->request->top, found))
-            return found;
+        if (!found || !path_within(catalog->request->top, found))
+            continue;
+        release->presumed = is_known == TRUTH_YES ? release->presumed : url;
+        return found;
     }
     if (is_ours)
         withhold_for_lack(release, "path", text_or(path, "."));

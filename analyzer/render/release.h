@@ -4,6 +4,9 @@
 
 #include "job.h"
 
+/* The source that `flux bootstrap` makes, of the repository that it is run on. */
+#define BOOTSTRAP_SOURCE "flux-system"
+
 /* What a release may refer to: the repository, and the objects found so far. */
 struct catalog {
     struct arena *arena;
@@ -24,6 +27,7 @@ struct release_reading {
     const char *reason;    /* why all of it, or a part, has no recipe; else NULL */
     bool points_nowhere;   /* the reason is a path that this repository lacks */
     const char *revisions; /* of this repository, as it names them; the working tree stands in */
+    const char *presumed;  /* a source that only its paths show to be this repository; or NULL */
     const char *claim;     /* a folder that it renders in a way that we cannot */
 };
 

@@ -175,6 +175,7 @@ static void follow_release(struct rendering *all, struct render_target *holder,
         .scope = joins ? holder->scope : scope_of_release(all, holder, object),
         .reason = release.reason,
         .revisions = release.revisions,
+        .presumed = release.presumed,
         .points_nowhere = release.reason && release.points_nowhere,
     };
     LIST_PUSH(all->arena, all->declarations, declaration);

@@ -34,7 +34,7 @@ struct declaration {
     struct object *object;
     struct render_target *holder;
     symbol scope; /* of what it renders */
-    const char *reason, *revisions;
+    const char *reason, *revisions, *presumed;
     bool points_nowhere;
     target_list targets;
 };

@@ -1,6 +1,7 @@
 /* What is started, and what is not. Stand-ins take the place of kustomize and helm, so that a guard
  * that fails still fetches nothing. */
 #include "base/list.h"
+#include "base/span.h"
 #include "support/repository.h"
 #include "support/workloads.h"
 
@@ -129,7 +130,7 @@ Test(render_guards, helm_fetches_no_dependency_schema_or_chart_unless_allowed)
     assert_contains(calls(), "--kube-version=1.29.0 -- web ");
     scratch_file("repo/chart/values.schema.json",
                  "{\"items\": {\"$ref\": \"https://s.invalid/a\"}}");
-    run("lint .");
+    assert_contains(run("lint .").out, "Schema chart/Chart.yaml: the values were not checked");
     assert_contains(calls(), "--skip-schema-validation");
 
     scratch_file(
@@ -147,6 +148,21 @@ Test(render_guards, helm_fetches_no_dependency_schema_or_chart_unless_allowed)
     assert_contains(calls(), "helm dependency update ");
     assert_contains(calls(), "--repo=https://charts.invalid --version=2.0.0 -- cache redis ");
     assert_lacks(calls(), "files.invalid");
+}
+
+Test(render_guards, a_packed_subchart_s_schema_is_skipped_only_if_it_may_fetch)
+{
+    static const char *const schemas[] = {"{\"$ref\": \"#/a\"}", "{\"$ref\": \"https://s.invalid\"}"};
+    stand_in_for_both();
+    write_chart("repo/chart");
+    scratch_file("repo/chart/charts/db-1.0.0.tgz", "damaged");
+    assert_contains(run("lint .").out, "1 Schema");
+    for (size_t i = 0; i < COUNT_OF(schemas); i++) {
+        scratch_file("db/values.schema.json", schemas[i]);
+        cr_assert_eq(shell("cd $T && tar -czf repo/chart/charts/db-1.0.0.tgz db").status, 0);
+        cr_expect_eq(text_contains(run("lint .").out, "1 Schema"), i == 1);
+        cr_expect_eq(text_contains(calls(), "--skip-schema-validation"), i == 1);
+    }
 }
 
 Test(render_guards, names_reach_a_program_as_they_are_with_no_shell)
