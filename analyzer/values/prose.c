@@ -16,23 +16,27 @@ static const char *const *const links = WORDS("is", "was", "are", "be", "to", "n
 static const char *const *const back_links = WORDS("is", "as");
 static const char *const *const articles = WORDS("the", "a", "an", "our", "its", "new", "old");
 
+/* These lead to a pair such as "bob/sunshine", and those users need nothing to. */
+static const char *const *const logins = WORDS("login", "logon", "log", "user", "username");
+static const char *const *const usual_users = WORDS("admin", "administrator", "root");
+
 static const char *const *const small_words =
-    WORDS("after", "again", "all", "and", "at", "because", "been", "before", "but", "by", "can",
+    WORDS("after", "again", "all", "and", "at", "because", "been", "before", "being", "but", "by", "can",
           "cannot", "could", "did", "do", "does", "false", "for", "had", "has", "have", "here",
           "if", "in", "into", "it", "may", "must", "no", "not", "of", "on", "or", "per", "set",
-          "should", "since", "so", "still", "that", "there", "this", "too", "true", "until", "use",
+          "should", "since", "so", "still", "that", "then", "there", "this", "too", "true", "until", "use",
           "via", "what", "when", "which", "will", "with", "without");
 
 /* What is said of credentials, and of what has gone wrong. */
 static const char *const *const usual_words =
-    WORDS("added", "already", "authentication", "bug", "cache", "change", "changed", "check",
-          "create", "created", "default", "delete", "deleted", "denied", "empty", "error", "exists",
-          "expired", "expires", "expiry", "failed", "failure", "file", "fix", "forbidden",
-          "handling", "incorrect", "invalid", "key", "leak", "leaked", "length", "manager",
+    WORDS("added", "already", "authentication", "automatically", "bug", "cache", "change", "changed", "check",
+          "create", "created", "default", "delete", "deleted", "denied", "empty", "err", "error", "exists",
+          "expired", "expires", "expiry", "failed", "failure", "file", "fix", "forbidden", "found",
+          "handling", "included", "incorrect", "invalid", "key", "leak", "leaked", "length", "malformed", "manager",
           "mismatch", "missing", "mount", "name", "password", "provided", "provider", "ready",
-          "refresh", "rejected", "removed", "renewed", "request", "required", "reset", "revoked",
+          "refresh", "refused", "rejected", "removed", "renewed", "request", "required", "reset", "revoked",
           "rotated", "rotation", "run", "server", "start", "store", "token", "unauthorized",
-          "unavailable", "update", "updated", "valid", "validation", "value", "wrong");
+          "unavailable", "update", "updated", "valid", "validation", "value", "vault", "wrong");
 
 static bool is_among(const char *const *words, struct span word)
 {
@@ -85,24 +89,40 @@ static bool is_named_after(const char *at)
 /* Where a word stands in a clause that has named a credential. */
 enum stage {
     STAGE_NONE,
-    STAGE_NAMED,  /* right after the name */
-    STAGE_ASIDE,  /* "password for the database" */
-    STAGE_LINKED, /* "password is", and on through a phrase of several words */
+    STAGE_NAMED,   /* right after the name */
+    STAGE_APPOSED, /* "the password, sunshine," */
+    STAGE_ASIDE,   /* "password for the database" */
+    STAGE_LINKED,  /* "password is", and on through a phrase of several words */
 };
 
-static enum stage stage_after(enum stage stage, const char *previous, const struct word *word,
-                              bool is_masked)
+struct clause {
+    enum stage stage;
+    const char *previous; /* word */
+    bool names_pin;       /* which is also a verb, so only digits can be its value */
+    bool names_login;
+};
+
+/* Errors wrap each other with colons, and what follows "token:" is masked by then. */
+static enum stage stage_after(const struct clause *clause, const struct word *word, bool is_masked)
 {
-    struct span pair = {previous, (size_t)(span_end(word->text) - previous)}; /* "API key" */
-    if (word->ends_clause)
+    struct span pair = {clause->previous, (size_t)(span_end(word->text) - clause->previous)};
+    enum stage stage = clause->stage == STAGE_APPOSED ? STAGE_NONE : clause->stage;
+    char sign = word->end[-1];
+    if (!word->is_quoted && (credential_is_noun(word->text) || credential_is_noun(pair))) {
+        if (word->ends_clause)
+            return sign == '.' ? STAGE_NONE : STAGE_APPOSED;
+        return sign == ':' && *word->end == ' ' && span_is(word_at(word->end).text, VALUE_MASK)
+                   ? STAGE_NONE
+                   : STAGE_NAMED;
+    }
+    if (word->ends_clause || stage == STAGE_NONE)
         return STAGE_NONE;
-    if ((credential_is_noun(word->text) || credential_is_noun(pair)) && !word->is_quoted)
-        return STAGE_NAMED;
-    if (stage == STAGE_NONE)
-        return stage;
-    if (is_among(links, word->text) || (word->end[-1] == ':' && stage == STAGE_ASIDE &&
-                                        !word->is_quoted && !message_puts_before_names(word->text)))
+    if (is_among(links, word->text))
         return STAGE_LINKED;
+    if (sign == ':')
+        return stage == STAGE_ASIDE && !word->is_quoted && !message_puts_before_names(word->text)
+                   ? STAGE_LINKED
+                   : STAGE_NONE;
     return stage == STAGE_LINKED && is_masked ? stage : STAGE_ASIDE;
 }
 
@@ -115,24 +135,52 @@ static bool may_be_credential(const struct word *word, const struct table *names
            !table_get(names, text.data, text.length);
 }
 
+static bool is_introduced(const struct clause *clause, const struct word *word)
+{
+    if (!word->ends_clause && is_named_after(word->end))
+        return true;
+    struct span previous = word_at(clause->previous).text;
+    if (is_among(WORDS("secrets"), previous) ||
+        (is_among(WORDS("secret"), previous) && span_contains(word->text, "/")))
+        return false; /* the names of Secrets */
+    if (clause->names_pin && strspn(word->text.data, DECIMAL_DIGITS) < word->text.length)
+        return false;
+    return clause->stage == STAGE_NAMED || clause->stage == STAGE_LINKED ||
+           (clause->stage == STAGE_APPOSED && (word->ends_clause || !*word->end));
+}
+
+/* "admin/sunshine", and "login bob:sunshine". */
+static bool is_login(const struct clause *clause, const struct word *word,
+                     const struct table *names)
+{
+    struct span user = {word->text.data, strcspn(word->text.data, "/: \t\n")};
+    if (user.length + 1 >= word->text.length || span_is(user, "system"))
+        return false;
+    struct word password = {.text = span_after(word->text, user.length + 1)};
+    return (clause->names_login || is_among(usual_users, user)) &&
+           may_be_credential(&password, names);
+}
+
 void prose_mask_credentials(struct buffer *out, const char *text, const struct table *names)
 {
-    enum stage stage = STAGE_NONE;
-    const char *copied = text, *previous = text;
+    struct clause clause = {.previous = text};
+    const char *copied = text;
     for (struct word word = word_at(text); word.text.length || *word.end;
          word = word_at(word.end)) {
-        bool is_introduced = stage == STAGE_NAMED || stage == STAGE_LINKED ||
-                             (!word.ends_clause && is_named_after(word.end));
-        bool names_secret = strncasecmp(previous, "secret ", strlen("secret ")) == 0 &&
-                            span_contains(word.text, "/"); /* with its namespace */
-        bool is_masked = is_introduced && !names_secret && may_be_credential(&word, names);
+        bool is_masked = (is_introduced(&clause, &word) || is_login(&clause, &word, names)) &&
+                         may_be_credential(&word, names);
         if (is_masked) {
             buffer_add(out, copied, (size_t)(word.text.data - copied));
             buffer_add_text(out, VALUE_MASK);
             copied = span_end(word.text);
         }
-        stage = stage_after(stage, previous, &word, is_masked);
-        previous = word.text.data;
+        clause.stage = stage_after(&clause, &word, is_masked);
+        if (clause.stage == STAGE_NAMED || clause.stage == STAGE_APPOSED)
+            clause.names_pin = is_among(WORDS("pin"), word.text);
+        clause.names_login =
+            is_among(logins, word.text) ||
+            (clause.names_login && (is_among(links, word.text) || is_among(small_words, word.text)));
+        clause.previous = word.text.data;
     }
     buffer_add_text(out, copied);
 }

@@ -121,8 +121,8 @@ Test(privacy, redaction_gives_one_user_one_alias_everywhere)
     const char *alias = privacy_user(redacting, "system:serviceaccount:ci:deployer");
     assert_lacks(alias, "deployer");
     cr_assert_str_neq(alias, privacy_user(redacting, "admin@example.com"));
-    assert_masked(redacting, "user ci:deployer, User \"system:serviceaccount:ci:deployer\"",
-                  arena_format(test_arena(), "user %s, User \"%s\"", alias, alias));
+    assert_masked(redacting, "users ci:deployer, User \"system:serviceaccount:ci:deployer\"",
+                  arena_format(test_arena(), "users %s, User \"%s\"", alias, alias));
     assert_masked(redacting, "ops@example.org", privacy_user(redacting, "ops@example.org"));
     assert_masked(
         redacting, "Get http://10.0.0.7:80/",
@@ -322,7 +322,7 @@ Test(privacy, hides_what_a_sentence_introduces_as_a_credential)
     static const char *const cases[][2] = {
         {"the password is sunshine", "the password is ***"},
         {"Set password to sunshine, and restart", "Set password to ***, and restart"},
-        {"token sunshine was refused", "token *** was ***"},
+        {"token sunshine was refused", "token *** was refused"},
         {"change DB_PASS from rain to sunshine.", "change DB_PASS from *** to ***."},
         {"the password for the shop is now (sunshine)", "the password for the shop is now (***)"},
         {"new password for billing: sunshine", "new password for billing: ***"},
@@ -337,6 +337,18 @@ Test(privacy, hides_what_a_sentence_introduces_as_a_credential)
         {"the token has expired, and the password is wrong", NULL},
         {"failed to sync secret cache: timed out waiting for the condition", NULL},
         {"pin the image to an older tag", NULL},
+        {"login admin/sunshine", "login ***"},
+        {"log in as bob/sunshine, not as root/rain", "log in as ***, not as ***"},
+        {"user bob:sunshine", "user ***"},
+        {"the password, sunshine, was set", "the password, ***, was set"},
+        {"password? sunshine", "password? ***"},
+        {"rotate the token, bump the image", NULL},
+        {"fix login and/or logout", NULL},
+        {"Unable to retrieve some image pull secrets (regcred); attempting to pull", NULL},
+        {"Pin nginx to 1.25", NULL},
+        {"user system:serviceaccount:shop:web cannot get pods", NULL},
+        {"failed to fetch token: dial tcp: connect: connection refused",
+         "failed to fetch token: *** tcp: connect: connection refused"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_masked(plain, cases[i][0], text_or(cases[i][1], cases[i][0]));
