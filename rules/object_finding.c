@@ -53,7 +53,8 @@ struct finding *object_finding(struct verdicts *out, const struct object *object
 void doubt_silence(struct verdicts *out, const struct object *object)
 {
     if (object->lacks_context && out->rule->needs)
-        verdict_unknown(out, subject_of_object(object),
-                        "--scope, or fewer environments in one run: the objects that they may share "
-                        "pass the limit of 50,000 copies and 4 for each object");
+        verdict_unknown(
+            out, subject_of_object(object),
+            "--scope, or fewer environments in one run: the objects that they may share "
+            "pass the limit of 50,000 copies and 4 for each object");
 }

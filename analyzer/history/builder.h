@@ -70,7 +70,7 @@ struct working_state {
     moment first_seen, last_seen;
     bool is_exact;            /* the log shows all of it, so nothing is left to infer */
     bool is_missed_after_log; /* a dump lacks it, though the log runs until then and shows no end */
-    bool may_be_deleted;      /* by a deletecollection that does not say what it took */
+    bool may_be_deleted;      /* by a deletecollection, or in a stream, that does not say so */
     bool is_outdated;         /* it changed after its last sighting */
     bool skips_writes;
     struct tally *tally;

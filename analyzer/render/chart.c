@@ -139,7 +139,8 @@ static bool archive_may_fetch(struct arena *arena, const char *path)
         status = archive_read_open_memory(archive, packed.data, packed.length);
     uint64_t unpacked = 0;
     for (struct archive_entry *entry;
-         status == ARCHIVE_OK && (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK;) {
+         status == ARCHIVE_OK &&
+         (status = archive_read_next_header(archive, &entry)) == ARCHIVE_OK;) {
         unpacked += (uint64_t)archive_entry_size(entry);
         if (unpacked > PROGRAM_OUTPUT_LIMIT || member_may_fetch(arena, archive, entry))
             break;
@@ -156,7 +157,8 @@ static bool may_fetch(struct arena *arena, const char *folder, unsigned depth)
     text_list subcharts = list_subcharts(arena, folder);
     for (size_t i = 0; i < subcharts.count; i++) {
         const char *path = subcharts.items[i];
-        if (is_folder(path) ? may_fetch(arena, path, depth + 1) : text_ends_with(path, ".tgz") && archive_may_fetch(arena, path))
+        if (is_folder(path) ? may_fetch(arena, path, depth + 1)
+                            : text_ends_with(path, ".tgz") && archive_may_fetch(arena, path))
             return true;
     }
     return false;

@@ -86,12 +86,12 @@ static void note_presumed_repository(struct outcome *outcome, const struct decla
     if (*slot)
         return;
     *slot = outcome;
-    add_unexamined(outcome, (struct unexamined){
-                                .kind = "Source",
-                                .name = name,
-                                .source = rendering_locate(all, declaration->object->source),
-                                .reason = "nothing shows that it is this repository, and the "
-                                          "same paths here were judged in its place"});
+    add_unexamined(
+        outcome, (struct unexamined){.kind = "Source",
+                                     .name = name,
+                                     .source = rendering_locate(all, declaration->object->source),
+                                     .reason = "nothing shows that it is this repository, and the "
+                                               "same paths here were judged in its place"});
 }
 
 static void conclude_release(struct outcome *outcome, const struct declaration *declaration)
@@ -151,12 +151,12 @@ static void note_dormant_chart(struct outcome *outcome, const struct render_targ
 static void note_skipped_schema(struct outcome *outcome, const struct job *job)
 {
     struct rendering *all = outcome->all;
-    add_unexamined(outcome,
-                   (struct unexamined){
-                       .kind = "Schema",
-                       .source.file = rendering_show(all, chart_file(all->arena, job->recipe.folder)),
-                       .reason = "the values were not checked, since a values.schema.json of the "
-                                 "chart may refer to a URL" NEEDS_REMOTE});
+    add_unexamined(
+        outcome, (struct unexamined){
+                     .kind = "Schema",
+                     .source.file = rendering_show(all, chart_file(all->arena, job->recipe.folder)),
+                     .reason = "the values were not checked, since a values.schema.json of the "
+                               "chart may refer to a URL" NEEDS_REMOTE});
 }
 
 static void conclude_target(struct outcome *outcome, const struct render_target *target)

@@ -21,22 +21,23 @@ static const char *const *const logins = WORDS("login", "logon", "log", "user", 
 static const char *const *const usual_users = WORDS("admin", "administrator", "root");
 
 static const char *const *const small_words =
-    WORDS("after", "again", "all", "and", "at", "because", "been", "before", "being", "but", "by", "can",
-          "cannot", "could", "did", "do", "does", "false", "for", "had", "has", "have", "here",
-          "if", "in", "into", "it", "may", "must", "no", "not", "of", "on", "or", "per", "set",
-          "should", "since", "so", "still", "that", "then", "there", "this", "too", "true", "until", "use",
-          "via", "what", "when", "which", "will", "with", "without");
+    WORDS("after", "again", "all", "and", "at", "because", "been", "before", "being", "but", "by",
+          "can", "cannot", "could", "did", "do", "does", "false", "for", "had", "has", "have",
+          "here", "if", "in", "into", "it", "may", "must", "no", "not", "of", "on", "or", "per",
+          "set", "should", "since", "so", "still", "that", "then", "there", "this", "too", "true",
+          "until", "use", "via", "what", "when", "which", "will", "with", "without");
 
 /* What is said of credentials, and of what has gone wrong. */
 static const char *const *const usual_words =
-    WORDS("added", "already", "authentication", "automatically", "bug", "cache", "change", "changed", "check",
-          "create", "created", "default", "delete", "deleted", "denied", "empty", "err", "error", "exists",
-          "expired", "expires", "expiry", "failed", "failure", "file", "fix", "forbidden", "found",
-          "handling", "included", "incorrect", "invalid", "key", "leak", "leaked", "length", "malformed", "manager",
-          "mismatch", "missing", "mount", "name", "password", "provided", "provider", "ready",
-          "refresh", "refused", "rejected", "removed", "renewed", "request", "required", "reset", "revoked",
-          "rotated", "rotation", "run", "server", "start", "store", "token", "unauthorized",
-          "unavailable", "update", "updated", "valid", "validation", "value", "vault", "wrong");
+    WORDS("added", "already", "authentication", "automatically", "bug", "cache", "change",
+          "changed", "check", "create", "created", "default", "delete", "deleted", "denied",
+          "empty", "err", "error", "exists", "expired", "expires", "expiry", "failed", "failure",
+          "file", "fix", "forbidden", "found", "handling", "included", "incorrect", "invalid",
+          "key", "leak", "leaked", "length", "malformed", "manager", "mismatch", "missing", "mount",
+          "name", "password", "provided", "provider", "ready", "refresh", "refused", "rejected",
+          "removed", "renewed", "request", "required", "reset", "revoked", "rotated", "rotation",
+          "run", "server", "start", "store", "token", "unauthorized", "unavailable", "update",
+          "updated", "valid", "validation", "value", "vault", "wrong");
 
 static bool is_among(const char *const *words, struct span word)
 {
@@ -177,9 +178,9 @@ void prose_mask_credentials(struct buffer *out, const char *text, const struct t
         clause.stage = stage_after(&clause, &word, is_masked);
         if (clause.stage == STAGE_NAMED || clause.stage == STAGE_APPOSED)
             clause.names_pin = is_among(WORDS("pin"), word.text);
-        clause.names_login =
-            is_among(logins, word.text) ||
-            (clause.names_login && (is_among(links, word.text) || is_among(small_words, word.text)));
+        clause.names_login = is_among(logins, word.text) ||
+                             (clause.names_login &&
+                              (is_among(links, word.text) || is_among(small_words, word.text)));
         clause.previous = word.text.data;
     }
     buffer_add_text(out, copied);

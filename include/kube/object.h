@@ -45,8 +45,8 @@ struct object {
     symbol template_file; /* the file that Helm or kustomize made it from, where they say */
 
     enum placing placing;
-    bool is_rendered; /* of a release: its objects are in the input too */
-    bool is_context;  /* a copy from another scope, which is judged there and only related here */
+    bool is_rendered;   /* of a release: its objects are in the input too */
+    bool is_context;    /* a copy from another scope, which is judged there and only related here */
     bool lacks_context; /* its scope may lack such copies, since there were too many to make */
 
     /* The other version of its scope is not known whole. If that lacks this object, it need not

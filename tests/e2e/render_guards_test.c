@@ -152,7 +152,8 @@ Test(render_guards, helm_fetches_no_dependency_schema_or_chart_unless_allowed)
 
 Test(render_guards, a_packed_subchart_s_schema_is_skipped_only_if_it_may_fetch)
 {
-    static const char *const schemas[] = {"{\"$ref\": \"#/a\"}", "{\"$ref\": \"https://s.invalid\"}"};
+    static const char *const schemas[] = {"{\"$ref\": \"#/a\"}",
+                                          "{\"$ref\": \"https://s.invalid\"}"};
     stand_in_for_both();
     write_chart("repo/chart");
     scratch_file("repo/chart/charts/db-1.0.0.tgz", "damaged");

@@ -161,15 +161,17 @@ Test(render_releases, an_application_of_another_repository_is_not_taken_for_ours
 Test(render_releases, with_no_remote_a_source_that_only_its_path_vouches_for_is_named)
 {
     write_base("base");
-    scratch_file("argo.yaml",
-                 APPLICATION("a", "source: {repoURL: 'https://me:pw@git.example/other', path: base}")
-                 APPLICATION("b", "source: {repoURL: 'https://git.example/other', path: base}"));
+    scratch_file(
+        "argo.yaml",
+        APPLICATION("a", "source: {repoURL: 'https://me:pw@git.example/other', path: base}")
+            APPLICATION("b", "source: {repoURL: 'https://git.example/other', path: base}"));
     json_t *report = report_of("plan", ".");
     assert_text(plans_in(report), ".:a unknown Deployment web, .:b unknown Deployment web");
     assert_text(unexamined_in(report), "Source https://git.example/other");
 
-    scratch_file("flux.yaml", "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n"
-                              "metadata: {name: flux-system}\nspec: {url: 'ssh://git.example/own'}\n");
+    scratch_file("flux.yaml",
+                 "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n"
+                 "metadata: {name: flux-system}\nspec: {url: 'ssh://git.example/own'}\n");
     report = report_of("plan", ".");
     assert_text(plans_in(report), "base unknown Deployment web");
     assert_text(unexamined_in(report), "Application argocd/a, Application argocd/b");
@@ -185,7 +187,8 @@ Test(render_releases, a_remote_source_leaves_the_local_one_s_services_undecided)
                  APPLICATION("both", "sources: [{" OURS ", path: extra}, "
                                      "{repoURL: 'https://charts.invalid', chart: cache}]"));
     json_t *report = report_of("lint", ".");
-    assert_text(unexamined_in(report), "Application argocd/both, Source https://git.example/shop/deploy.git");
+    assert_text(unexamined_in(report),
+                "Application argocd/both, Source https://git.example/shop/deploy.git");
     cr_expect_not(finding_of(report, "service-selects-nothing"));
     cr_expect(is_unknown(report, "service-selects-nothing"));
 }
@@ -243,7 +246,8 @@ Test(render_releases, a_release_that_moves_to_another_revision_may_restart_its_p
                      APPLICATION("test", "source: {" OURS ", path: base, targetRevision: main}"));
     scratch_file("flux.yaml", "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n"
                               "metadata: {name: flux-system, namespace: flux-system}\n"
-                              "spec: {url: 'ssh://git.example/deploy', ref: {tag: v1}}\n" FLUX("apps", "path: ./base"));
+                              "spec: {url: 'ssh://git.example/deploy', ref: {tag: v1}}\n" FLUX(
+                                  "apps", "path: ./base"));
     commit_all();
     assert_text(unexamined_in(report_of("plan", "--against-ref HEAD .")), "");
     shell("cd $T && for f in argo.yaml flux.yaml; do sed 's/v1}/v2}/' $f >new && mv new $f; done");

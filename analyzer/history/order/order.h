@@ -11,6 +11,7 @@ void date_snapshots(struct builder *builder);
 void attach_events(struct builder *builder);
 void pair_nameless_creations(struct builder *builder);
 void spread_collection_deletes(struct builder *builder);
+void find_hidden_deletions(struct builder *builder);
 void find_outdated_sightings(struct builder *builder);
 void find_absences(struct builder *builder);
 void find_breaks(struct builder *builder);

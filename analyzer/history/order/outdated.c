@@ -55,6 +55,7 @@ static void outdate(struct tracked_object *tracked, const struct observation *ev
 
 void find_outdated_sightings(struct builder *builder)
 {
+    find_hidden_deletions(builder);
     for (size_t i = 0; i < builder->objects.count; i++) {
         struct tracked_object *pod = builder->objects.items[i];
         const struct life_entry *last = pod->life.kind == KIND_POD ? last_sighting(pod) : NULL;

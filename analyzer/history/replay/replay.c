@@ -170,7 +170,8 @@ static void close_life(struct replay *replay)
     const struct life_entry *last = replay->previous;
     moment until = vouched_until(replay, last);
     moment end = missing_from ? missing_from->at : replay->builder->history->end - CLOCK_SLACK;
-    bool is_outdated = replay->tracked->working->is_outdated;
+    bool is_outdated = replay->tracked->working->is_outdated ||
+                       (last->snapshot && replay->tracked->working->may_be_deleted);
     bool outlives_evidence = !missing_from && !is_outdated && last->snapshot && until == last->at;
     if (until >= end && !(is_outdated && until == last->at)) {
         replay->tracked->working->is_missed_after_log = missing_from != NULL;
