@@ -24,18 +24,6 @@ void *list_move(struct arena *arena, const void *items, size_t count, size_t siz
     return count ? memcpy(moved, items, count * size) : moved;
 }
 
-void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
-{
-    /* Evidence mostly arrives in order, and then one look is all that it costs. */
-    const char *bytes = items;
-    for (size_t i = 1; i < count; i++) {
-        if (compare(bytes + (i - 1) * size, bytes + i * size) > 0) {
-            qsort(items, count, size, compare);
-            return;
-        }
-    }
-}
-
 static int compare_texts(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

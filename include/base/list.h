@@ -31,7 +31,8 @@
 
 #define LIST_LAST(list) ((list).items[(list).count - 1])
 
-/* The sort is not stable, so `compare` must tell any two different items apart. */
+/* Equal items keep their order, which threads may have decided, so `compare` must tell any two
+ * different items apart. */
 #define LIST_SORT(list, compare)                                                                   \
     list_sort((list).items, (list).count, sizeof *(list).items, (compare))
 
