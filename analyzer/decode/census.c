@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 
-enum { EXACT_UP_TO = 1000000 };
+#include <stdlib.h>
+
+enum { EXACT_UP_TO = 1000000, MOST_HELD = 16384 };
 
 enum object_set { SET_UIDS, SET_NAMES, SET_NAMES_WITH_UID, SET_COUNT };
 
@@ -43,28 +45,45 @@ static void add_object(struct kind_census *kind, const struct census_entry *entr
         distinct_add(&kind->sets[entry->uid ? SET_NAMES_WITH_UID : SET_NAMES], entry->name);
 }
 
-void census_flush(struct census_taker *taker)
+/* Entered with the lock held, which it releases. */
+static void hand_over(struct census_taker *taker)
 {
     struct census *census = taker->census;
     struct kind_census *kind = NULL;
-    pthread_mutex_lock(&census->lock);
-    for (size_t i = 0; i < taker->object_count; i++) {
-        const struct census_entry *entry = &taker->objects[i];
+    for (size_t i = 0; i < taker->objects.count; i++) {
+        const struct census_entry *entry = &taker->objects.items[i];
         if (!kind || entry->kind_name != entry[-1].kind_name)
             kind = census_of_kind(census, entry->kind_name);
         add_object(kind, entry);
     }
-    for (size_t i = 0; i < taker->record_count; i++)
-        distinct_add(&census->records, taker->records[i]);
+    for (size_t i = 0; i < taker->records.count; i++)
+        distinct_add(&census->records, taker->records.items[i]);
     pthread_mutex_unlock(&census->lock);
-    taker->record_count = taker->object_count = 0;
+    taker->records.count = taker->objects.count = 0;
+}
+
+/* While another thread sorts the digests, this one reads on. */
+static void offer(struct census_taker *taker)
+{
+    size_t held = taker->records.count + taker->objects.count;
+    pthread_mutex_t *lock = &taker->census->lock;
+    if (held % CENSUS_BATCH == 0 &&
+        (held < MOST_HELD ? pthread_mutex_trylock(lock) : pthread_mutex_lock(lock)) == 0)
+        hand_over(taker);
+}
+
+void census_flush(struct census_taker *taker)
+{
+    pthread_mutex_lock(&taker->census->lock);
+    hand_over(taker);
+    free(taker->records.items);
+    free(taker->objects.items);
 }
 
 void census_count_record(struct census_taker *taker, struct span audit_id)
 {
-    taker->records[taker->record_count++] = distinct_digest(audit_id);
-    if (taker->record_count == CENSUS_BATCH)
-        census_flush(taker);
+    LIST_PUSH(NULL, taker->records, distinct_digest(audit_id));
+    offer(taker);
 }
 
 void census_count_truncated(struct census_taker *taker, struct span audit_id)
@@ -82,9 +101,8 @@ void census_count_named(struct census_taker *taker, const char *kind_name, struc
                      5 * distinct_digest(name.cluster);
     if (name.uid.length)
         entry.uid = distinct_digest(name.uid);
-    taker->objects[taker->object_count++] = entry;
-    if (taker->object_count == CENSUS_BATCH)
-        census_flush(taker);
+    LIST_PUSH(NULL, taker->objects, entry);
+    offer(taker);
 }
 
 void census_count_object(struct census_taker *taker, const char *kind_name, struct census_key key)
@@ -116,8 +134,8 @@ bool census_add_set(struct census *census, const struct digest_set *set)
     struct distinct *distinct = find_set(census, set);
     if (distinct)
         distinct_narrow(distinct, set->sample_bits);
-    for (size_t i = 0; distinct && i < set->count; i++)
-        distinct_add(distinct, set->digests[i]);
+    if (distinct && set->count)
+        distinct_add_all(distinct, set->digests, set->count);
     pthread_mutex_unlock(&census->lock);
     return distinct != NULL;
 }

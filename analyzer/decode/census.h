@@ -36,9 +36,8 @@ struct census_entry {
 /* A zeroed one is ready once `census` is set. */
 struct census_taker {
     struct census *census;
-    uint64_t records[CENSUS_BATCH];
-    struct census_entry objects[CENSUS_BATCH];
-    size_t record_count, object_count;
+    LIST(uint64_t) records; /* on the heap, as are `objects` */
+    LIST(struct census_entry) objects;
 
     /* Most writes are to an object just counted. */
     struct {
@@ -63,6 +62,7 @@ static inline void census_count_observation(struct census_taker *taker, const ch
                         (struct census_key){seen->cluster, seen->namespace, seen->name, seen->uid});
 }
 
+/* Hands over the rest, and frees the taker. */
 void census_flush(struct census_taker *taker);
 
 /* Some or all of the digests behind one count, as an extract holds them. */

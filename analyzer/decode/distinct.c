@@ -1,6 +1,7 @@
 /* Sorting in batches takes half the memory of a hash table, and spares its cache misses. */
 #include "distinct.h"
 
+#include "base/bisect.h"
 #include "base/hash.h"
 #include "base/memory.h"
 
@@ -113,6 +114,30 @@ void distinct_add(struct distinct *distinct, uint64_t digest)
     size_t batch = GREATER(LESSER(4 * distinct->settled, MOST_BATCH), LEAST_BATCH);
     if (distinct->digests.count - distinct->settled >= GREATER(batch, distinct->settled / 4))
         distinct_settle(distinct);
+}
+
+void distinct_add_all(struct distinct *distinct, const uint64_t *digests, size_t count)
+{
+    size_t held = distinct->digests.count, place;
+    BISECT(place, distinct->settled, distinct->digests.items[place] < digests[0]);
+    bool fits = held == distinct->settled && held - place <= MOST_BATCH &&
+                (!distinct->limit || held + count <= distinct->limit) &&
+                is_in_sample(digests[count - 1], distinct->sample_bits) &&
+                (place == held || digests[count - 1] < distinct->digests.items[place]);
+    for (size_t i = 1; fits && i < count; i++)
+        fits = digests[i - 1] < digests[i];
+    for (size_t i = 0; i < count; i++) {
+        if (fits)
+            LIST_PUSH(NULL, distinct->digests, 0);
+        else
+            distinct_add(distinct, digests[i]);
+    }
+    if (!fits)
+        return;
+    uint64_t *at = distinct->digests.items + place;
+    memmove(at + count, at, (held - place) * sizeof *at);
+    memcpy(at, digests, count * sizeof *at);
+    distinct->settled += count;
 }
 
 void distinct_narrow(struct distinct *distinct, unsigned sample_bits)

@@ -23,6 +23,10 @@ uint64_t distinct_digest(struct span text);
 
 void distinct_add(struct distinct *distinct, uint64_t digest);
 
+/* Quick for a rising run that falls between two of those held, as the lines of one extract do in
+ * whatever order threads read them. `count` is not 0. */
+void distinct_add_all(struct distinct *distinct, const uint64_t *digests, size_t count);
+
 /* Call it before adding the digests of another set that is a sample. */
 void distinct_narrow(struct distinct *distinct, unsigned sample_bits);
 

@@ -126,15 +126,18 @@ static struct span ready_condition(struct decoder *decoder, struct span status)
     return (struct span){0};
 }
 
-/* The kubelet's first patch, which sets the start time, mostly says what the creation implied. */
+/* The kubelet's first patch, which sets the start time, mostly says what the creation implied.
+ * Another may give only a new reason. */
 static bool changes_readiness(struct decoder *decoder, struct span patch)
 {
     struct scanner *scanner = &decoder->scanner;
-    struct span status = scan_member(scanner, patch, "status");
+    struct span status = scan_member(scanner, patch, "status"), phase, started;
     struct span ready = ready_condition(decoder, status);
-    return ready.data && !(scan_is_set(scan_member(scanner, status, "startTime")) &&
-                           !scan_member(scanner, status, "phase").data &&
-                           span_is(scan_member(scanner, ready, "status"), "\"False\""));
+    struct span is_ready = scan_member(scanner, ready, "status");
+    SCAN_FIELDS(scanner, status, {"phase", &phase}, {"startTime", &started});
+    if (!ready.data || phase.data)
+        return ready.data != NULL;
+    return is_ready.data && !(scan_is_set(started) && span_is(is_ready, "\"False\""));
 }
 
 static bool is_status_patch(const struct pod_write *write)

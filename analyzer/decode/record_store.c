@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-enum { BLOCK_SIZE = 512 * 1024, QUICK_LEVEL = 1 };
+/* A larger block would be mapped anew each time that one is opened. */
+enum { BLOCK_SIZE = 384 * 1024, QUICK_LEVEL = 1 };
 
 static void close_block(struct record_store *store, struct arena *arena)
 {

@@ -51,6 +51,48 @@ Test(base, a_table_keeps_the_order_of_insertion)
     cr_assert_null(table_get(&table, "other", 5));
 }
 
+Test(base, a_large_table_keeps_its_entries_as_it_gives_memory_back)
+{
+    struct arena arena = {0};
+    struct table table = {0};
+    for (size_t key = 0; key < 50000; key++)
+        *table_slot(&arena, &table, TABLE_KEY(key)) = arena_copy(&arena, &key, sizeof key);
+    for (size_t key = 0; key < 50000; key++)
+        cr_assert_eq(*(const size_t *)table_get(&table, TABLE_KEY(key)), key);
+    arena_free(&arena);
+}
+
+struct ranked {
+    unsigned key, place, padding;
+};
+
+static int by_key(const void *left, const void *right)
+{
+    return COMPARE(((const struct ranked *)left)->key, ((const struct ranked *)right)->key);
+}
+
+Test(base, a_sort_orders_any_disorder_and_keeps_equal_items_as_they_were)
+{
+    static struct ranked items[300];
+    const unsigned disorders[] = {1, 3, 40, 100000};
+    for (unsigned count = 0, random = 1; count < COUNT_OF(items); count += 1 + count / 8) {
+        for (size_t d = 0; d < COUNT_OF(disorders); d++) {
+            for (unsigned i = 0; i < count; i++) {
+                random = random * 1103515245 + 12345;
+                items[i] = (struct ranked){i / 2 + (random >> 8) % disorders[d], i, 0};
+            }
+            list_sort(items, count, sizeof *items, by_key);
+            bool is_there[COUNT_OF(items)] = {0};
+            for (unsigned i = 0; i < count; i++) {
+                int order = i ? by_key(&items[i - 1], &items[i]) : -1;
+                cr_assert(order < 0 || (order == 0 && items[i - 1].place < items[i].place));
+                cr_assert_not(is_there[items[i].place]);
+                is_there[items[i].place] = true;
+            }
+        }
+    }
+}
+
 Test(base, every_byte_reaches_the_hash)
 {
     char bytes[100] = {0};

@@ -56,6 +56,32 @@ Test(distinct, samples_that_were_taken_apart_join_to_that_of_the_whole)
     distinct_free(&joined);
 }
 
+Test(distinct, runs_count_once_whether_they_fit_between_others_or_overlap)
+{
+    const uint64_t runs[][3] = {{40, 50, 60}, {10, 20, 30}, {70, 80, 90}, {31, 32, 33},
+                                {33, 34, 35}, {5, 5, 6},    {3, 2, 1},    {10, 45, 90}};
+    const uint64_t counts[] = {3, 6, 9, 12, 14, 16, 19, 20};
+    struct distinct distinct = {.limit = LIMIT};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        distinct_add_all(&distinct, runs[i], COUNT_OF(runs[i]));
+        distinct_settle(&distinct);
+        cr_assert_eq(distinct_count(&distinct), counts[i], "after run %zu", i);
+        for (size_t k = 1; k < distinct.settled; k++)
+            cr_assert_lt(distinct.digests.items[k - 1], distinct.digests.items[k]);
+    }
+    distinct_free(&distinct);
+}
+
+Test(distinct, digests_that_begin_alike_are_sorted_too)
+{
+    struct distinct distinct = {0};
+    for (uint64_t i = 0; i < 20000; i++)
+        distinct_add(&distinct, i * 7919 % 10000);
+    distinct_settle(&distinct);
+    cr_assert_eq(distinct_count(&distinct), 10000);
+    distinct_free(&distinct);
+}
+
 Test(distinct, a_digest_never_changes_since_extracts_store_it)
 {
     cr_assert_eq(distinct_digest(span_of("")), UINT64_C(0x2d06800538d394c2));

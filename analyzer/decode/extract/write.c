@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-/* Higher levels save under a tenth of the bytes, and are slower to read too. */
-enum { LEVEL = 1, WINDOW_BITS = 22, FLUSH_SIZE = 128 * 1024, DIGESTS_IN_LINE = 4096 };
+/* Higher levels are no quicker to read. A window that fits the processor's cache is. */
+enum { LEVEL = 1, WINDOW_BITS = 19, FLUSH_SIZE = 128 * 1024, DIGESTS_IN_LINE = 4096 };
 
 struct writer {
     const struct extract_scope *scope;

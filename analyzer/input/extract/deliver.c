@@ -36,30 +36,35 @@ static bool build_tree(struct worker *worker, struct span positions, struct reco
     return record->tree && place_tree((struct node *)record->tree, &walk) && !scan_next(&walk);
 }
 
-/* Only what stands before the record is parsed here, since the sink parses the rest. */
-static bool read_record_line(struct worker *worker, struct span text, struct record *record)
+/* The number after `key`, which takes both off the text; else 0. */
+static uint32_t take_place(struct span *text, const char *key)
 {
-    struct span last = span_from(text, EXTRACT_RECORD_KEY);
-    if (!last.data || !span_ends_in(last, '}'))
-        return false;
-    record->json = span_after(last, strlen(EXTRACT_RECORD_KEY));
-    record->json.length--;
+    if (!span_starts_with(*text, key))
+        return 0;
+    struct span number = {text->data + strlen(key), 0};
+    *text = span_after(*text, strlen(key));
+    for (; text->length && is_digit(*text->data); *text = span_after(*text, 1))
+        number.length++;
+    return place_in(number);
+}
 
+/* The members between the place and the record, each after a comma. Few lines have any. */
+static bool read_hints(struct worker *worker, struct span members, struct record *record)
+{
     struct buffer *head = &worker->texts[0];
     struct scanner *scanner = &worker->scanners[0];
     struct scan_fault fault;
     buffer_truncate(head, 0);
-    buffer_add(head, text.data, text.length - last.length);
+    buffer_add_char(head, '{');
+    buffer_add(head, members.data + 1, members.length - 1);
     buffer_add_char(head, '}');
-    if (!scan_load(scanner, buffer_span(head), &fault))
+    if (*members.data != ',' || !scan_load(scanner, buffer_span(head), &fault))
         return false;
 
-    struct span line, column, cluster, job_pod, kind, version, template, watch, positions;
-    SCAN_FIELDS(scanner, scanner->root, {"line", &line}, {"column", &column}, {"cluster", &cluster},
-                {"isJobPod", &job_pod}, {"kind", &kind}, {"apiVersion", &version},
-                {"template", &template}, {"watch", &watch}, {"positions", &positions});
-    record->source.line = place_in(line);
-    record->source.column = place_in(column);
+    struct span cluster, job_pod, kind, version, template, watch, positions;
+    SCAN_FIELDS(scanner, scanner->root, {"cluster", &cluster}, {"isJobPod", &job_pod},
+                {"kind", &kind}, {"apiVersion", &version}, {"template", &template},
+                {"watch", &watch}, {"positions", &positions});
     record->cluster = symbol_in(worker, cluster);
     record->kind_hint = symbol_in(worker, kind);
     record->api_version_hint = symbol_in(worker, version);
@@ -68,6 +73,21 @@ static bool read_record_line(struct worker *worker, struct span text, struct rec
     if (watch.data)
         record->watch = span_is(watch, "\"DELETED\"") ? WATCH_DELETED : WATCH_STORED;
     return !positions.data || build_tree(worker, positions, record);
+}
+
+/* Only what stands before the record is parsed here, since the sink parses the rest. */
+static bool read_record_line(struct worker *worker, struct span text, struct record *record)
+{
+    record->source.line = take_place(&text, "{\"line\":");
+    record->source.column = take_place(&text, ",\"column\":");
+    struct span last =
+        span_starts_with(text, EXTRACT_RECORD_KEY) ? text : span_from(text, EXTRACT_RECORD_KEY);
+    if (!last.data || !span_ends_in(last, '}'))
+        return false;
+    record->json = span_after(last, strlen(EXTRACT_RECORD_KEY));
+    record->json.length--;
+    text.length -= last.length;
+    return !text.length || read_hints(worker, text, record);
 }
 
 void deliver_extracted(struct delivery *delivery, const struct piece *piece)
