@@ -39,6 +39,13 @@ static const char *const *const usual_words =
           "run", "server", "start", "store", "token", "unauthorized", "unavailable", "update",
           "updated", "valid", "validation", "value", "vault", "wrong");
 
+/* What the kubelet and the scheduler name as causes, and a variable or an argument may hold too. */
+static const char *const *const cause_words =
+    WORDS("affinity", "attach", "available", "connect", "connection", "context", "cpu", "deadline",
+          "dial", "disk", "exceeded", "exec", "get", "grpc", "host", "http", "https", "liveness",
+          "memory", "network", "port", "probe", "pull", "readiness", "registry", "sandbox",
+          "selector", "startup", "status", "storage", "sync", "tcp", "timeout", "tls");
+
 static bool is_among(const char *const *words, struct span word)
 {
     for (; word.length && *words; words++)
@@ -48,10 +55,15 @@ static bool is_among(const char *const *words, struct span word)
     return false;
 }
 
-bool prose_is_common(struct span word)
+static bool is_usual(struct span word)
 {
     return is_among(links, word) || is_among(articles, word) || is_among(small_words, word) ||
            is_among(usual_words, word) || message_puts_before_names(word);
+}
+
+bool prose_is_common(struct span word)
+{
+    return is_usual(word) || is_among(cause_words, word);
 }
 
 struct word {
@@ -132,7 +144,7 @@ static bool may_be_credential(const struct word *word, const struct table *names
 {
     struct span text = word->text;
     return text.length && !word->is_quoted && !strchr("-$*{/", text.data[0]) &&
-           !span_contains(text, "=") && !prose_is_common(text) &&
+           !span_contains(text, "=") && !is_usual(text) &&
            !table_get(names, text.data, text.length);
 }
 
