@@ -54,7 +54,7 @@ static bool lies_in(struct arena *arena, const struct side *side, symbol file, c
 {
     (void)side;
     const char *real = path_real(arena, arena_text(arena, file, strcspn(file, "#!")));
-    return real && (text_equal(real, path) || path_within(path, real));
+    return real && path_within(path, real);
 }
 
 /* A path that the revision lacks may have been renamed. What it holds is surely new only once all

@@ -104,7 +104,6 @@ struct pasted pasted_in_manifest(const struct node *manifest, struct span text, 
     return locate(text, (struct pasted){NULL, first_line, 1, spoilt->key}, spoilt->line, code);
 }
 
-/* A key that lacks the space after its colon is noticed only on the next line. */
 static struct pasted find_indenting_tab(struct span text, uint32_t first_line, uint32_t line)
 {
     for (uint32_t passed = first_line; passed < line && text.length; passed++)
@@ -118,6 +117,7 @@ static struct pasted find_indenting_tab(struct span text, uint32_t first_line, u
                            (uint32_t)spaces + 1, NULL};
 }
 
+/* A key that lacks the space after its colon is noticed only on the next line. */
 struct pasted pasted_at_fault(struct span text, uint32_t first_line, uint32_t fault_line)
 {
     struct pasted found =

@@ -10,17 +10,12 @@ struct search {
     text_list read, vanished;
 };
 
-static bool is_within(const char *folder, const char *path)
-{
-    return text_equal(folder, path) || path_within(folder, path);
-}
-
 /* Returns whether anything was added for `path`. */
 static bool search_in(struct search *search, const char *path)
 {
     struct arena *arena = search->arena;
     for (size_t i = 0; i < search->read.count; i++)
-        if (is_within(search->read.items[i], path))
+        if (path_within(search->read.items[i], path))
             return false;
     const char *rest = text_or(path_within(search->checkout, path), ".");
     bool is_gone = access(path_resolve(arena, search->top, rest), F_OK) != 0;
@@ -75,7 +70,7 @@ const char *moves_take_origin(struct arena *arena, text_list *vanished, const ch
     text_list left = {0};
     for (size_t i = 0; i < vanished->count; i++) {
         const char *old = vanished->items[i];
-        if (!origin || !(is_within(origin, old) || is_within(old, origin)))
+        if (!origin || !(path_within(origin, old) || path_within(old, origin)))
             LIST_PUSH(arena, left, old);
     }
     *vanished = left;

@@ -12,7 +12,7 @@ struct outcome {
     object_list objects;
     unexamined_list unexamined;
     struct table rendered; /* releases, by file and root */
-    struct table presumed; /* the repositories that were taken for this one, by name */
+    struct table presumed; /* the sources that the working tree stood for */
     struct table problems; /* the first in each file of the input, by its real path */
 };
 
@@ -77,21 +77,21 @@ static void take_reason(struct outcome *outcome, const struct job *job, struct u
     item->quotes_input = false;
 }
 
-/* Once for each repository, at the first release that names it. */
-static void note_presumed_repository(struct outcome *outcome, const struct declaration *declaration)
+/* Once for each repository or revision, at the first release that names it. */
+static void note_presumed_source(struct outcome *outcome, const struct declaration *declaration)
 {
     struct rendering *all = outcome->all;
-    const char *name = reason_tidy(all, declaration->presumed);
-    void **slot = table_slot(all->arena, &outcome->presumed, name, strlen(name));
+    const char *reason = arena_format(all->arena,
+                                      "nothing shows that %s is this working tree, and the same "
+                                      "paths here were judged in its place",
+                                      reason_tidy(all, declaration->presumed));
+    void **slot = table_slot(all->arena, &outcome->presumed, reason, strlen(reason));
     if (*slot)
         return;
     *slot = outcome;
-    add_unexamined(
-        outcome, (struct unexamined){.kind = "Source",
-                                     .name = name,
-                                     .source = rendering_locate(all, declaration->object->source),
-                                     .reason = "nothing shows that it is this repository, and the "
-                                               "same paths here were judged in its place"});
+    struct source source = rendering_locate(all, declaration->object->source);
+    add_unexamined(outcome,
+                   (struct unexamined){.kind = "Source", .source = source, .reason = reason});
 }
 
 static void conclude_release(struct outcome *outcome, const struct declaration *declaration)
@@ -106,7 +106,7 @@ static void conclude_release(struct outcome *outcome, const struct declaration *
             take_reason(outcome, job, &item);
     }
     if (declaration->presumed && declaration->targets.count)
-        note_presumed_repository(outcome, declaration);
+        note_presumed_source(outcome, declaration);
     if (!item.reason) {
         const void *key[] = {object->source.file, object->root};
         *table_slot(all->arena, &outcome->rendered, TABLE_KEY(key)) = outcome;

@@ -3,6 +3,7 @@
 #include "base/span.h"
 #include "files.h"
 #include "render/git.h"
+#include "values/forms.h"
 
 #include <strings.h>
 
@@ -65,6 +66,12 @@ static enum truth is_this_repository(const struct release_reading *release, cons
     return own_url ? truth_of(have_one_name(url, own_url)) : TRUTH_UNKNOWN;
 }
 
+/* reason_tidy() takes the login out of a URL that has a scheme. */
+static const char *without_login(const char *url)
+{
+    return strchr(url, '@') && !text_contains(url, "://") ? strrchr(url, '@') + 1 : url;
+}
+
 const char *release_resolve(struct release_reading *release, const char *url, const char *path)
 {
     struct catalog *catalog = release->catalog;
@@ -80,19 +87,33 @@ const char *release_resolve(struct release_reading *release, const char *url, co
         const char *found = path_real(catalog->arena, path_resolve(catalog->arena, base, relative));
         if (!found || !path_within(catalog->request->top, found))
             continue;
-        release->presumed = is_known == TRUTH_YES ? release->presumed : url;
+        release->presumed = is_known == TRUTH_YES ? release->presumed : without_login(url);
         return found;
     }
     if (is_ours)
         withhold_for_lack(release, "path", text_or(path, "."));
     else
-        release_withhold(release, "its source is another repository, %s", url);
+        release_withhold(release, "its source is another repository, %s", without_login(url));
     return NULL;
+}
+
+/* The tag or commit; NULL for a branch. Argo CD has one field for all, so there the form tells. */
+static const char *pinned_revision(const struct node *revision)
+{
+    const char *name = text_or(node_scalar(revision), node_scalar(node_get(revision, "name")));
+    if (name && (is_digit(name[*name == 'v']) || text_starts_with(name, "refs/tags/") ||
+                 text_has_form(span_of(name), FORM_COMMIT)))
+        return name;
+    const char *tag = text_or(node_scalar(node_get(revision, "tag")),
+                              node_scalar(node_get(revision, "semver")));
+    return text_or(node_scalar(node_get(revision, "commit")), tag);
 }
 
 void release_add_revision(struct release_reading *release, const struct node *revision)
 {
-    const char *name = node_scalar(revision);
+    const char *name = node_scalar(revision), *pinned = pinned_revision(revision);
+    if (pinned && !release->presumed)
+        release->presumed = arena_format(release->catalog->arena, "revision %s", pinned);
     if (!node_count(revision) && (text_is_empty(name) || text_equal(name, "HEAD")))
         return;
     struct buffer text = {0};

@@ -27,7 +27,7 @@ struct release_reading {
     const char *reason;    /* why all of it, or a part, has no recipe; else NULL */
     bool points_nowhere;   /* the reason is a path that this repository lacks */
     const char *revisions; /* of this repository, as it names them; the working tree stands in */
-    const char *presumed;  /* a source that only its paths show to be this repository; or NULL */
+    const char *presumed;  /* a repository or a revision that the working tree may not be */
     const char *claim;     /* a folder that it renders in a way that we cannot */
 };
 

@@ -163,11 +163,12 @@ Test(render_releases, with_no_remote_a_source_that_only_its_path_vouches_for_is_
     write_base("base");
     scratch_file(
         "argo.yaml",
-        APPLICATION("a", "source: {repoURL: 'https://me:pw@git.example/other', path: base}")
-            APPLICATION("b", "source: {repoURL: 'https://git.example/other', path: base}"));
+        APPLICATION("a", "source: {repoURL: 'me:pw@git.example:other', path: base}")
+            APPLICATION("b", "source: {repoURL: 'git@git.example:other', path: base}"));
     json_t *report = report_of("plan", ".");
     assert_text(plans_in(report), ".:a unknown Deployment web, .:b unknown Deployment web");
-    assert_text(unexamined_in(report), "Source https://git.example/other");
+    assert_text(unexamined_in(report), "Source argo.yaml");
+    assert_contains(text_at(report, "inputs.notExamined.0.message"), "that git.example:other is");
 
     scratch_file("flux.yaml",
                  "apiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\n"
@@ -188,7 +189,7 @@ Test(render_releases, a_remote_source_leaves_the_local_one_s_services_undecided)
                                      "{repoURL: 'https://charts.invalid', chart: cache}]"));
     json_t *report = report_of("lint", ".");
     assert_text(unexamined_in(report),
-                "Application argocd/both, Source https://git.example/shop/deploy.git");
+                "Application argocd/both, Source argo.yaml");
     cr_expect_not(finding_of(report, "service-selects-nothing"));
     cr_expect(is_unknown(report, "service-selects-nothing"));
 }
@@ -249,10 +250,13 @@ Test(render_releases, a_release_that_moves_to_another_revision_may_restart_its_p
                               "spec: {url: 'ssh://git.example/deploy', ref: {tag: v1}}\n" FLUX(
                                   "apps", "path: ./base"));
     commit_all();
-    assert_text(unexamined_in(report_of("plan", "--against-ref HEAD .")), "");
+    json_t *pinned = report_of("plan", "--against-ref HEAD .");
+    assert_text(unexamined_in(pinned), "Source argo.yaml");
+    assert_contains(text_at(pinned, "inputs.notExamined.0.message"), "that revision v1 is");
     shell("cd $T && for f in argo.yaml flux.yaml; do sed 's/v1}/v2}/' $f >new && mv new $f; done");
     json_t *report = report_of("plan", "--against-ref HEAD .");
     assert_text(plans_in(report), ".:apps unknown Deployment web, .:prod unknown Deployment web, "
                                   ".:test none Deployment web");
-    assert_text(unexamined_in(report), "Application argocd/prod, Kustomization flux-system/apps");
+    assert_text(unexamined_in(report),
+                "Application argocd/prod, Kustomization flux-system/apps, Source argo.yaml");
 }
