@@ -104,8 +104,8 @@ static const char *pinned_revision(const struct node *revision)
     if (name && (is_digit(name[*name == 'v']) || text_starts_with(name, "refs/tags/") ||
                  text_has_form(span_of(name), FORM_COMMIT)))
         return name;
-    const char *tag = text_or(node_scalar(node_get(revision, "tag")),
-                              node_scalar(node_get(revision, "semver")));
+    const char *tag =
+        text_or(node_scalar(node_get(revision, "tag")), node_scalar(node_get(revision, "semver")));
     return text_or(node_scalar(node_get(revision, "commit")), tag);
 }
 

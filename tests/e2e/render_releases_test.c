@@ -161,10 +161,9 @@ Test(render_releases, an_application_of_another_repository_is_not_taken_for_ours
 Test(render_releases, with_no_remote_a_source_that_only_its_path_vouches_for_is_named)
 {
     write_base("base");
-    scratch_file(
-        "argo.yaml",
-        APPLICATION("a", "source: {repoURL: 'me:pw@git.example:other', path: base}")
-            APPLICATION("b", "source: {repoURL: 'git@git.example:other', path: base}"));
+    scratch_file("argo.yaml",
+                 APPLICATION("a", "source: {repoURL: 'me:pw@git.example:other', path: base}")
+                     APPLICATION("b", "source: {repoURL: 'git@git.example:other', path: base}"));
     json_t *report = report_of("plan", ".");
     assert_text(plans_in(report), ".:a unknown Deployment web, .:b unknown Deployment web");
     assert_text(unexamined_in(report), "Source argo.yaml");
@@ -188,8 +187,7 @@ Test(render_releases, a_remote_source_leaves_the_local_one_s_services_undecided)
                  APPLICATION("both", "sources: [{" OURS ", path: extra}, "
                                      "{repoURL: 'https://charts.invalid', chart: cache}]"));
     json_t *report = report_of("lint", ".");
-    assert_text(unexamined_in(report),
-                "Application argocd/both, Source argo.yaml");
+    assert_text(unexamined_in(report), "Application argocd/both, Source argo.yaml");
     cr_expect_not(finding_of(report, "service-selects-nothing"));
     cr_expect(is_unknown(report, "service-selects-nothing"));
 }

@@ -368,14 +368,16 @@ Test(secrets, a_word_that_is_a_hidden_value_is_hidden_in_prose)
         "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\n  uid: u\n"
         "  creationTimestamp: 2026-03-01T10:00:00Z\n  annotations:\n    phrase: wombat\n"
         "    deployment.kubernetes.io/revision: '1'\n"
-        "    kubernetes.io/change-cause: give the controller memory, " TOKEN ", emu, 4711 and wombat\n"
+        "    kubernetes.io/change-cause: give the controller memory, " TOKEN
+        ", emu, 4711 and wombat\n"
         "spec:\n  template: {spec: {containers: [{name: a, args: [controller, memory], env: ["
         "{name: A, value: " TOKEN "}, {name: B, value: emu}, {name: PIN, value: '4711'}]}]}}\n"
         "---\napiVersion: apps/v1\nkind: ReplicaSet\nmetadata:\n  name: web-1\n  uid: r\n"
         "  creationTimestamp: 2026-03-01T10:00:00Z\n"
         "  ownerReferences: [{kind: Deployment, name: web, uid: u, controller: true}]\n"
         "  annotations:\n    deployment.kubernetes.io/revision: '1'\n"
-        "    kubernetes.io/change-cause: give the controller memory, " TOKEN ", emu, 4711 and wombat\n");
+        "    kubernetes.io/change-cause: give the controller memory, " TOKEN
+        ", emu, 4711 and wombat\n");
     assert_contains(shell("rollaudit history $T/dump.yaml").out,
                     "give the controller memory, ***, ***, *** and ***");
 }

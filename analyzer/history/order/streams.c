@@ -102,10 +102,11 @@ void find_hidden_deletions(struct builder *builder)
         const struct last_list *list =
             snapshot ? table_get(&lists, TABLE_KEY(snapshot->capture)) : NULL;
         const uintptr_t key[] = {tracked->life.kind, (uintptr_t)tracked->life.name};
-        if (list && !is_list_item(LIST_LAST(*entries).observation))
-            judge_last_version(builder, tracked);
-        else if (list && (list->kinds & KIND_BIT(tracked->life.kind)) &&
-                 !table_get(&list->items, key, sizeof key))
+        if (!list)
+            continue;
+        judge_last_version(builder, tracked);
+        if ((list->kinds & KIND_BIT(tracked->life.kind)) &&
+            !table_get(&list->items, key, sizeof key))
             tracked->working->may_be_deleted = true;
     }
 }
