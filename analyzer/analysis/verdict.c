@@ -46,6 +46,17 @@ static unsigned doubts_of_workloads(const struct timeline *timeline, const struc
     return doubts;
 }
 
+static unsigned doubts_of_clocks(const struct coverage *coverage, const struct filter *filter)
+{
+    for (size_t i = 0; i < coverage->clusters.count; i++) {
+        const struct cluster_coverage *cluster = coverage->clusters.items[i];
+        if ((cluster->doubted_clocks.count || cluster->misordered_writes) &&
+            filter_names_cluster(filter->cluster, cluster->cluster))
+            return DOUBT_DISORDER;
+    }
+    return 0;
+}
+
 struct verdict verdict_reach(struct arena *arena, const struct analysis *analysis,
                              const struct ruling *ruling, const struct filter *filter)
 {
@@ -55,6 +66,7 @@ struct verdict verdict_reach(struct arena *arena, const struct analysis *analysi
         .doubts = doubts_of_workloads(analysis->timeline, filter),
         .not_examined = unexamined_by_kind(arena, &inputs->unexamined),
     };
+    verdict.doubts |= doubts_of_clocks(&analysis->timeline->coverage, filter);
     verdict.doubts |= inputs->problems.count ? DOUBT_UNREAD : 0;
     for (size_t i = 0; i < ruling->unknowns.count; i++)
         verdict.doubts |= unknown_is_grave(&ruling->unknowns.items[i]) ? DOUBT_UNDECIDED : 0;

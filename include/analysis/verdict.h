@@ -21,6 +21,7 @@ enum doubt {
     DOUBT_UNCOUNTED = 1 << 2,  /* ready pods cannot always be counted */
     DOUBT_UNREAD = 1 << 3,     /* part of the input is damaged, or cut */
     DOUBT_UNEXAMINED = 1 << 4, /* it declares workloads that nothing looked into */
+    DOUBT_DISORDER = 1 << 5,   /* the order of the writes is not certain */
 };
 
 struct verdict {

@@ -27,6 +27,8 @@ struct skew {
     int64_t ahead;
 };
 
+typedef LIST(struct skew) skew_list;
+
 /* A file whose rest could not be read. */
 struct file_cut {
     struct source source; /* line 0 if none of it could */
@@ -72,7 +74,8 @@ struct cluster_coverage {
     bool has_set_updates;   /* the log has some update of a ReplicaSet or of its status */
 
     interval_list restores;     /* the gaps across which resourceVersions go back */
-    LIST(struct skew) skews;    /* by `ahead` */
+    skew_list skews;            /* by `ahead` */
+    skew_list doubted_clocks;   /* that seem fast, by no one amount; by name */
     LIST(struct file_cut) cuts; /* by file */
     size_t misordered_writes;   /* whose times contradict their versions even so */
     bool loses_records;         /* outside its gaps too, so the lack of a record proves little */

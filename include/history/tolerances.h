@@ -26,6 +26,9 @@
 /* A difference between clocks that is known to within this counts as measured. */
 #define NARROW_LEAD (250 * MILLISECOND)
 
+/* A controller that is idle answers a write within this. */
+#define ECHO_TIME (250 * MILLISECOND)
+
 /* The API server gives up on a request after this, so no write overtakes one that is older. */
 #define REQUEST_TIMEOUT MINUTE
 

@@ -76,6 +76,63 @@ Test(timeline_clocks, without_bodies_a_fast_server_shows_in_its_kubelets_latenes
     assert_skew(timeline, 0, 4000);
 }
 
+Test(timeline_clocks, without_responses_the_controllers_answers_show_the_skew)
+{
+    for (unsigned i = 0; i < 12; i++) {
+        struct mishap mishap = {i % 2 ? CUT_BODIES : CUT_ANSWERS, .servers = 3,
+                                .ahead_seconds = {i % 4 < 2 ? 4 : -7}, .seed = i / 4};
+        json_t *timeline = timeline_of(RECORDING("long-rollout"), mishap);
+        cr_assert_eq(json_array_size(at(timeline, "coverage.0.clockSkews")), 1, "case %u", i);
+        assert_skew(timeline, 0, i % 4 < 2 ? 4000 : -7000);
+    }
+}
+
+/* Writes the log without bodies. That user has a server of their own, which is 4 s fast. */
+static void write_apart(const char *log, const char *user)
+{
+    shell("mkdir $T/in && gzip -dcf %s | jq -c 'del(.requestObject, .responseObject)' >$T/all"
+          " && cd $T/in && grep -v %s ../all >a.log && grep %s ../all | jq -c '(.stageTimestamp,"
+          " .requestReceivedTimestamp) |= (.[:19] + \"Z\" | fromdate + 4 | todate[:19]) + .[19:]'"
+          " >b.log",
+          log, user, user);
+}
+
+Test(timeline_clocks, a_server_that_served_one_person_is_read_by_the_answer_to_their_request)
+{
+    write_apart(RECORDING("crashloop-undo") "/audit.jsonl.gz", "oncall@");
+    json_t *timeline = shell_json("rollaudit timeline -o json $T/in");
+    assert_contains(text_at(timeline, "coverage.0.clockSkews.0.file"), "b.log");
+    assert_skew(timeline, 0, 4000);
+}
+
+Test(timeline_clocks, where_either_of_two_requests_fits_an_early_answer_no_one_is_named)
+{
+    struct scene *scene = scene_start(NULL);
+    scene_wait(scene, 30);
+    scene_patch(scene, PIPELINE, scene->deployment, "{'metadata': {'labels': {'team': 'a'}}}");
+    scene_wait(scene, 30);
+    scene_release(scene, ADMIN, "2");
+    scene_wait(scene, 10);
+    scene_patch(scene, ADMIN, scene->deployment, "{'metadata': {'labels': {'team': 'b'}}}");
+    write_apart(scene_log_file(scene), ADMIN);
+    const char *text = shell("rollaudit timeline $T/in | tr -s '\\n ' ' '").out;
+    assert_contains(text, "b.log may be fast");
+    assert_contains(text, "The order of the writes is not certain");
+    json_t *rollout =
+        at(shell_json("rollaudit timeline -o json $T/in"), "deployments.0.rollouts.1");
+    cr_assert(json_is_null(at(rollout, "actor")));
+}
+
+Test(timeline_clocks, a_skew_can_be_longer_than_a_rotated_file)
+{
+    for (unsigned seed = 0; seed < 3; seed++) {
+        struct mishap mishap = {CUT_KUBELETS_ANSWERS, .servers = 3, .ahead_seconds = {95},
+                                .seed = seed, .records_a_rotation = 20};
+        assert_exact(RECORDING("rolling-defaults"),
+                     timeline_of(RECORDING("rolling-defaults"), mishap));
+    }
+}
+
 Test(timeline_clocks, a_kubelet_that_comes_back_is_no_fast_server)
 {
     for (size_t count = 2; count <= MOST_SERVERS_PLAYED; count++) {
@@ -86,20 +143,26 @@ Test(timeline_clocks, a_kubelet_that_comes_back_is_no_fast_server)
 
 Test(timeline_clocks, in_one_file_the_clients_stand_for_their_servers)
 {
-    struct mishap mishap = {.servers = 3, .ahead_seconds = {0, 4}, .is_one_file = true};
-    json_t *timeline = timeline_of(RECORDING("rolling-defaults"), mishap);
-    cr_assert(json_is_null(at(timeline, "coverage.0.clockSkews.0.file")));
-    assert_skew(timeline, 0, 4000);
-    assert_exact(RECORDING("rolling-defaults"), timeline);
+    static const enum cut cuts[] = {CUT_NOTHING, CUT_KUBELETS_ANSWERS};
+    for (size_t i = 0; i < COUNT_OF(cuts); i++) {
+        struct mishap mishap = {cuts[i], .servers = 3, .ahead_seconds = {0, 4},
+                                .is_one_file = true};
+        json_t *timeline = timeline_of(RECORDING("rolling-defaults"), mishap);
+        cr_assert(json_is_null(at(timeline, "coverage.0.clockSkews.0.file")));
+        assert_exact(RECORDING("rolling-defaults"), timeline);
+        if (cuts[i] == CUT_NOTHING)
+            assert_skew(timeline, 0, 4000);
+    }
 }
 
 Test(timeline_clocks, rotated_and_lossy_files_show_no_skew_that_is_not_there)
 {
     text_list folders = recordings_all();
-    for (unsigned i = 0; i < folders.count; i++) {
-        struct mishap mishap = {i % 2 ? CUT_FIRST_THIRD : CUT_KUBELETS_ANSWERS,
-                                .lost_percent = i % 3 * 15, .seed = i, .servers = 1 + i % 4,
-                                .records_a_rotation = 25};
+    static const enum cut cuts[] = {CUT_KUBELETS_ANSWERS, CUT_FIRST_THIRD, CUT_ANSWERS, CUT_BODIES};
+    for (unsigned k = 0; k < 2 * folders.count; k++) {
+        unsigned i = k / 2;
+        struct mishap mishap = {cuts[i % 2 + k % 2 * 2], .lost_percent = i % 3 * 15, .seed = i,
+                                .servers = 1 + i % 4, .records_a_rotation = 25};
         json_t *coverage = at(timeline_of(folders.items[i], mishap), "coverage");
         cr_expect(json_array_size(coverage) == 1 && !at(coverage, "0.clockSkews.0") &&
                       !at(coverage, "0.restores.0"),

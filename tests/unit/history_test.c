@@ -33,7 +33,11 @@ Test(history, a_clock_is_taken_for_right_unless_its_links_rule_that_out)
         {3, 5, {-2 * SECOND, NO_BOUND}}, {3, 6, {-4005 * MS, -3990 * MS}},
     };
     clock_link_list all = both_ways(links, COUNT_OF(links), 8);
-    const struct clock_reading *readings = clocks_read(test_arena(), &all, 8, 0);
+    struct clock_set set = {0};
+    for (size_t i = 0; i < 8; i++)
+        LIST_PUSH(test_arena(), set.clocks, ARENA_NEW(test_arena(), struct clock));
+    clocks_read(test_arena(), &all, &set, 0);
+    const struct clock_reading *readings = set.readings;
     cr_expect(readings[1].ahead == 0 && readings[1].is_measured);
     cr_expect(readings[2].ahead == 0 && !readings[2].is_measured);
     cr_expect_eq(readings[3].ahead, 4 * SECOND);

@@ -2,12 +2,7 @@
 #include "base/bisect.h"
 #include "history/order/clocks.h"
 
-/* The lead of `other` over `clock`, which is the lower index, is at least or at most `value`. */
-struct bound {
-    uint32_t clock, other;
-    int64_t value;
-    bool is_upper;
-};
+#include <stdlib.h>
 
 static int by_clocks_and_value(const void *left, const void *right)
 {
@@ -47,35 +42,35 @@ static struct lead best_range(const struct bound *bounds, size_t count)
     return best;
 }
 
-/* Servers that run side by side. Between a file and its rotation a cause proves nothing. */
-static bool run_together(const struct clock *a, const struct clock *b)
+void bounds_add(bound_list *bounds, uint32_t clock, uint32_t other, int64_t most)
 {
-    return a->span.from < b->span.until && b->span.from < a->span.until;
+    LIST_PUSH(NULL, *bounds,
+              clock < other ? (struct bound){clock, other, most, true}
+                            : (struct bound){other, clock, -most, false});
 }
 
-clock_link_list clock_links(struct arena *arena, const struct clock_set *set,
-                            const precedence_list *precedences)
+bound_list bounds_by_precedence(const struct clock_set *set, const precedence_list *precedences)
 {
-    LIST(struct bound) bounds = {0};
+    bound_list bounds = {0};
     for (size_t i = 0; i < precedences->count; i++) {
         const struct precedence *pair = &precedences->items[i];
         const struct clock *earlier = clock_of(set, pair->earlier),
                            *later = clock_of(set, pair->later);
-        if (earlier == later || (pair->is_by_cause && !run_together(earlier, later)))
-            continue;
-        int64_t room = pair->later->at - pair->earlier->received;
-        LIST_PUSH(arena, bounds,
-                  earlier->index < later->index
-                      ? (struct bound){earlier->index, later->index, room, true}
-                      : (struct bound){later->index, earlier->index, -room, false});
+        if (earlier != later)
+            bounds_add(&bounds, earlier->index, later->index,
+                       pair->later->at - pair->earlier->received);
     }
-    LIST_SORT(bounds, by_clocks_and_value);
+    return bounds;
+}
 
+clock_link_list clock_links(struct arena *arena, bound_list *bounds)
+{
+    LIST_SORT(*bounds, by_clocks_and_value);
     clock_link_list links = {0};
-    for (size_t first = 0, end = 0; first < bounds.count; first = end) {
-        const struct bound *pair = &bounds.items[first];
-        while (end < bounds.count && bounds.items[end].clock == pair->clock &&
-               bounds.items[end].other == pair->other)
+    for (size_t first = 0, end = 0; first < bounds->count; first = end) {
+        const struct bound *pair = &bounds->items[first];
+        while (end < bounds->count && bounds->items[end].clock == pair->clock &&
+               bounds->items[end].other == pair->other)
             end++;
         struct lead lead = best_range(pair, end - first);
         LIST_PUSH(arena, links, (struct clock_link){pair->clock, pair->other, lead});
@@ -132,8 +127,9 @@ static void read_clock(struct frontier *frontier, uint32_t clock)
 {
     struct lead own = frontier->leads[clock];
     int64_t ahead = likeliest(frontier, own);
-    frontier->readings[clock] =
-        (struct clock_reading){ahead, own.most, firmness_of(own) != FIRMNESS_LOOSE};
+    frontier->readings[clock] = (struct clock_reading){
+        ahead, own, .is_measured = firmness_of(own) != FIRMNESS_LOOSE,
+        .is_narrow = own.most - own.least <= (ahead ? 3 * LEAST_SKEW : NARROW_LEAD)};
     frontier->is_read[clock] = true;
 
     /* A guess must not pass for a measurement of the next clock, so its doubt goes with it. */
@@ -169,21 +165,53 @@ static void spread_from(struct frontier *frontier, uint32_t start)
     }
 }
 
-struct clock_reading *clocks_read(struct arena *arena, const clock_link_list *links, size_t count,
-                                  uint32_t reference)
+void clocks_bound(const clock_link_list *links, const struct clock_set *set)
 {
+    struct clock_reading *readings = set->readings;
+    for (size_t i = 0; i < set->clocks.count; i++)
+        readings[i].lead = (struct lead){-NO_BOUND, NO_BOUND};
+    for (size_t i = 0; i < links->count; i++) {
+        const struct clock_link *link = &links->items[i];
+        struct lead *lead = &readings[link->other].lead;
+        int64_t base = readings[link->clock].ahead;
+        *lead = (struct lead){GREATER(lead->least, base + link->lead.least),
+                              LESSER(lead->most, base + link->lead.most)};
+    }
+}
+
+/* A guess that was made early gives way to what the clocks that were read after it show. */
+static void reconsider(struct frontier *frontier, const struct clock_set *set)
+{
+    clocks_bound(frontier->links, set);
+    for (size_t i = 0; i < set->clocks.count; i++) {
+        struct clock_reading *reading = &frontier->readings[i];
+        if (reading->ahead && !reading->is_narrow && reading->lead.least <= reading->lead.most)
+            reading->ahead = likeliest(frontier, reading->lead);
+    }
+}
+
+void clocks_read(struct arena *arena, const clock_link_list *links, struct clock_set *set,
+                 uint32_t reference)
+{
+    size_t count = set->clocks.count;
+    set->readings = ARENA_ARRAY(arena, struct clock_reading, count);
     struct frontier frontier = {arena,
                                 links,
-                                .readings = ARENA_ARRAY(arena, struct clock_reading, count),
+                                set->readings,
                                 .leads = ARENA_ARRAY(arena, struct lead, count),
                                 .known_count = 1,
                                 .is_read = ARENA_ARRAY(arena, bool, count)};
     for (size_t i = 0; i < count; i++)
         frontier.leads[i] = i == reference ? (struct lead){0} : (struct lead){-NO_BOUND, NO_BOUND};
     spread_from(&frontier, reference);
-    for (uint32_t clock = 0; clock < count; clock++) {
-        if (!frontier.is_read[clock])
-            spread_from(&frontier, clock);
+    /* Of clocks that nothing links to it, one that agrees with its clients is taken to be right. */
+    for (int may_differ = 0; may_differ <= 1; may_differ++) {
+        for (uint32_t clock = 0; clock < count; clock++) {
+            if (!frontier.is_read[clock] &&
+                (may_differ || llabs(set->clocks.items[clock]->delay) < SECOND))
+                spread_from(&frontier, clock);
+        }
     }
-    return frontier.readings;
+    reconsider(&frontier, set);
+    clocks_bound(links, set);
 }

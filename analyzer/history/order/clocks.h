@@ -17,10 +17,16 @@ struct lead {
 
 struct precedence {
     const struct observation *earlier, *later;
-    bool is_by_cause; /* which a lost record can feign */
 };
 
 typedef LIST(struct precedence) precedence_list;
+
+/* A record with one time does not say between which two its write was stored. */
+static inline bool is_timed_write(const struct observation *write)
+{
+    return observation_is_logged(write) && observation_took_effect(write) &&
+           write->received < write->at;
+}
 
 /* Each appends to a list on the heap. */
 void precedences_by_version(struct arena *scratch, const observation_list *observations,
@@ -33,18 +39,54 @@ struct clock {
     uint32_t index;
     size_t writes;
     struct interval span;
+
+    int64_t delay;          /* the least from a client's own time to the arrival, or NO_BOUND */
+    bool is_delay_fine;     /* that time is finer than a second */
+    struct interval steady; /* the clients' times of the writes that took about that long */
 };
 
 /* One way to tell the clocks apart, and what follows from it. */
 struct clock_set {
     bool is_by_client;
+    bool lacks_versions; /* of some pod's status */
     struct table by_key;
     LIST(struct clock *) clocks;    /* by name */
     struct clock_reading *readings; /* one for each */
 };
 
+/* A clock for each file, or for each client. All read 0. */
+struct clock_set clocks_find(struct arena *arena, const observation_list *observations,
+                             bool is_by_client);
+
+/* One for each run of rotations: files that follow each other and have a client in common. */
+struct clock_set clocks_of_servers(struct arena *arena, const observation_list *observations,
+                                   const struct clock_set *files);
+
+/* Notes in `coverage` the files or clients whose readings are not 0, or are doubted. */
+void clocks_note(struct arena *arena, const struct clock_set *set,
+                 struct cluster_coverage *coverage);
+
 /* The clock that timed a logged write. */
 const struct clock *clock_of(const struct clock_set *set, const struct observation *write);
+
+/* The lead of `other` over `clock`, which is the lower index, is at least or at most `value`. */
+struct bound {
+    uint32_t clock, other;
+    int64_t value;
+    bool is_upper;
+};
+
+typedef LIST(struct bound) bound_list;
+
+/* That `other` is ahead of `clock` by at most so much. The list is on the heap. */
+void bounds_add(bound_list *bounds, uint32_t clock, uint32_t other, int64_t most);
+
+bound_list bounds_by_precedence(const struct clock_set *set, const precedence_list *precedences);
+
+/* Adds two for each pair of clocks whose lead the controllers' answers show. Returns whether one of
+ * those differs from the readings, and sets their `is_doubted`. */
+bool bounds_by_echo(const observation_list *observations, const struct clock_set *set,
+                    bound_list *bounds);
 
 struct clock_link {
     uint32_t clock, other;
@@ -53,20 +95,27 @@ struct clock_link {
 
 typedef LIST(struct clock_link) clock_link_list;
 
-/* What the precedences show of each two clocks. Each link is there in both directions, and they
- * are in order of `clock`. */
-clock_link_list clock_links(struct arena *arena, const struct clock_set *set,
-                            const precedence_list *precedences);
+/* What the bounds, which this sorts, show of each two clocks. Each link is there in both
+ * directions, and they are in order of `clock`. */
+clock_link_list clock_links(struct arena *arena, bound_list *bounds);
 
 struct clock_reading {
     int64_t ahead;    /* of the reference; 0 unless the links rule that out */
-    int64_t most;     /* that the links allow */
+    struct lead lead; /* that the links allow */
     bool is_measured; /* the links leave it little room, or none for 0 */
+    bool is_narrow;   /* it is known so closely that no other sign can better it */
+    bool is_doubted;  /* its requests have no answers, and answers before them no cause */
 };
 
-/* One reading for each of `count` clocks. */
-struct clock_reading *clocks_read(struct arena *arena, const clock_link_list *links, size_t count,
-                                  uint32_t reference);
+/* Gives the set new readings. */
+void clocks_read(struct arena *arena, const clock_link_list *links, struct clock_set *set,
+                 uint32_t reference);
+
+/* Gives each reading the `lead` that the others leave it. */
+void clocks_bound(const clock_link_list *links, const struct clock_set *set);
+
+/* Fills in each clock's `delay`. */
+void find_delays(const observation_list *observations, const struct clock_set *set);
 
 /* A clock that most servers share; between equals, the one that the clients' clocks agree with. */
 uint32_t shared_clock(struct arena *scratch, const observation_list *observations,
@@ -74,8 +123,7 @@ uint32_t shared_clock(struct arena *scratch, const observation_list *observation
 
 /* No order shows that a server is fast if nothing answers its writes. But then all of them seem
  * late in two ways that agree: after their causes, and after their clients' own times. */
-void read_by_clients(struct arena *scratch, const observation_list *observations,
-                     struct clock_set *set);
+void read_by_clients(struct clock_set *set);
 
 /* Moves the times of a cluster's logged observations to the clock that most of its servers share,
  * in place, and notes each correction in `coverage`, whose restores must be known. */

@@ -29,13 +29,6 @@ static int by_version(const void *left, const void *right)
                                     : compare_sources(a->write, b->write);
 }
 
-/* A record with one time does not say between which two its write was stored. */
-static bool is_timed_write(const struct observation *write)
-{
-    return observation_is_logged(write) && observation_took_effect(write) &&
-           write->received < write->at;
-}
-
 /* A write that changes nothing is answered with an old version. A patch is known to have made its
  * version only if no other request shows that, and the object had a lower one on record. */
 static void keep_sure_writes(struct arena *scratch, versioned_write_list *writes)
@@ -81,7 +74,7 @@ void precedences_by_version(struct arena *scratch, const observation_list *obser
     for (size_t i = 1; i < writes.count; i++) {
         if (writes.items[i - 1].sequence == writes.items[i].sequence)
             LIST_PUSH(NULL, *precedences,
-                      (struct precedence){writes.items[i - 1].write, writes.items[i].write, false});
+                      (struct precedence){writes.items[i - 1].write, writes.items[i].write});
     }
     free(writes.items);
 }
@@ -99,9 +92,15 @@ struct brood {
     observation_list full_statuses; /* in which every pod is ready */
 };
 
+/* The first records under a workload's name. */
+struct debut {
+    const struct observation *creation, *status;
+    bool has_other_life; /* or may have */
+};
+
 struct lives {
     struct arena *scratch;
-    struct table pods, broods;
+    struct table pods, broods, debuts;
 };
 
 static int compare_arrivals(const struct observation *a, const struct observation *b)
@@ -169,11 +168,26 @@ static void note_owner(struct lives *lives, const struct observation *write)
     }
 }
 
+/* The status of a second life shows under another uid. */
+static void note_debut(struct lives *lives, const struct observation *write)
+{
+    const uintptr_t key[] = {(uintptr_t)write->namespace, (uintptr_t)write->name, write->kind};
+    void **slot = table_slot(lives->scratch, &lives->debuts, key, sizeof key);
+    struct debut *debut = *slot = *slot ? *slot : ARENA_NEW(lives->scratch, struct debut);
+    debut->has_other_life |= write->verb >= VERB_DELETE;
+    if (is_creation(write)) {
+        keep_first(&debut->creation, write);
+    } else if (write->subresource == SUBRESOURCE_STATUS && write->uid) {
+        debut->has_other_life |= debut->status && debut->status->uid != write->uid;
+        keep_first(&debut->status, write);
+    }
+}
+
 static void add_cause(precedence_list *precedences, const struct observation *cause,
                       const struct observation *effect)
 {
     if (cause && effect)
-        LIST_PUSH(NULL, *precedences, (struct precedence){cause, effect, true});
+        LIST_PUSH(NULL, *precedences, (struct precedence){cause, effect});
 }
 
 static int by_creation(const void *left, const void *right)
@@ -217,6 +231,13 @@ void precedences_by_cause(struct arena *scratch, const observation_list *observa
             note_pod(&lives, write);
         else if (kind_owns(write->kind, KIND_POD) && write->uid)
             note_owner(&lives, write);
+        if (kind_is_workload(write->kind))
+            note_debut(&lives, write);
+    }
+    for (size_t i = 0; i < lives.debuts.entries.count; i++) {
+        const struct debut *debut = lives.debuts.entries.items[i].value;
+        if (!debut->has_other_life)
+            add_cause(precedences, debut->creation, debut->status);
     }
     for (size_t i = 0; i < lives.pods.entries.count; i++) {
         const struct pod_turns *pod = lives.pods.entries.items[i].value;

@@ -104,6 +104,12 @@ struct lot *lot_leader(struct lot *lot)
     return lot;
 }
 
+void lots_join(struct lot *a, struct lot *b)
+{
+    if (lot_leader(a) != lot_leader(b))
+        lot_leader(b)->leader = lot_leader(a);
+}
+
 void lot_take(struct arena *arena, struct table *lots_by_uid, struct lot *lot,
               const struct observation *record)
 {
@@ -113,8 +119,7 @@ void lot_take(struct arena *arena, struct table *lots_by_uid, struct lot *lot,
             continue;
         void **slot = table_slot(arena, lots_by_uid, TABLE_KEY(uids[i]));
         *slot = *slot ? *slot : lot;
-        if (lot_leader(*slot) != lot_leader(lot))
-            lot_leader(lot)->leader = lot_leader(*slot);
+        lots_join(*slot, lot);
     }
 }
 

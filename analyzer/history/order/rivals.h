@@ -25,6 +25,8 @@ struct lot {
 /* The one that stands for all the lots that share objects with this. */
 struct lot *lot_leader(struct lot *lot);
 
+void lots_join(struct lot *a, struct lot *b);
+
 /* Joins the lot to those that have the record's object or its owner. */
 void lot_take(struct arena *arena, struct table *lots_by_uid, struct lot *lot,
               const struct observation *record);

@@ -69,9 +69,10 @@ uint32_t shared_clock(struct arena *scratch, const observation_list *observation
     for (size_t i = 0; i < observations->count; i++) {
         const struct observation *write = observations->items[i];
         moment own = observation_is_logged(write) ? client_time(write) : MOMENT_UNKNOWN;
-        if (moment_known(own))
-            LIST_PUSH(scratch, clients,
-                      own - write->received + set->readings[clock_of(set, write)->index].ahead);
+        const struct clock_reading *reading =
+            moment_known(own) ? &set->readings[clock_of(set, write)->index] : NULL;
+        if (reading && reading->is_measured)
+            LIST_PUSH(scratch, clients, own - write->received + reading->ahead);
     }
     LIST_SORT(clients, by_moment);
 
@@ -103,45 +104,48 @@ uint32_t shared_clock(struct arena *scratch, const observation_list *observation
     return best.busiest ? best.busiest->index : 0;
 }
 
-struct delay {
-    int64_t least;          /* from a client's time to the arrival */
-    struct interval steady; /* the clients' times of the writes that took about that long */
-};
-
-static struct delay *least_delays(struct arena *scratch, const observation_list *observations,
-                                  const struct clock_set *set)
+void find_delays(const observation_list *observations, const struct clock_set *set)
 {
-    struct delay *delays = ARENA_ARRAY(scratch, struct delay, set->clocks.count);
-    for (size_t i = 0; i < set->clocks.count; i++)
-        delays[i] = (struct delay){NO_BOUND, INTERVAL_UNKNOWN};
+    for (size_t i = 0; i < set->clocks.count; i++) {
+        set->clocks.items[i]->delay = NO_BOUND;
+        set->clocks.items[i]->steady = INTERVAL_UNKNOWN;
+    }
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < observations->count; i++) {
             const struct observation *write = observations->items[i];
             moment own = observation_is_logged(write) ? client_time(write) : MOMENT_UNKNOWN;
             if (!moment_known(own))
                 continue;
-            struct delay *delay = &delays[clock_of(set, write)->index];
-            delay->least = LESSER(delay->least, write->received - own);
-            if (pass && write->received - own < delay->least + SECOND)
-                widen(&delay->steady, own);
+            struct clock *clock = set->clocks.items[clock_of(set, write)->index];
+            clock->delay = LESSER(clock->delay, write->received - own);
+            if (!pass || write->received - own >= clock->delay + SECOND)
+                continue;
+            widen(&clock->steady, own);
+            clock->is_delay_fine |= write->received - own <= clock->delay + SAME_CLOCK &&
+                                    own != moment_whole_second(own);
         }
     }
-    return delays;
 }
 
-/* A kubelet that was cut off also writes late, but all at once. */
-void read_by_clients(struct arena *scratch, const observation_list *observations,
-                     struct clock_set *set)
+/* A kubelet that was cut off also writes late, but all at once, and not by just what its causes
+ * allow. */
+void read_by_clients(struct clock_set *set)
 {
-    const struct delay *delays = least_delays(scratch, observations, set);
     for (size_t i = 0; i < set->clocks.count; i++) {
         struct clock_reading *reading = &set->readings[i];
-        const struct delay *delay = &delays[i];
-        int64_t ahead = LESSER(delay->least, reading->most - LEAST_SKEW / 2);
-        bool is_steady = moment_known(delay->steady.from) &&
-                         delay->steady.until - delay->steady.from >= CLOCK_SLACK;
-        if (is_steady && reading->most < delay->least + CLOCK_SLACK &&
-            ahead > (reading->ahead > 0 ? reading->ahead + SAME_CLOCK : CLOCK_SLACK))
-            reading->ahead = ahead;
+        const struct clock *clock = set->clocks.items[i];
+        const struct lead *lead = &reading->lead;
+        int64_t ahead = LESSER(clock->delay, lead->most - LEAST_SKEW / 2);
+        bool is_steady = moment_known(clock->steady.from) &&
+                         clock->steady.until - clock->steady.from >= CLOCK_SLACK;
+        bool do_agree = is_steady ? lead->most < clock->delay + CLOCK_SLACK
+                                  : clock->is_delay_fine && lead->most < clock->delay + SECOND;
+        bool is_later = ahead > (reading->ahead > 0 ? reading->ahead + SAME_CLOCK : CLOCK_SLACK);
+        bool is_finer = reading->ahead && clock->is_delay_fine && lead->least <= ahead &&
+                        clock->delay <= lead->most + SAME_CLOCK;
+        if (reading->is_narrow || !((do_agree && is_later) || is_finer))
+            continue;
+        reading->ahead = ahead;
+        reading->is_narrow = clock->is_delay_fine;
     }
 }

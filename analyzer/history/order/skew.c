@@ -3,59 +3,12 @@
 
 #include <stdlib.h>
 
-/* Clients' clocks are believed only if they leave at most one in this many of the contradictions
- * that files' clocks leave, and those are at least as many. */
-enum { CLIENTS_MUST_EXPLAIN = 4 };
+/* More clocks are believed only if they leave at most one in this many of the contradictions that
+ * fewer leave, and those are at least as many. */
+enum { FINER_MUST_EXPLAIN = 4 };
 
-struct clock_key {
-    symbol name, address;
-};
-
-/* The controllers have a user each, but share one process and so one connection. */
-static struct clock_key key_of(const struct clock_set *set, const struct observation *write)
-{
-    if (!set->is_by_client)
-        return (struct clock_key){write->source.file, NULL};
-    bool is_controller = text_starts_with(write->actor->agent, "kube-controller-manager/");
-    return (struct clock_key){is_controller ? NULL : write->actor->user, write->actor->address};
-}
-
-const struct clock *clock_of(const struct clock_set *set, const struct observation *write)
-{
-    struct clock_key key = key_of(set, write);
-    return table_get(&set->by_key, TABLE_KEY(key));
-}
-
-static int by_name(const void *left, const void *right)
-{
-    const struct clock *a = *(struct clock *const *)left, *b = *(struct clock *const *)right;
-    int order = text_compare(a->name, b->name);
-    return order ? order : text_compare(a->address, b->address);
-}
-
-static void find_clocks(struct arena *scratch, const observation_list *observations,
-                        struct clock_set *set)
-{
-    for (size_t i = 0; i < observations->count; i++) {
-        const struct observation *write = observations->items[i];
-        if (!observation_is_logged(write))
-            continue;
-        struct clock_key key = key_of(set, write);
-        void **slot = table_slot(scratch, &set->by_key, TABLE_KEY(key));
-        struct clock *clock = *slot;
-        if (!clock) {
-            *slot = clock = ARENA_NEW(scratch, struct clock);
-            *clock = (struct clock){key.name, key.address, .span = {write->at, write->at}};
-            LIST_PUSH(scratch, set->clocks, clock);
-        }
-        clock->writes++;
-        clock->span = (struct interval){LESSER(clock->span.from, write->at),
-                                        GREATER(clock->span.until, write->at)};
-    }
-    LIST_SORT(set->clocks, by_name);
-    for (uint32_t i = 0; i < set->clocks.count; i++)
-        set->clocks.items[i]->index = i;
-}
+/* An answer that one clock's correction explains no longer misleads about the next clock. */
+enum { MOST_ECHO_ROUNDS = 4 };
 
 static int64_t lead_at(const struct clock_set *set, const struct observation *write)
 {
@@ -64,53 +17,55 @@ static int64_t lead_at(const struct clock_set *set, const struct observation *wr
 
 /* How many writes seem to be answered before one that came first arrived. */
 static size_t count_contradictions(const precedence_list *precedences, size_t count,
-                                   const struct clock_set *set, int64_t tolerance)
+                                   const struct clock_set *set)
 {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         const struct precedence *pair = &precedences->items[i];
         found += pair->earlier->received - lead_at(set, pair->earlier) >
-                 pair->later->at - lead_at(set, pair->later) + tolerance;
+                 pair->later->at - lead_at(set, pair->later) + VERSION_TOLERANCE;
     }
     return found;
+}
+
+/* Returns whether each is known closely. */
+static bool read_clocks(struct arena *scratch, const observation_list *observations,
+                        bound_list *bounds, struct clock_set *set)
+{
+    clock_link_list links = clock_links(scratch, bounds);
+    uint32_t busiest = 0;
+    for (uint32_t i = 1; i < set->clocks.count; i++)
+        busiest = set->clocks.items[i]->writes > set->clocks.items[busiest]->writes ? i : busiest;
+    clocks_read(scratch, &links, set, busiest);
+    bool do_differ = false;
+    for (size_t i = 0; i < set->clocks.count; i++)
+        do_differ |= set->readings[i].ahead != 0;
+    if (do_differ)
+        clocks_read(scratch, &links, set, shared_clock(scratch, observations, set));
+    read_by_clients(set);
+    clocks_bound(&links, set);
+    for (size_t i = 0; i < set->clocks.count; i++) {
+        if (!set->readings[i].is_narrow)
+            return false;
+    }
+    return true;
 }
 
 static void measure(struct arena *scratch, const observation_list *observations,
                     const precedence_list *precedences, struct clock_set *set)
 {
-    find_clocks(scratch, observations, set);
-    clock_link_list links = clock_links(scratch, set, precedences);
-    uint32_t busiest = 0;
-    for (uint32_t i = 1; i < set->clocks.count; i++)
-        busiest = set->clocks.items[i]->writes > set->clocks.items[busiest]->writes ? i : busiest;
-    set->readings = clocks_read(scratch, &links, set->clocks.count, busiest);
-    bool do_differ = false;
-    for (size_t i = 0; i < set->clocks.count; i++)
-        do_differ |= set->readings[i].ahead != 0;
-    if (do_differ)
-        set->readings = clocks_read(scratch, &links, set->clocks.count,
-                                    shared_clock(scratch, observations, set));
-    read_by_clients(scratch, observations, set);
-}
-
-static int by_lead_and_name(const void *left, const void *right)
-{
-    const struct skew *a = left, *b = right;
-    int order = a->ahead != b->ahead ? COMPARE(a->ahead, b->ahead) : text_compare(a->file, b->file);
-    return order ? order : text_compare(a->user, b->user);
+    bound_list bounds = bounds_by_precedence(set, precedences);
+    for (int round = 0; !read_clocks(scratch, observations, &bounds, set); round++) {
+        if (round == MOST_ECHO_ROUNDS || !bounds_by_echo(observations, set, &bounds))
+            break;
+    }
+    free(bounds.items);
 }
 
 static void apply(struct arena *arena, const observation_list *observations,
                   const struct clock_set *set, struct cluster_coverage *coverage)
 {
-    for (size_t i = 0; i < set->clocks.count; i++) {
-        symbol name = set->clocks.items[i]->name;
-        if (set->readings[i].ahead)
-            LIST_PUSH(arena, coverage->skews,
-                      (struct skew){set->is_by_client ? NULL : name,
-                                    set->is_by_client ? name : NULL, set->readings[i].ahead});
-    }
-    LIST_SORT(coverage->skews, by_lead_and_name);
+    clocks_note(arena, set, coverage);
     for (size_t i = 0; coverage->skews.count && i < observations->count; i++) {
         struct observation *write = (struct observation *)observations->items[i];
         int64_t ahead = observation_is_logged(write) ? lead_at(set, write) : 0;
@@ -119,45 +74,92 @@ static void apply(struct arena *arena, const observation_list *observations,
     }
 }
 
-static bool has_several_logs(const observation_list *observations)
+static bool has_correction(const struct clock_set *set)
 {
-    symbol first = NULL;
-    for (size_t i = 0; i < observations->count; i++) {
-        const struct observation *write = observations->items[i];
-        if (observation_is_logged(write) && first && write->source.file != first)
+    for (size_t i = 0; i < set->clocks.count; i++) {
+        if (set->readings[i].ahead)
             return true;
-        first = observation_is_logged(write) ? write->source.file : first;
     }
     return false;
+}
+
+static bool has_odd_delay(const struct clock_set *set)
+{
+    for (size_t i = 0; i < set->clocks.count; i++) {
+        int64_t delay = set->clocks.items[i]->delay;
+        if (delay != NO_BOUND && llabs(delay) > CLOCK_SLACK)
+            return true;
+    }
+    return false;
+}
+
+struct inquiry {
+    struct arena scratch;
+    const observation_list *observations;
+    precedence_list pairs; /* the first `versioned` by version; once needed, the rest by cause */
+    size_t versioned;
+    bool has_causes;
+    struct clock_set best;
+    size_t left; /* contradictions, by the best clocks */
+};
+
+static void add_causes(struct inquiry *inquiry)
+{
+    if (!inquiry->has_causes)
+        precedences_by_cause(&inquiry->scratch, inquiry->observations, &inquiry->pairs);
+    inquiry->has_causes = true;
+}
+
+/* Returns the contradictions that the readings leave. */
+static size_t try_clocks(struct inquiry *inquiry, struct clock_set *set)
+{
+    add_causes(inquiry);
+    measure(&inquiry->scratch, inquiry->observations, &inquiry->pairs, set);
+    return count_contradictions(&inquiry->pairs, inquiry->versioned, set);
+}
+
+static void try_finer(struct inquiry *inquiry, struct clock_set finer)
+{
+    size_t left = try_clocks(inquiry, &finer);
+    if (left <= inquiry->left / FINER_MUST_EXPLAIN) {
+        inquiry->best = finer;
+        inquiry->left = left;
+    }
 }
 
 void correct_skew(struct arena *arena, const observation_list *observations,
                   struct cluster_coverage *coverage)
 {
-    struct arena scratch = {0};
-    precedence_list pairs = {0};
-    precedences_by_version(&scratch, observations, coverage, &pairs);
-    size_t versioned = pairs.count;
-    bool are_several = has_several_logs(observations);
-    if (are_several || count_contradictions(&pairs, versioned, NULL, VERSION_TOLERANCE))
-        precedences_by_cause(&scratch, observations, &pairs);
-
-    bool is_misordered = count_contradictions(&pairs, pairs.count, NULL, LEAST_SKEW) > 0;
-    if (are_several || is_misordered) {
-        struct clock_set files = {0}, clients = {.is_by_client = true};
-        const struct clock_set *best = &files;
-        measure(&scratch, observations, &pairs, &files);
-        size_t left =
-            is_misordered ? count_contradictions(&pairs, versioned, &files, VERSION_TOLERANCE) : 0;
-        if (left >= CLIENTS_MUST_EXPLAIN) {
-            measure(&scratch, observations, &pairs, &clients);
-            size_t still = count_contradictions(&pairs, versioned, &clients, VERSION_TOLERANCE);
-            best = still <= left / CLIENTS_MUST_EXPLAIN ? &clients : best;
-            left = best == &clients ? still : left;
-        }
-        apply(arena, observations, best, coverage);
-        coverage->misordered_writes = left;
+    struct inquiry inquiry = {.observations = observations};
+    struct arena *scratch = &inquiry.scratch;
+    precedences_by_version(scratch, observations, coverage, &inquiry.pairs);
+    inquiry.versioned = inquiry.pairs.count;
+    struct clock_set files = clocks_find(scratch, observations, false);
+    inquiry.best =
+        files.clocks.count > 1 ? clocks_of_servers(scratch, observations, &files) : files;
+    if (inquiry.best.clocks.count > 1) {
+        find_delays(observations, &inquiry.best);
+        inquiry.left = try_clocks(&inquiry, &inquiry.best);
+    } else {
+        inquiry.left = count_contradictions(&inquiry.pairs, inquiry.versioned, NULL);
     }
-    free(pairs.items);
-    arena_free(&scratch);
+    /* A clock may have been set between two rotations. */
+    if (inquiry.left >= FINER_MUST_EXPLAIN && files.clocks.count > inquiry.best.clocks.count) {
+        find_delays(observations, &files);
+        try_finer(&inquiry, files);
+    }
+    /* A file may mix servers. */
+    bool is_misordered = inquiry.left >= FINER_MUST_EXPLAIN;
+    if (is_misordered || (files.lacks_versions && !has_correction(&inquiry.best))) {
+        struct clock_set clients = clocks_find(scratch, observations, true);
+        find_delays(observations, &clients);
+        add_causes(&inquiry);
+        if (count_contradictions(&inquiry.pairs, inquiry.pairs.count, NULL) ||
+            has_odd_delay(&clients))
+            try_finer(&inquiry, clients);
+    }
+    apply(arena, observations, &inquiry.best, coverage);
+    coverage->misordered_writes = inquiry.left;
+    free(inquiry.pairs.items);
+    arena_free(scratch);
 }

@@ -94,6 +94,14 @@ static bool shows_other_template(const struct state *change, const struct rollou
            state_template_id(change) != rollout->spec->template_id;
 }
 
+/* The real one may seem to come after the start. */
+static bool may_be_overtaken(const struct workload *workload, const struct state *change,
+                             moment began)
+{
+    return change && workload->history->coverage->doubted_clocks.count &&
+           change->proof->body != BODY_STORED && change->at < began - SECOND;
+}
+
 void attribute_rollouts(struct builder *builder, struct workload *workload)
 {
     moment previous = MOMENT_UNKNOWN;
@@ -108,7 +116,8 @@ void attribute_rollouts(struct builder *builder, struct workload *workload)
             const struct life *source = template_holder(workload, began);
             change = last_template_change(builder, source,
                                           (struct interval){previous, latest_start(rollout)});
-            if (!workload->model->edits_templates && shows_other_template(change, rollout))
+            if ((!workload->model->edits_templates && shows_other_template(change, rollout)) ||
+                may_be_overtaken(workload, change, began))
                 change = NULL;
             if (change && change->at > previous && source == workload->life)
                 date_recreation(rollout, workload->life, change);

@@ -26,6 +26,9 @@ static void add_blind_spots_of_log(struct arena *arena, struct statement *statem
         !channel_is_logged(coverage, CHANNEL_POD_STATUS))
         add_blind_spot(arena, statement, "exactly when pods were ready",
                        "an audit policy that logs pods/status");
+    if (coverage->doubted_clocks.count)
+        add_blind_spot(arena, statement, "the order of that server's writes, nor any origin",
+                       NEEDS_BODIES);
     if (coverage->cuts.count)
         add_blind_spot(arena, statement, "what the part that is cut off held",
                        "a whole copy of that file");

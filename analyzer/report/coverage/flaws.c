@@ -48,6 +48,21 @@ static void add_skews(const struct view *view, struct statement *statement)
                          prose_count(arena, coverage->misordered_writes, "write")));
 }
 
+static void add_doubted_clocks(const struct view *view, struct statement *statement)
+{
+    const skew_list *doubted = &statement->coverage->doubted_clocks;
+    text_list names = {0};
+    for (size_t i = 0; i < doubted->count; i++)
+        LIST_PUSH(view->arena, names, text_or(doubted->items[i].file, doubted->items[i].user));
+    if (names.count)
+        LIST_PUSH(view->arena, statement->details,
+                  arena_format(view->arena,
+                               "The clock of the API server that %s %s may be fast: controllers "
+                               "seem to answer its requests before they were made.",
+                               doubted->items->file ? "wrote" : "served",
+                               prose_list(view->arena, &names, most_listed(view))));
+}
+
 static void add_cuts(const struct view *view, struct statement *statement)
 {
     struct arena *arena = view->arena;
@@ -93,6 +108,7 @@ void statement_add_flaws(const struct view *view, struct statement *statement)
                                view->analysis->timeline->coverage.clusters.count));
     add_cuts(view, statement);
     add_skews(view, statement);
+    add_doubted_clocks(view, statement);
     if (coverage->mixture)
         LIST_PUSH(arena, statement->details,
                   arena_format(arena,

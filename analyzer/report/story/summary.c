@@ -103,6 +103,8 @@ static void say_doubts(struct speech *speech)
     size_t doubtful = count_doubtful(chapters);
     const struct chapter *first = chapters->items[0];
     const char *more = speech->story->verdict.state == VERDICT_HARM ? "more " : "";
+    if (speech->story->verdict.doubts & DOUBT_DISORDER)
+        say(speech, "The order of the writes is not certain, so %sharm is not ruled out", more);
     if (!doubtful || !(speech->story->verdict.doubts & (DOUBT_UNCOUNTED | DOUBT_UNDECIDED)))
         return;
     if (chapters->count > 1)

@@ -41,15 +41,15 @@ static void spare_notes(finding_list findings)
     }
 }
 
-/* The guilty write may be among those that could be of either of two clusters. */
+/* The guilty write may seem to come after the harm, or be one that is left out of a mixture. */
 static bool has_all_candidates(const struct coverage *coverage, symbol cluster)
 {
     size_t i;
     BISECT(i, coverage->clusters.count,
            text_compare(coverage->clusters.items[i]->cluster, cluster) < 0);
-    const struct mixture *mixture =
-        i < coverage->clusters.count ? coverage->clusters.items[i]->mixture : NULL;
-    return !mixture || !mixture->unplaced;
+    const struct cluster_coverage *own =
+        i < coverage->clusters.count ? coverage->clusters.items[i] : NULL;
+    return !own || !(own->doubted_clocks.count || (own->mixture && own->mixture->unplaced));
 }
 
 void rules_trace_origins(struct arena *arena, const struct timeline *timeline,
