@@ -99,8 +99,12 @@ static void judge_member(const struct manifest_rules *rules, const struct object
 
 struct work {
     struct manifest_rules rules;
-    struct object_set set;
-    struct verdicts *verdicts; /* of each share */
+    const struct rule_settings *settings;
+    unsigned jobs;
+    struct verdicts *out;
+
+    struct object_set set;     /* the part in hand */
+    struct verdicts *verdicts; /* of each of its shares */
 };
 
 static void judge_share(void *context, size_t index, struct arena *arena)
@@ -119,21 +123,36 @@ static void judge_share(void *context, size_t index, struct arena *arena)
     work->verdicts[index] = out;
 }
 
+static size_t shares_of(size_t members)
+{
+    return (members + MEMBERS_PER_SHARE - 1) / MEMBERS_PER_SHARE;
+}
+
+static void judge_part(void *context, struct object_set *part)
+{
+    struct work *work = context;
+    part->kube_minor = work->settings->kube_minor;
+    part->is_whole = work->settings->is_whole;
+    if (!work->settings->are_scopes_given)
+        object_set_relate_scopes(part);
+
+    work->set = *part;
+    size_t shares = shares_of(part->members.count);
+    pool_fill_arena(work->out->arena, work->jobs, shares, judge_share, work);
+    for (size_t i = 0; i < shares; i++)
+        verdicts_add(work->out, &work->verdicts[i]);
+}
+
 void rules_judge_objects(const object_list *objects, const struct rule_settings *settings,
                          unsigned jobs, struct verdicts *out)
 {
     struct arena arena = {0};
-    size_t shares = (objects->count + MEMBERS_PER_SHARE - 1) / MEMBERS_PER_SHARE;
+    size_t shares = shares_of(objects->count);
     struct work work = {.rules = find_rules(&arena),
-                        .set = object_set_build(&arena, objects, shares > 1 ? jobs : 1),
+                        .settings = settings,
+                        .jobs = shares > 1 ? jobs : 1,
+                        .out = out,
                         .verdicts = ARENA_ARRAY(&arena, struct verdicts, shares)};
-    work.set.kube_minor = settings->kube_minor;
-    work.set.is_whole = settings->is_whole;
-    if (!settings->are_scopes_given)
-        object_set_relate_scopes(&work.set);
-
-    pool_fill_arena(out->arena, jobs, shares, judge_share, &work);
-    for (size_t i = 0; i < shares; i++)
-        verdicts_add(out, &work.verdicts[i]);
+    object_set_visit(objects, work.jobs, judge_part, &work);
     arena_free(&arena);
 }

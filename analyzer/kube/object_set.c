@@ -2,10 +2,16 @@
 #include "kube/object_set.h"
 
 #include "base/bisect.h"
+#include "base/memory.h"
 #include "base/pool.h"
 #include "kube/argo_sync.h"
 #include "kube/placeholder.h"
 #include "relations.h"
+
+#include <stdlib.h>
+
+/* In one part of a set: enough to pay for starting the thread. */
+enum { MEMBERS_PER_THREAD = 4096 };
 
 typedef int (*object_order)(const struct object *a, const struct object *b);
 
@@ -156,10 +162,9 @@ static const struct cluster_view *view_cluster(struct arena *arena, struct membe
     return cluster;
 }
 
-static struct member_range sorted_members(struct arena *arena, struct arena *scratch,
-                                          const object_list *objects)
+static struct member_range sorted_members(struct arena *arena, const object_list *objects)
 {
-    const struct object **sorted = ARENA_ARRAY(scratch, const struct object *, objects->count);
+    const struct object **sorted = memory_alloc(objects->count, sizeof(const struct object *));
     for (size_t i = 0; i < objects->count; i++)
         sorted[i] = &objects->items[i];
     list_sort(sorted, objects->count, sizeof *sorted, compare_objects);
@@ -167,23 +172,57 @@ static struct member_range sorted_members(struct arena *arena, struct arena *scr
     struct member *members = ARENA_ARRAY(arena, struct member, objects->count);
     for (size_t i = 0; i < objects->count; i++)
         members[i].object = sorted[i];
+    free(sorted);
     return (struct member_range){members, objects->count};
 }
 
-struct object_set object_set_build(struct arena *arena, const object_list *objects, unsigned jobs)
+typedef LIST(struct space *) space_list;
+
+/* They have their members and their cluster, but are not built yet. */
+static space_list find_spaces(struct arena *arena, struct member_range rest)
 {
-    struct arena scratch = {0};
-    struct object_set set = {.members = sorted_members(arena, &scratch, objects)};
-    LIST(struct space *) spaces = {0};
-    for (struct member_range rest = set.members; rest.count;) {
+    space_list spaces = {0};
+    while (rest.count) {
         struct member_range in_cluster = take_group(&rest, by_cluster);
         const struct cluster_view *cluster = view_cluster(arena, in_cluster);
         while (in_cluster.count) {
             struct space space = {.cluster = cluster, .members = take_group(&in_cluster, by_space)};
-            LIST_PUSH(&scratch, spaces, arena_copy(arena, &space, sizeof space));
+            LIST_PUSH(arena, spaces, arena_copy(arena, &space, sizeof space));
         }
     }
-    pool_fill_arena(arena, jobs, spaces.count, build_space, spaces.items);
-    arena_free(&scratch);
+    return spaces;
+}
+
+struct object_set object_set_build(struct arena *arena, const object_list *objects)
+{
+    struct object_set set = {.members = sorted_members(arena, objects)};
+    space_list spaces = find_spaces(arena, set.members);
+    for (size_t i = 0; i < spaces.count; i++)
+        build_space(spaces.items, i, arena);
     return set;
+}
+
+static bool has_scopes(const object_list *objects)
+{
+    for (size_t i = 1; i < objects->count; i++)
+        if (objects->items[i].scope != objects->items[0].scope)
+            return true;
+    return false;
+}
+
+void object_set_visit(const object_list *objects, unsigned jobs, set_visitor *visit, void *context)
+{
+    struct arena arena = {0};
+    space_list spaces = find_spaces(&arena, sorted_members(&arena, objects));
+    size_t enough = has_scopes(objects) ? objects->count : (size_t)jobs * MEMBERS_PER_THREAD;
+    for (size_t first = 0, end = 0; first < spaces.count; first = end) {
+        struct object_set part = {.members.items = spaces.items[first]->members.items};
+        while (end < spaces.count && part.members.count < enough)
+            part.members.count += spaces.items[end++]->members.count;
+        struct arena relations = {0};
+        pool_fill_arena(&relations, jobs, end - first, build_space, spaces.items + first);
+        visit(context, &part);
+        arena_free(&relations);
+    }
+    arena_free(&arena);
 }

@@ -231,12 +231,12 @@ void transitions_visit(const object_list *running, const object_list *proposed,
                        void *context)
 {
     struct pairing pairing = {.visit = visit, .context = context};
-    pairing.running = object_set_build(&pairing.arena, running, 1);
+    pairing.running = object_set_build(&pairing.arena, running);
     struct member_range members = pairing.running.members;
     for (size_t i = 0; i < members.count; i++)
         index_running(&pairing, members.items[i].object);
 
-    struct object_set next = object_set_build(&pairing.arena, proposed, 1);
+    struct object_set next = object_set_build(&pairing.arena, proposed);
     for (size_t i = 0; i < next.members.count; i++) {
         const struct member *member = &next.members.items[i];
         if (is_applied(member))

@@ -166,8 +166,14 @@ bool object_is_hook(const struct object *object);
 /* Whether a pod maker or its namespace asks a webhook for containers that its template lacks. */
 bool may_get_containers(const struct member *member);
 
-/* On up to `jobs` threads. */
-struct object_set object_set_build(struct arena *arena, const object_list *objects, unsigned jobs);
+struct object_set object_set_build(struct arena *arena, const object_list *objects);
+
+typedef void set_visitor(void *context, struct object_set *part);
+
+/* Builds the set a few namespaces at a time, on up to `jobs` threads, and frees each part once it
+ * is visited. Of other parts only the nodes' objects may be read. Objects of several
+ * scopes make one part. */
+void object_set_visit(const object_list *objects, unsigned jobs, set_visitor *visit, void *context);
 
 /* For each Service, budget and autoscaler that finds no pods in its scope, sets `elsewhere` to
  * those that it would find in another which may be applied with it. Those of a budget then

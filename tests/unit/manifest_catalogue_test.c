@@ -138,7 +138,7 @@ Test(manifest_catalogue, the_index_finds_what_trying_every_pod_finds)
     for (unsigned i = 0; i < 200; i++)
         add_random_pair(&yaml, &seed, i);
     object_list objects = manifest_objects(buffer_finish(&yaml, test_arena()));
-    struct object_set set = object_set_build(test_arena(), &objects, 1);
+    struct object_set set = object_set_build(test_arena(), &objects);
     const struct space *space = object_set_space(&set, &objects.items[0]);
     struct member_range pods = space_of_kind(space, KIND_POD),
                         budgets = space_of_kind(space, KIND_BUDGET);

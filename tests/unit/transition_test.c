@@ -65,7 +65,7 @@ Test(transition, repeated_deployments_go_with_the_last_rollout_that_names_them)
     object_list objects = {0};
     for (int i = 0; i < 2 * MANY; i++)
         add(&objects, i < MANY ? KIND_DEPLOYMENT : KIND_ARGO_ROLLOUT, root, file);
-    const struct member *members = object_set_build(test_arena(), &objects, 1).members.items;
+    const struct member *members = object_set_build(test_arena(), &objects).members.items;
     cr_expect_eq(members[MANY / 2].maker->partner, &members[2 * MANY - 1]);
     cr_expect_eq(members[MANY].maker->partner, &members[MANY - 1]);
 }
