@@ -53,6 +53,7 @@ void privacy_free(struct privacy *privacy)
         pattern_free(privacy->credential_shapes);
     if (privacy->identity_shapes)
         pattern_free(privacy->identity_shapes);
+    vocabulary_free(&privacy->vocabulary);
     arena_free(&privacy->arena);
     free(privacy);
 }
@@ -100,7 +101,7 @@ const char *privacy_user(struct privacy *privacy, const char *user)
     const char *name = alias(privacy, "user", span_of(user));
     phrases_add(&privacy->arena, &privacy->users, span_of(user), name);
     phrases_add(&privacy->arena, &privacy->users, span_of(actor_short_name(user)), name);
-    vocabulary_add_name(&privacy->arena, &privacy->vocabulary, name);
+    vocabulary_add_name(&privacy->vocabulary, name);
     struct span mailbox = {user, strcspn(user, "@")};
     if (mailbox.length >= SHORTEST_USER)
         phrases_add(&privacy->arena, &privacy->users, mailbox, name);

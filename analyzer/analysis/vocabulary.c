@@ -29,10 +29,9 @@ struct passage {
 /* What one thread learns from its passages. */
 struct lesson {
     struct arena arena, scratch;
-    struct table names;
-    struct table texts;  /* of values that are hidden; not NULL for a credential's */
-    struct table values; /* that it has seen, by role, name and text */
-    struct buffer key;
+    struct key_set names;
+    struct table texts;    /* of values that are hidden; not NULL for a credential's */
+    struct key_set values; /* that it has seen */
 };
 
 struct study {
@@ -54,22 +53,21 @@ static bool is_recent(struct study *study, const void *shared, enum use use)
 
 static bool is_new_value(struct lesson *lesson, struct value value)
 {
-    struct buffer *key = &lesson->key;
-    buffer_truncate(key, 0);
-    buffer_add_char(key, (char)(2 * value.role + (value.name != NULL)));
-    buffer_add_text(key, text_or(value.name, ""));
-    buffer_add_char(key, '\0');
-    buffer_add_text(key, value.text);
-    void **slot = table_slot(&lesson->arena, &lesson->values, key->data, key->length);
-    bool was_absent = !*slot;
-    *slot = lesson;
-    return was_absent;
+    struct span name = span_of(value.name), text = span_of(value.text);
+    const uint64_t parts[] = {value.role, value.name ? key_of_bytes(name.data, name.length) : 0,
+                              key_of_bytes(text.data, text.length)};
+    return key_set_add(&lesson->values, key_of_bytes(parts, sizeof parts));
 }
 
-void vocabulary_add_name(struct arena *arena, struct vocabulary *vocabulary, const char *name)
+static void add_text(struct key_set *set, const char *text)
 {
-    if (!text_is_empty(name))
-        *table_slot(arena, &vocabulary->names, name, strlen(name)) = vocabulary;
+    if (!text_is_empty(text))
+        key_set_add(set, key_of_bytes(text, strlen(text)));
+}
+
+void vocabulary_add_name(struct vocabulary *vocabulary, const char *name)
+{
+    add_text(&vocabulary->names, name);
 }
 
 static void note_text(struct lesson *lesson, const char *name, const char *text)
@@ -99,7 +97,7 @@ static const char *note_value(void *context, struct value value)
         return value.text;
     bool is_shown = value_default(&lesson->scratch, value) == value.text;
     if (is_shown && value.role == VALUE_NAME)
-        table_slot(&lesson->arena, &lesson->names, value.text, strlen(value.text));
+        add_text(&lesson->names, value.text);
     if (is_shown || is_prose_or_directive(value.name))
         return value.text;
     const char *equals = value.role == VALUE_ARGUMENT ? strchr(value.text, '=') : NULL;
@@ -140,15 +138,15 @@ static void add_tree(struct study *study, const char *path, const struct node *t
 static void learn_name(struct study *study, symbol name)
 {
     if (!is_recent(study, name, AS_NAME))
-        vocabulary_add_name(study->arena, study->vocabulary, name);
+        vocabulary_add_name(study->vocabulary, name);
 }
 
 static void add_observation(struct study *study, const struct observation *observation)
 {
     if (!is_recent(study, observation->actor, AS_NAME) && observation->actor->user) {
         symbol user = observation->actor->user;
-        vocabulary_add_name(study->arena, study->vocabulary, user);
-        vocabulary_add_name(study->arena, study->vocabulary, actor_short_name(user));
+        vocabulary_add_name(study->vocabulary, user);
+        vocabulary_add_name(study->vocabulary, actor_short_name(user));
     }
     if (observation->details->refusal)
         add_json(study, "", observation->details->patch);
@@ -169,8 +167,8 @@ static void add_observation(struct study *study, const struct observation *obser
 static void add_objects(struct study *study, const object_list *objects)
 {
     for (size_t i = 0; i < objects->count; i++) {
-        vocabulary_add_name(study->arena, study->vocabulary, objects->items[i].name);
-        vocabulary_add_name(study->arena, study->vocabulary, objects->items[i].namespace);
+        vocabulary_add_name(study->vocabulary, objects->items[i].name);
+        vocabulary_add_name(study->vocabulary, objects->items[i].namespace);
         add_tree(study, "spec", node_get(objects->items[i].root, "spec"));
         if (kind_is_workload(objects->items[i].kind))
             add_tree(study, "annotations", node_at(objects->items[i].root, "metadata.annotations"));
@@ -186,19 +184,14 @@ static void add_analysis(struct study *study, const struct analysis *analysis)
     const unexamined_list *unexamined = &analysis->evidence.inputs.unexamined;
     for (size_t i = 0; i < unexamined->count; i++)
         for (size_t k = 0; k < unexamined->items[i].names.count; k++)
-            vocabulary_add_name(study->arena, study->vocabulary,
+            vocabulary_add_name(study->vocabulary,
                                 unexamined->items[i].names.items[k]);
 }
 
 /* Frees the lesson. */
 static void gather(struct study *study, struct lesson *lesson, struct table *texts)
 {
-    for (size_t i = 0; i < lesson->names.entries.count; i++) {
-        const struct table_entry *name = &lesson->names.entries.items[i];
-        if (name->key_size)
-            *table_slot(study->arena, &study->vocabulary->names, name->key, name->key_size) =
-                study->vocabulary;
-    }
+    key_set_add_all(&study->vocabulary->names, &lesson->names);
     for (size_t i = 0; i < lesson->texts.entries.count; i++) {
         const struct table_entry *text = &lesson->texts.entries.items[i];
         void **slot = table_slot(study->arena, texts, text->key, text->key_size);
@@ -206,7 +199,8 @@ static void gather(struct study *study, struct lesson *lesson, struct table *tex
     }
     arena_free(&lesson->arena);
     arena_free(&lesson->scratch);
-    buffer_free(&lesson->key);
+    key_set_free(&lesson->names);
+    key_set_free(&lesson->values);
 }
 
 static bool is_one_word(struct span text)
@@ -246,14 +240,20 @@ void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
     for (size_t i = 0; i < texts.entries.count; i++) {
         const struct table_entry *entry = &texts.entries.items[i];
         struct span text = {entry->key, entry->key_size};
-        if (table_get(&vocabulary->names, text.data, text.length) ||
+        if (key_set_has_text(&vocabulary->names, text) ||
             (!entry->value && tells_nothing(text)))
             continue;
         if (entry->value)
             phrases_add(arena, &vocabulary->credentials, text, VALUE_MASK);
         else if (is_one_word(text) && text_has_form(text, FORM_WORD))
-            *table_slot(arena, &vocabulary->words, text.data, text.length) = vocabulary;
+            key_set_add(&vocabulary->words, key_of_bytes(text.data, text.length));
         else
             phrases_add(arena, &vocabulary->hidden, text, VALUE_MASK);
     }
+}
+
+void vocabulary_free(struct vocabulary *vocabulary)
+{
+    key_set_free(&vocabulary->names);
+    key_set_free(&vocabulary->words);
 }

@@ -4,18 +4,20 @@
 #define ROLLAUDIT_ANALYSIS_VOCABULARY_H
 
 #include "analysis/analysis.h"
+#include "base/key_set.h"
 #include "phrases.h"
 
-/* A zeroed vocabulary is empty. */
+/* A zeroed vocabulary is empty. Its phrases are in the arena that it was learnt in. */
 struct vocabulary {
-    struct table names;    /* of objects, images, labels and users */
-    struct table words;    /* the values of one word, which may well be part of a longer name */
+    struct key_set names;    /* of objects, images, labels and users */
+    struct key_set words;    /* the values of one word, which may well be part of a longer name */
     struct phrases hidden; /* the other values, which could pass for part of a message */
     struct phrases credentials; /* the values that are hidden even under --show-values */
 };
 
-void vocabulary_add_name(struct arena *arena, struct vocabulary *vocabulary, const char *name);
+void vocabulary_add_name(struct vocabulary *vocabulary, const char *name);
 void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
                       const struct analysis *analysis);
+void vocabulary_free(struct vocabulary *vocabulary);
 
 #endif

@@ -6,21 +6,16 @@
 #include "base/memory.h"
 #include "trim.h"
 
-#include <stdlib.h>
-
-enum { FIRST_CAPACITY = 256 };
-
 void job_pods_begin(struct job_pods *pods)
 {
-    *pods = (struct job_pods){.known = {.keys = memory_alloc(FIRST_CAPACITY, sizeof(uint64_t)),
-                                        .capacity = FIRST_CAPACITY}};
+    pods->known = (struct key_set){0};
     if (pthread_mutex_init(&pods->lock, NULL))
         memory_exhausted();
 }
 
 void job_pods_end(struct job_pods *pods)
 {
-    free(pods->known.keys);
+    key_set_free(&pods->known);
     pthread_mutex_destroy(&pods->lock);
 }
 
@@ -28,7 +23,7 @@ uint64_t pod_key(struct span namespace, struct span name)
 {
     const uint64_t parts[] = {hash_bytes(namespace.data, namespace.length),
                               hash_bytes(name.data, name.length)};
-    return hash_bytes(parts, sizeof parts) | UINT64_C(1) << 63;
+    return key_of_bytes(parts, sizeof parts);
 }
 
 uint64_t pod_key_of_event(struct span namespace, struct span event_name)
@@ -38,38 +33,10 @@ uint64_t pod_key_of_event(struct span namespace, struct span event_name)
     return pod_key(namespace, event_name);
 }
 
-static uint64_t *slot_of(const struct key_set *set, uint64_t key)
-{
-    size_t slot = key & (set->capacity - 1);
-    while (set->keys[slot] && set->keys[slot] != key)
-        slot = (slot + 1) & (set->capacity - 1);
-    return &set->keys[slot];
-}
-
-bool key_set_has(const struct key_set *set, uint64_t key)
-{
-    return *slot_of(set, key) != 0;
-}
-
-static void grow(struct key_set *set)
-{
-    struct key_set old = *set;
-    set->capacity *= 2;
-    set->keys = memory_alloc(set->capacity, sizeof *set->keys);
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.keys[i])
-            *slot_of(set, old.keys[i]) = old.keys[i];
-    free(old.keys);
-}
-
 void job_pods_add(struct job_pods *pods, uint64_t key)
 {
     pthread_mutex_lock(&pods->lock);
-    uint64_t *slot = slot_of(&pods->known, key);
-    pods->known.count += !*slot;
-    *slot = key;
-    if (pods->known.count > pods->known.capacity / 4 * 3)
-        grow(&pods->known);
+    key_set_add(&pods->known, key);
     pthread_mutex_unlock(&pods->lock);
 }
 

@@ -10,22 +10,15 @@
 #ifndef ROLLAUDIT_DECODE_JOB_PODS_H
 #define ROLLAUDIT_DECODE_JOB_PODS_H
 
+#include "base/key_set.h"
 #include "record_store.h"
 
 #include <pthread.h>
 
-/* A hash table, in which 0 is no key. */
-struct key_set {
-    uint64_t *keys;
-    size_t count, capacity;
-};
-
-bool key_set_has(const struct key_set *set, uint64_t key);
-
 /* Shared by the threads of one reading. */
 struct job_pods {
     pthread_mutex_t lock;
-    struct key_set known; /* on the heap */
+    struct key_set known;
 };
 
 void job_pods_begin(struct job_pods *pods);

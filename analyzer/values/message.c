@@ -41,7 +41,7 @@ enum expectation { EXPECTS_WORD, EXPECTS_NAME, EXPECTS_VALUE };
 
 struct reading {
     struct buffer *out;
-    const struct table *names, *hidden_words;
+    const struct key_set *names, *hidden_words;
     const char *start, *at;
     const char *wrapped_end; /* the quote that closes an error which another one wraps */
     bool lists_names;        /* the last thing read was a name, and another may follow a comma */
@@ -91,7 +91,7 @@ static enum expectation expectation(const struct reading *reading, bool is_set_o
 
 static bool is_known(const struct reading *reading, struct span text)
 {
-    return table_get(reading->names, text.data, text.length) != NULL;
+    return key_set_has_text(reading->names, text);
 }
 
 static bool is_plain(const struct reading *reading, struct span word)
@@ -303,7 +303,7 @@ static void read_word(struct reading *reading)
     bool is_name = expected == EXPECTS_NAME && text_has_form(word, FORM_NAME);
     bool is_shown = is_name || is_announced(reading, word) || is_plain(reading, word) ||
                     joins_names(reading, word);
-    is_shown &= !table_get(reading->hidden_words, word.data, word.length);
+    is_shown &= !key_set_has_text(reading->hidden_words, word);
     reading->lists_names = is_name;
 
     /* What is left of a hidden word may be cut off by a sign that is part of it. */
@@ -328,8 +328,8 @@ static bool opens_structure(const struct reading *reading)
             (!is_digit(reading->at[1]) && expectation(reading, true) == EXPECTS_VALUE));
 }
 
-static void read_message(struct buffer *out, const char *text, const struct table *names,
-                         const struct table *hidden_words)
+static void read_message(struct buffer *out, const char *text, const struct key_set *names,
+                         const struct key_set *hidden_words)
 {
     struct reading reading = {
         .out = out, .names = names, .hidden_words = hidden_words, .start = text, .at = text};
@@ -350,8 +350,8 @@ static void read_message(struct buffer *out, const char *text, const struct tabl
     }
 }
 
-void message_mask(struct buffer *out, const char *text, const struct table *names,
-                  const struct table *hidden_words)
+void message_mask(struct buffer *out, const char *text, const struct key_set *names,
+                  const struct key_set *hidden_words)
 {
     size_t length = strnlen(text, LONGEST_MESSAGE);
     while (length > 0 && text[length] && !is_blank(text[length]))

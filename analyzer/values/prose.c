@@ -140,12 +140,11 @@ static enum stage stage_after(const struct clause *clause, const struct word *wo
 }
 
 /* What is in quotes, a flag, a setting or a path is for values/message.h to judge. */
-static bool may_be_credential(const struct word *word, const struct table *names)
+static bool may_be_credential(const struct word *word, const struct key_set *names)
 {
     struct span text = word->text;
     return text.length && !word->is_quoted && !strchr("-$*{/", text.data[0]) &&
-           !span_contains(text, "=") && !is_usual(text) &&
-           !table_get(names, text.data, text.length);
+           !span_contains(text, "=") && !is_usual(text) && !key_set_has_text(names, text);
 }
 
 static bool is_introduced(const struct clause *clause, const struct word *word)
@@ -164,7 +163,7 @@ static bool is_introduced(const struct clause *clause, const struct word *word)
 
 /* "admin/sunshine", and "login bob:sunshine". */
 static bool is_login(const struct clause *clause, const struct word *word,
-                     const struct table *names)
+                     const struct key_set *names)
 {
     struct span user = {word->text.data, strcspn(word->text.data, "/: \t\n")};
     if (user.length + 1 >= word->text.length || span_is(user, "system"))
@@ -174,7 +173,7 @@ static bool is_login(const struct clause *clause, const struct word *word,
            may_be_credential(&password, names);
 }
 
-void prose_mask_credentials(struct buffer *out, const char *text, const struct table *names)
+void prose_mask_credentials(struct buffer *out, const char *text, const struct key_set *names)
 {
     struct clause clause = {.previous = text};
     const char *copied = text;

@@ -5,13 +5,13 @@
 #define ROLLAUDIT_VALUES_MESSAGE_H
 
 #include "base/buffer.h"
-#include "base/table.h"
+#include "base/key_set.h"
 
-/* Appends `text` with each such part masked. The keys of `names` are what the input calls its
- * objects, images, labels and users, and those of `hidden_words` its values that pass for words.
+/* Appends `text` with each such part masked. `names` has what the input calls its
+ * objects, images, labels and users, and `hidden_words` its values that pass for words.
  * The text may have been cut short anywhere. */
-void message_mask(struct buffer *out, const char *text, const struct table *names,
-                  const struct table *hidden_words);
+void message_mask(struct buffer *out, const char *text, const struct key_set *names,
+                  const struct key_set *hidden_words);
 
 /* Whether Kubernetes puts this word before a name, as it does "pod". */
 bool message_puts_before_names(struct span word);

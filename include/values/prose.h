@@ -4,11 +4,11 @@
 #define ROLLAUDIT_VALUES_PROSE_H
 
 #include "base/buffer.h"
-#include "base/table.h"
+#include "base/key_set.h"
 
-/* Appends `text` with each of them masked. The keys of `names` are what the input calls its
+/* Appends `text` with each of them masked. `names` has what the input calls its
  * objects, which stay. */
-void prose_mask_credentials(struct buffer *out, const char *text, const struct table *names);
+void prose_mask_credentials(struct buffer *out, const char *text, const struct key_set *names);
 
 /* Whether messages are full of this word, so that it tells nothing, and a mask in its place would
  * be read through. */
