@@ -112,6 +112,23 @@ static bool keeps(const void *context, const struct record_subject *subject)
            !(subject->is_logged && subject->at > needs->time.until);
 }
 
+/* The records that show them may be left out. */
+static log_loss_list losses_of(struct arena *arena, const struct coverage *coverage, moment until)
+{
+    log_loss_list losses = {0};
+    for (size_t i = 0; i < coverage->clusters.count; i++) {
+        const struct cluster_coverage *own = coverage->clusters.items[i];
+        if (own->loses_records)
+            LIST_PUSH(arena, losses,
+                      (struct log_loss){own->cluster, MOMENT_UNKNOWN, MOMENT_UNKNOWN});
+        for (size_t k = 0; k < own->gaps.count && own->gaps.items[k].from < until; k++)
+            LIST_PUSH(arena, losses,
+                      (struct log_loss){own->cluster, own->gaps.items[k].from,
+                                        LESSER(own->gaps.items[k].until, until)});
+    }
+    return losses;
+}
+
 struct extract_scope extract_scope_of(struct analysis *analysis, const struct filter *filter)
 {
     struct arena *arena = &analysis->run.arena;
@@ -131,5 +148,9 @@ struct extract_scope extract_scope_of(struct analysis *analysis, const struct fi
     needs->time.until += moment_known(needs->time.until) ? MARGIN : 0;
     for (size_t i = 0; moment_known(needs->time.from) && i < timeline->histories.count; i++)
         note_lives(needs, timeline->histories.items[i]);
-    return (struct extract_scope){needs->time.until, keeps, needs};
+    struct extract_scope scope = {needs->time.until, keeps, needs, {0}};
+    /* A gap in one part of a log may be filled by another part. */
+    if (filter->namespace || filter_has_window(filter) || analysis->evidence.losses.count)
+        scope.losses = losses_of(arena, &timeline->coverage, scope.until);
+    return scope;
 }

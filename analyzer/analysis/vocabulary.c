@@ -184,8 +184,7 @@ static void add_analysis(struct study *study, const struct analysis *analysis)
     const unexamined_list *unexamined = &analysis->evidence.inputs.unexamined;
     for (size_t i = 0; i < unexamined->count; i++)
         for (size_t k = 0; k < unexamined->items[i].names.count; k++)
-            vocabulary_add_name(study->vocabulary,
-                                unexamined->items[i].names.items[k]);
+            vocabulary_add_name(study->vocabulary, unexamined->items[i].names.items[k]);
 }
 
 /* Frees the lesson. */
@@ -240,8 +239,7 @@ void vocabulary_learn(struct arena *arena, struct vocabulary *vocabulary,
     for (size_t i = 0; i < texts.entries.count; i++) {
         const struct table_entry *entry = &texts.entries.items[i];
         struct span text = {entry->key, entry->key_size};
-        if (key_set_has_text(&vocabulary->names, text) ||
-            (!entry->value && tells_nothing(text)))
+        if (key_set_has_text(&vocabulary->names, text) || (!entry->value && tells_nothing(text)))
             continue;
         if (entry->value)
             phrases_add(arena, &vocabulary->credentials, text, VALUE_MASK);

@@ -9,8 +9,8 @@
 
 /* A zeroed vocabulary is empty. Its phrases are in the arena that it was learnt in. */
 struct vocabulary {
-    struct key_set names;    /* of objects, images, labels and users */
-    struct key_set words;    /* the values of one word, which may well be part of a longer name */
+    struct key_set names;  /* of objects, images, labels and users */
+    struct key_set words;  /* the values of one word, which may well be part of a longer name */
     struct phrases hidden; /* the other values, which could pass for part of a message */
     struct phrases credentials; /* the values that are hidden even under --show-values */
 };

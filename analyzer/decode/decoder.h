@@ -61,6 +61,7 @@ struct decoder {
     LIST(struct capture_run) capture_runs;
     object_list manifests;
     struct stretches stretches;
+    log_loss_list losses;
     struct census_taker census;
 
     /* Records that are kept as text, whose blocks are in `stored`. */

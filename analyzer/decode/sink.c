@@ -132,6 +132,7 @@ static void decoder_free(struct decoder *decoder)
     free(decoder->observations.items);
     free(decoder->capture_runs.items);
     free(decoder->manifests.items);
+    free(decoder->losses.items);
     arena_free(&decoder->stored);
     arena_free(&decoder->scratch);
     buffer_free(&decoder->yaml_as_json);
@@ -161,6 +162,8 @@ static void gather(struct decoder *decoder, struct arena *arena, struct evidence
             LIST_PUSH(arena, evidence->observations, decoder->observations.items[i]);
     for (size_t i = 0; i < decoder->manifests.count; i++)
         LIST_PUSH(arena, evidence->manifests, decoder->manifests.items[i]);
+    for (size_t i = 0; i < decoder->losses.count; i++)
+        LIST_PUSH(arena, evidence->losses, decoder->losses.items[i]);
     census_flush(&decoder->census);
     arena_adopt(arena, &decoder->arena);
     arena_adopt(arena, &decoder->observed);

@@ -1,5 +1,6 @@
-/* A set of things of which only their presence is asked, in eight bytes each. A key is a keyed hash,
- * so it holds only within this process. A zeroed set is empty, and its keys are on the heap. */
+/* A set of things of which only their presence is asked, in eight bytes each. A key is a keyed
+ * hash, so it holds only within this process. A zeroed set is empty, and its keys are on the heap.
+ */
 #ifndef ROLLAUDIT_BASE_KEY_SET_H
 #define ROLLAUDIT_BASE_KEY_SET_H
 

@@ -16,6 +16,15 @@ struct log_stretch {
 
 #define LOG_SILENCE (10 * SECOND)
 
+/* What the whole of a log showed to be missing, in an extract that lacks the records which showed
+ * it. With no times, records are lost outside the gaps too. */
+struct log_loss {
+    symbol cluster;
+    moment from, until;
+};
+
+typedef LIST(struct log_loss) log_loss_list;
+
 /* A file that holds audit records, of one cluster, with the times of its first and last. */
 struct log_file {
     symbol file, cluster;
@@ -43,6 +52,7 @@ struct evidence {
 
     LIST(struct log_stretch) stretches; /* by cluster, then time */
     LIST(struct log_file) log_files;    /* by file, then cluster */
+    log_loss_list losses;               /* in no fixed order */
     LIST(struct kind_total) objects;    /* distinct objects, by the kind's name */
     uint64_t audit_records;             /* distinct audit IDs */
     bool audit_records_estimated;       /* past a million */

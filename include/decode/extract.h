@@ -20,6 +20,7 @@ struct extract_scope {
     moment until; /* where the log is made to end, or MOMENT_NEVER */
     bool (*keeps)(const void *context, const struct record_subject *subject);
     const void *context;
+    log_loss_list losses; /* in a fixed order */
 };
 
 /* The evidence must have been read with `will_extract`. Errors show on the stream. */

@@ -196,6 +196,25 @@ Test(extract, of_a_namespace_holds_no_other)
     cr_assert_eq(shell("cd \"$T\" && rollaudit extract -n typo --output-file y log").status, 2);
 }
 
+/* No lease is renewed in this log, so only the other namespace's writes show the gap. */
+Test(extract, of_a_namespace_keeps_the_gaps_and_losses_that_only_another_shows)
+{
+    succeed("gzip -dc " RECORDINGS
+            "/bad-image/audit.jsonl.gz | grep -v '\"[^\"]*T06:18:' >quiet && "
+            "cat log quiet | grep -v -E '\"leases\"|stageTimestamp\":\"[^T]*T06:18:[23]' | "
+            "awk '!/no-probe-outage/ || NR % 9' >holed && "
+            "rollaudit extract -n bad-image --output-file x holed && "
+            "rollaudit extract --output-file again x");
+    const char *gaps = "[{\"from\":\"2026-12-25T06:18:19.373619Z\","
+                       "\"until\":\"2026-12-25T06:18:44.520550Z\"}]\n";
+    const char *const files[] = {"holed", "x", "again"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        cr_assert_str_eq(
+            shell("rollaudit timeline -o json \"$T\"/%s | jq -c '.coverage[0].gaps'", files[i]).out,
+            gaps, "in %s", files[i]);
+    assert_contains(shell("zstd -dc \"$T\"/again").out, "{\"loss\":{\"cluster\":null}}");
+}
+
 static const char *records_in(const char *extract, const char *pattern)
 {
     return shell("zstd -dc \"$T\"/%s | grep '\"record\":' | grep -c -E '%s'", extract, pattern).out;

@@ -1,5 +1,5 @@
-/* The lines of an extract that stand for the records which it left out: when the log ran, and the
- * digests by which records and objects are counted. */
+/* The lines of an extract that stand for the records which it left out: when the log ran, what
+ * it lacked, and the digests by which records and objects are counted. */
 #include "material.h"
 
 enum { HEX_DIGITS = 16 };
@@ -14,6 +14,19 @@ static bool take_stretch(struct decoder *decoder, struct span value)
     if (!moment_known(stretch.first) || stretch.last < stretch.first)
         return false;
     stretches_add(&decoder->stretches, decoder->record, stretch);
+    return true;
+}
+
+static bool take_loss(struct decoder *decoder, struct span value)
+{
+    struct span cluster, from, until;
+    SCAN_FIELDS(&decoder->scanner, value, {"cluster", &cluster}, {"from", &from},
+                {"until", &until});
+    struct log_loss loss = {decode_symbol(decoder, cluster), decode_moment(decoder, from),
+                            decode_moment(decoder, until)};
+    if ((from.data || until.data) && (!moment_known(loss.from) || loss.until < loss.from))
+        return false;
+    LIST_PUSH(NULL, decoder->losses, loss);
     return true;
 }
 
@@ -60,10 +73,12 @@ static bool take_digests(struct decoder *decoder, struct span value)
 
 enum uptake extract_take_summary(struct decoder *decoder, struct error *error)
 {
-    struct span stretch, digests;
-    SCAN_FIELDS(&decoder->scanner, decoder->scanner.root, {"stretch", &stretch},
+    struct span stretch, loss, digests;
+    SCAN_FIELDS(&decoder->scanner, decoder->scanner.root, {"stretch", &stretch}, {"loss", &loss},
                 {"digests", &digests});
-    if (stretch.data ? take_stretch(decoder, stretch) : take_digests(decoder, digests))
+    if (stretch.data           ? take_stretch(decoder, stretch)
+        : scan_is_object(loss) ? take_loss(decoder, loss)
+                               : take_digests(decoder, digests))
         return UPTAKE_TAKEN;
     error_set(error, EXTRACT_DAMAGED);
     return UPTAKE_DAMAGED;

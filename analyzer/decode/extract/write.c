@@ -236,6 +236,15 @@ static void write_troubles(struct writer *writer, const struct inputs *inputs)
     }
 }
 
+static void write_loss(struct writer *writer, struct log_loss loss)
+{
+    buffer_add_text(&writer->text, loss.cluster ? "{\"loss\":{" : "{\"loss\":{\"cluster\":null");
+    add_text(writer, "\"cluster\":", loss.cluster);
+    add_moment(writer, ",\"from\":", loss.from);
+    add_moment(writer, ",\"until\":", loss.until);
+    end_line(writer, "}}");
+}
+
 static void write_digests(struct writer *writer, const struct digest_set *set)
 {
     for (size_t first = 0; first < set->count; first += DIGESTS_IN_LINE) {
@@ -282,6 +291,8 @@ void extract_write(const struct evidence *evidence, const struct extract_scope *
     for (size_t i = 0; i < evidence->inputs.sources.count; i++)
         if (!evidence->inputs.sources.items[i].is_extract)
             write_file(&writer, &evidence->inputs.sources.items[i]);
+    for (size_t i = 0; i < scope->losses.count; i++)
+        write_loss(&writer, scope->losses.items[i]);
     for (size_t i = 0; i < material->digests.count; i++)
         write_digests(&writer, &material->digests.items[i]);
     buffer_format(&writer.text, "{\"end\":{\"lines\":%" PRIu64, writer.lines + 1);

@@ -118,15 +118,23 @@ static void find_gaps(struct survey *survey)
     }
 }
 
-/* Nothing is known across a restore, however short the silence. */
-static void add_restores(struct survey *survey)
+/* Nothing is known across a restore, however short the silence. An extract may tell of more. */
+static void add_known_gaps(struct survey *survey, const log_loss_list *losses)
 {
-    const interval_list *restores = &survey->coverage->restores;
-    interval_list *gaps = &survey->coverage->gaps;
-    for (size_t i = 0; i < restores->count; i++)
-        LIST_PUSH(survey->arena, *gaps, restores->items[i]);
-    if (restores->count || survey->coverage->cuts.count)
-        intervals_merge(gaps);
+    struct cluster_coverage *coverage = survey->coverage;
+    for (size_t i = 0; i < coverage->restores.count; i++)
+        LIST_PUSH(survey->arena, coverage->gaps, coverage->restores.items[i]);
+    for (size_t i = 0; i < losses->count; i++) {
+        struct log_loss loss = losses->items[i];
+        if (loss.cluster && coverage->cluster && loss.cluster != coverage->cluster)
+            continue;
+        if (moment_known(loss.from))
+            LIST_PUSH(survey->arena, coverage->gaps, (struct interval){loss.from, loss.until});
+        else
+            coverage->loses_records = true;
+    }
+    if (coverage->restores.count || coverage->cuts.count || losses->count)
+        intervals_merge(&coverage->gaps);
 }
 
 static void add_namespace(struct survey *survey, const struct builder *builder, struct table *dumps)
@@ -155,7 +163,7 @@ static void survey_cluster(struct survey *survey, const struct evidence *evidenc
     coverage->span = coverage->log = coverage->events = INTERVAL_UNKNOWN;
     gather_stretches(survey, evidence);
     find_gaps(survey);
-    add_restores(survey);
+    add_known_gaps(survey, &evidence->losses);
     include(&coverage->span, coverage->log);
 
     struct table dumps = {0};

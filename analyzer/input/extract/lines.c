@@ -151,13 +151,14 @@ static bool take_end(struct extract_reader *reader, struct span value)
 /* The first key says what a line is. */
 static bool take_line_of_extract(struct extract_reader *reader, struct span line)
 {
-    bool is_digests = span_starts_with(line, "{\"digests\":");
-    if (is_digests || span_starts_with(line, "{\"line\":") ||
+    bool is_of_no_file =
+        span_starts_with(line, "{\"digests\":") || span_starts_with(line, "{\"loss\":");
+    if (is_of_no_file || span_starts_with(line, "{\"line\":") ||
         span_starts_with(line, "{\"stretch\":")) {
-        if (is_digests || reader->file)
+        if (is_of_no_file || reader->file)
             window_emit(reader->window, line, PIECE_EXTRACTED,
                         (struct hints){.from = reader->file});
-        return is_digests || reader->file;
+        return is_of_no_file || reader->file;
     }
     struct scan_fault fault;
     if (!scan_load(&reader->scanner, line, &fault))
