@@ -38,6 +38,10 @@ struct workload_model {
     /* Optional. Another object that holds the template, and whose writes begin the rollouts. */
     const struct life *(*template_source)(const struct workload *workload, moment at);
 
+    /* Optional, where the controller adds to the template that it copies: that of a ReplicaSet's
+     * state, which shows one, without the additions. */
+    const struct node *(*written_template)(struct arena *arena, const struct state *set);
+
     /* Optional. Adds what only this kind knows, once outcomes are judged: stalls, milestones and
      * the hold. */
     void (*conclude)(struct arena *arena, struct workload *workload);
@@ -54,9 +58,6 @@ struct workload_model {
     /* Its controller sizes a lone ReplicaSet to the workload, and announces each resize in an
      * Event, so that the size can be inferred where no body shows it. */
     bool is_sized_like_its_sets;
-
-    /* Its controller may add to the template that it copies, so the two need not be equal. */
-    bool edits_templates;
 };
 
 /* The pod's place in its workload, or NULL. */

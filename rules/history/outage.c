@@ -12,7 +12,7 @@ static void check(struct verdicts *out, const struct workload *workload)
                                                shortfall_length_text(out->arena, outage));
         shortfall_describe(out, finding, workload, outage);
     }
-    evidence_require(out, workload, NEED_PODS);
+    evidence_require_serving(out, workload);
 }
 
 const struct rule rule_outage = {

@@ -33,6 +33,18 @@ static void report(struct verdicts *out, const struct workload *workload,
     finding_blame(out, finding, abort->write, "the request to abort");
 }
 
+/* The controller patches the status, so only a response shows it. */
+static bool has_unseen_status(const struct life *life)
+{
+    for (size_t i = 0; i < life->states.count; i++) {
+        const struct state *state = &life->states.items[i];
+        if (state->write && state->write->body == BODY_PATCH &&
+            state->write->subresource == SUBRESOURCE_STATUS && !state_workload_status(life, state))
+            return true;
+    }
+    return false;
+}
+
 static void check(struct verdicts *out, const struct workload *workload)
 {
     for (size_t i = 0; i < workload->rollouts.count; i++) {
@@ -40,7 +52,10 @@ static void check(struct verdicts *out, const struct workload *workload)
         if (rollout->abort && rollout->abort->at < workload->deleting_since)
             report(out, workload, rollout);
     }
-    evidence_require(out, workload, NEED_SPECS);
+    if (has_unseen_status(workload->life))
+        evidence_lack(out, workload->life, "an audit log with the responses to writes to Rollouts");
+    else
+        evidence_require(out, workload, NEED_SPECS);
 }
 
 const struct rule rule_rollout_aborted = {

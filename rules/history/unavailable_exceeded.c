@@ -22,7 +22,7 @@ static void check(struct verdicts *out, const struct workload *workload)
             finding->severity = dip->is_grave ? SEVERITY_WARNING : SEVERITY_NOTE;
         shortfall_describe(out, finding, workload, dip);
     }
-    evidence_require(out, workload, NEED_PODS);
+    evidence_require_serving(out, workload);
 }
 
 const struct rule rule_unavailable_exceeded = {

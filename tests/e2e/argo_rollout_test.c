@@ -156,6 +156,50 @@ Test(argo_rollout, blue_green_has_no_ceiling_and_waits_for_promotion)
     cr_assert(json_is_null(at(json_array_get(samples, json_array_size(samples) - 1), "ceiling")));
 }
 
+Test(argo_rollout, a_preview_that_is_ready_does_not_vouch_for_the_active_pods)
+{
+    spec = "'strategy':{'blueGreen':{'activeService':'web'}}";
+    log_until_pause(PAUSED("BlueGreenPause"));
+    cr_expect_not(is_unknown(check(100), "outage"));
+
+    log_until_pause(PAUSED("BlueGreenPause"));
+    log_write(
+        80, BY_KUBELET, "patch/status",
+        POD(.name = "web-a-00000", .owner = "ReplicaSet/web-a", .hash = "a", .unready_since = 80));
+    json_t *report = check(100);
+    cr_expect(is_unknown(report, "outage"));
+    assert_text(text_at(report, "verdict.state"), "inconclusive");
+}
+
+Test(argo_rollout, what_its_controller_adds_to_a_template_is_no_change)
+{
+    dump_object(rollout(2, "b", "a", ""));
+    dump_object(replica_set("a", 1, 1, 1));
+    dump_object(
+        OBJECT(.kind = "ReplicaSet", .name = "web-b", .owner = WEB, .created = 60,
+               .metadata = "'annotations':{'rollout.argoproj.io/revision':'2','rollout.argoproj.io/"
+                           "ephemeral-metadata':'{\\'labels\\':{\\'role\\':\\'canary\\'}}'}",
+               .body = "'spec':{'replicas':1,'template':{'metadata':{'labels':{'role':'canary',"
+                       "'rollouts-pod-template-hash':'b'}},'spec':{'affinity':{'podAntiAffinity':{"
+                       "'requiredDuringSchedulingIgnoredDuringExecution':[{'labelSelector':{"
+                       "'matchExpressions':[{'key':'rollouts-pod-template-hash','operator':'In',"
+                       "'values':['a']}]}}]}},'containers':[{'name':'app','image':'app:b'}]}}}"));
+    check(100);
+    json_t *changes = at(timeline(), "rollouts.1.changes");
+    cr_assert_eq(json_array_size(changes), 1);
+    assert_text(text_at(changes, "0.after"), "app:b");
+}
+
+Test(argo_rollout, a_log_without_responses_leaves_an_abort_undecided)
+{
+    log_until_pause("");
+    cr_expect_not(is_unknown(check(100), "rollout-aborted"));
+    json_t *report = shell_json("sed '/\"subresource\":\"status\"/{/\"rollouts\"/s/responseObject/"
+                                "requestObject/}' %s/* | rollaudit check -o json -",
+                                path);
+    cr_expect(is_unknown(report, "rollout-aborted"));
+}
+
 Test(argo_rollout, a_person_who_scales_its_replica_set_is_no_controller)
 {
     log_until_pause("");

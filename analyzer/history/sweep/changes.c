@@ -53,6 +53,18 @@ static void take_annotations_at_start(struct rollout *rollout, const struct life
         rollout->annotations = then->annotations;
 }
 
+static void drop_additions(struct builder *builder, const struct workload *workload,
+                           struct rollout *rollout)
+{
+    const struct state *set =
+        rollout->replica_set ? life_last_with_spec(rollout->replica_set) : NULL;
+    if (!workload->model->written_template || !set || !set->spec->template)
+        return;
+    struct spec written = *set->spec;
+    written.template = workload->model->written_template(builder->arena, set);
+    rollout->spec = arena_copy(builder->arena, &written, sizeof written);
+}
+
 void describe_rollouts(struct builder *builder, struct workload *workload)
 {
     read_change_causes(workload, workload->life);
@@ -62,6 +74,7 @@ void describe_rollouts(struct builder *builder, struct workload *workload)
     }
     for (size_t i = 0; i < workload->rollouts.count; i++) {
         struct rollout *rollout = &workload->rollouts.items[i];
+        drop_additions(builder, workload, rollout);
         describe_change(builder, rollout, i ? rollout - 1 : NULL, workload->life);
         take_annotations_at_start(rollout, workload->life);
     }

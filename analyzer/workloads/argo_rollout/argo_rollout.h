@@ -6,5 +6,6 @@
 
 /* Adds the steps, pauses, promotions and aborts that the statuses show, and the hold. */
 void follow_steps(struct arena *arena, struct workload *workload);
+const struct node *template_as_written(struct arena *arena, const struct state *set);
 
 #endif

@@ -35,5 +35,5 @@ const struct workload_model model_argo_rollout = {
     .read_progress = read_progress,
     .template_source = template_source,
     .conclude = follow_steps,
-    .edits_templates = true, /* with canaryMetadata and antiAffinity */
+    .written_template = template_as_written,
 };

@@ -1,5 +1,6 @@
 #include "needs.h"
 
+#include "history/actor.h"
 #include "history_finding.h"
 
 #include <pthread.h>
@@ -180,6 +181,36 @@ void evidence_require(struct verdicts *out, const struct workload *workload,
     bool lacks_only_records = need <= NEED_PODS && has_bodies_for(workload, need);
     evidence_lack(out, workload->life,
                   lacks_only_records ? whole_log(workload) : evidence_remedy(workload, need));
+}
+
+/* Whether a ready pod failed or was taken, while another ReplicaSet than its own had pods too. */
+static bool is_loss_among_sets(const struct step *step)
+{
+    const struct state *before = step->before, *after = step->after;
+    if (!before || before->standing.ready != TRUTH_YES || after->standing.ready == TRUTH_YES ||
+        !before->owner || actor_role(state_actor(after)) == ROLE_POD_CONTROLLER)
+        return false;
+    const struct state *set = life_state_at(before->owner, step->at);
+    return set && step->counts->requested > set->replicas;
+}
+
+void evidence_require_serving(struct verdicts *out, const struct workload *workload)
+{
+    if (!sees(workload, NEED_PODS)) {
+        evidence_require(out, workload, NEED_PODS);
+        return;
+    }
+    for (size_t i = 0; workload->life->kind == KIND_ARGO_ROLLOUT && i < workload->steps.count;
+         i++) {
+        const struct step *step = &workload->steps.items[i];
+        const struct spec *spec = step->workload ? step->workload->spec : NULL;
+        if (spec && spec->strategy.type == STRATEGY_BLUE_GREEN && is_loss_among_sets(step)) {
+            evidence_lack(out, workload->life,
+                          "a look at its active Service: it lost a ready pod while two revisions "
+                          "ran, and its counts include the one that did not serve");
+            return;
+        }
+    }
 }
 
 void evidence_require_of_all(struct verdicts *out, const struct history *history,

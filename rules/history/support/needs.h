@@ -20,7 +20,11 @@ enum evidence_need {
 void evidence_require(struct verdicts *out, const struct workload *workload,
                       enum evidence_need need);
 
-/* The same for each workload of a namespace, after a rule that judges it as a whole. */
+/* The same with NEED_PODS, and where a blue-green preview may have hidden a loss. */
+void evidence_require_serving(struct verdicts *out, const struct workload *workload);
+
+/* As evidence_require(), for each workload of a namespace, after a rule that judges it as a whole.
+ */
 void evidence_require_of_all(struct verdicts *out, const struct history *history,
                              enum evidence_need need);
 
