@@ -9,7 +9,8 @@ TestSuite(streams, .timeout = 120);
 /* Prints the object as `kubectl get -w` does, under the next version. */
 static void watch(struct scene *scene, struct buffer *stream, json_t *object)
 {
-    scene_merge(object, scene_json("{'metadata': {'resourceVersion': '%u'}}", ++scene->serial));
+    json_object_set_new(at(object, "metadata"), "resourceVersion",
+                        json_sprintf("%u", ++scene->serial));
     char *text = json_dumps(object, JSON_INDENT(4));
     buffer_format(stream, "%s\n", text);
     free(text);
