@@ -208,7 +208,7 @@ void clocks_read(struct arena *arena, const clock_link_list *links, struct clock
     for (int may_differ = 0; may_differ <= 1; may_differ++) {
         for (uint32_t clock = 0; clock < count; clock++) {
             if (!frontier.is_read[clock] &&
-                (may_differ || llabs(set->clocks.items[clock]->delay) < SECOND))
+                (may_differ || llabs(set->clocks.items[clock]->rough_delay) < SECOND))
                 spread_from(&frontier, clock);
         }
     }

@@ -40,9 +40,9 @@ struct clock {
     size_t writes;
     struct interval span;
 
-    int64_t delay;          /* the least from a client's own time to the arrival, or NO_BOUND */
-    bool is_delay_fine;     /* that time is finer than a second */
-    struct interval steady; /* the clients' times of the writes that took about that long */
+    /* The least time from a client's own timestamp to the arrival, or NO_BOUND. */
+    int64_t rough_delay;
+    int64_t delay; /* by the timestamps that are finer than a second */
 };
 
 /* One way to tell the clocks apart, and what follows from it. */
@@ -114,7 +114,7 @@ void clocks_read(struct arena *arena, const clock_link_list *links, struct clock
 /* Gives each reading the `lead` that the others leave it. */
 void clocks_bound(const clock_link_list *links, const struct clock_set *set);
 
-/* Fills in each clock's `delay`. */
+/* Fills in each clock's delays. */
 void find_delays(const observation_list *observations, const struct clock_set *set);
 
 /* A clock that most servers share; between equals, the one that the clients' clocks agree with. */

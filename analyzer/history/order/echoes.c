@@ -36,6 +36,7 @@ struct guessing {
     const struct clock_set *set;
     size_t *counts; /* by the clock of the cause */
     guess_list guesses;
+    size_t explained, unexplained; /* answers */
 };
 
 static const void *owner_named(const struct table *owners, symbol namespace, struct span name)
@@ -154,10 +155,14 @@ static void guess_causes(struct guessing *guessing, const struct family_write *f
     const struct family_write *last = answer + LESSER(count - 1 - index, NEAREST);
     for (const struct family_write *near = answer;
          near > first && near[-1].from > answer->from - REQUEST_TIMEOUT; near--) {
-        if (is_prompt(near - 1, answer) && near[-1].clock == answer->clock)
+        if (is_prompt(near - 1, answer) && near[-1].clock == answer->clock) {
+            guessing->explained += !is_by_controller(near - 1) && near == answer;
             return;
+        }
         prompt = !prompt && is_prompt(near - 1, answer) ? near - 1 : prompt;
     }
+    guessing->explained += prompt != NULL;
+    guessing->unexplained += !prompt;
     const struct clock_reading *readings = guessing->set->readings;
     for (const struct family_write *near = first; near <= last; near++) {
         int64_t shift = near->until - answer->from;
@@ -171,10 +176,10 @@ static void guess_causes(struct guessing *guessing, const struct family_write *f
     }
 }
 
-static guess_list guess_all(const struct clock_set *set, const family_write_list *writes)
+static struct guessing guess_all(const struct clock_set *set, const family_write_list *writes)
 {
     struct arena scratch = {0};
-    struct guessing guessing = {set, ARENA_ARRAY(&scratch, size_t, set->clocks.count), {0}};
+    struct guessing guessing = {set, ARENA_ARRAY(&scratch, size_t, set->clocks.count), .guesses = {0}};
     for (size_t first = 0, end = 0; first < writes->count; first = end) {
         while (end < writes->count && writes->items[end].family == writes->items[first].family)
             end++;
@@ -184,7 +189,7 @@ static guess_list guess_all(const struct clock_set *set, const family_write_list
         }
     }
     arena_free(&scratch);
-    return guessing.guesses;
+    return guessing;
 }
 
 static int compare_clocks(const struct guess *a, const struct guess *b)
@@ -216,7 +221,7 @@ static int64_t shift_by_clients(const struct clock_set *set, const struct guess 
 {
     const struct clock *cause = set->clocks.items[guess->cause->clock];
     const struct clock *answer = set->clocks.items[guess->answer->clock];
-    if (!cause->is_delay_fine || !answer->is_delay_fine)
+    if (cause->delay == NO_BOUND || answer->delay == NO_BOUND)
         return NO_BOUND;
     return cause->delay - set->readings[cause->index].ahead - answer->delay +
            set->readings[answer->index].ahead;
@@ -232,7 +237,7 @@ struct peak {
     const struct guess *middle;
     size_t weight;         /* of the answers that they explain */
     size_t rival;          /* of those that the best other shift does */
-    size_t as_it_is;       /* and no shift */
+    size_t as_it_is;       /* and none, or a slow controller */
     bool has_early_answer; /* some request is logged after what may be its answer */
 };
 
@@ -248,7 +253,7 @@ static struct peak find_peak(const struct guess *guesses, size_t count, int64_t 
         size_t weight = explained + (llabs(middle->shift - by_clients) <= SAME_CLOCK ? STRONG : 0);
         if (peak.middle && guesses[first].shift - peak.middle->shift > ECHO_TIME)
             peak.rival = GREATER(peak.rival, LESSER(peak.weight, weight));
-        if (is_prompt(middle->cause, middle->answer))
+        if (middle->shift >= -SETTLING_TIME && middle->cause->from < middle->answer->until)
             peak.as_it_is = GREATER(peak.as_it_is, weight);
         peak.has_early_answer |=
             is_early(&guesses[first]) && guesses[first].shift < REQUEST_TIMEOUT;
@@ -275,15 +280,16 @@ static bool is_convincing(const struct peak *peak)
 }
 
 /* Readings that the answers bear out stay as they are. Returns whether they must change. */
-static bool add_bounds(bound_list *bounds, const struct guess *guess)
+static bool add_bounds(bound_list *bounds, const struct clock_set *set, const struct guess *guess)
 {
     const struct family_write *cause = guess->cause, *answer = guess->answer;
     bool are_corrected = is_corrected(cause) || is_corrected(answer);
+    int64_t most = llabs(shift_by_clients(set, guess)) <= LEAST_SKEW ? SAME_CLOCK : 0;
     bool is_right =
-        are_corrected ? -SAME_CLOCK <= guess->shift && guess->shift <= 0 : is_prompt(cause, answer);
+        are_corrected ? -SAME_CLOCK <= guess->shift && guess->shift <= most : is_prompt(cause, answer);
     int64_t lead = cause->write->at - answer->write->received - (is_right ? guess->shift : 0);
     int64_t room = !is_right ? 0 : are_corrected ? LEAST_SKEW : SAME_CLOCK;
-    bounds_add(bounds, answer->clock, cause->clock, lead + GREATER(room, LEAST_SKEW));
+    bounds_add(bounds, answer->clock, cause->clock, lead + (is_right ? room : SAME_CLOCK));
     bounds_add(bounds, cause->clock, answer->clock, room - lead);
     return !is_right;
 }
@@ -292,7 +298,10 @@ bool bounds_by_echo(const observation_list *observations, const struct clock_set
                     bound_list *bounds)
 {
     family_write_list writes = gather_families(observations, set);
-    guess_list guesses = guess_all(set, &writes);
+    struct guessing guessing = guess_all(set, &writes);
+    guess_list guesses = guessing.guesses;
+    /* Controllers that are seldom prompt may be starved, and then a few answers show nothing. */
+    bool are_prompt = guessing.explained >= guessing.unexplained;
     LIST_SORT(guesses, by_clocks_and_shift);
 
     struct arena scratch = {0};
@@ -304,9 +313,9 @@ bool bounds_by_echo(const observation_list *observations, const struct clock_set
             end++;
         struct peak peak =
             find_peak(run, end - first, shift_by_clients(set, run), writes.items, uses);
-        if (is_convincing(&peak))
+        if (is_convincing(&peak) && (are_prompt || peak.weight >= STRONG || is_corrected(peak.middle->cause)))
             LIST_PUSH(&scratch, peaks, peak);
-        else if (peak.has_early_answer && !peak.as_it_is)
+        else if (are_prompt && peak.has_early_answer && !peak.as_it_is)
             set->readings[run->cause->clock].is_doubted = true;
     }
     /* What a strong peak corrects may be all that a weak one rests on. */
@@ -314,7 +323,7 @@ bool bounds_by_echo(const observation_list *observations, const struct clock_set
     for (int is_strong = 1; is_strong >= 0 && !is_any_off; is_strong--) {
         for (size_t i = 0; i < peaks.count; i++) {
             if ((peaks.items[i].weight >= STRONG) == is_strong)
-                is_any_off |= add_bounds(bounds, peaks.items[i].middle);
+                is_any_off |= add_bounds(bounds, set, peaks.items[i].middle);
         }
     }
     arena_free(&scratch);

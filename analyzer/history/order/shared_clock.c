@@ -106,46 +106,36 @@ uint32_t shared_clock(struct arena *scratch, const observation_list *observation
 
 void find_delays(const observation_list *observations, const struct clock_set *set)
 {
-    for (size_t i = 0; i < set->clocks.count; i++) {
-        set->clocks.items[i]->delay = NO_BOUND;
-        set->clocks.items[i]->steady = INTERVAL_UNKNOWN;
-    }
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < observations->count; i++) {
-            const struct observation *write = observations->items[i];
-            moment own = observation_is_logged(write) ? client_time(write) : MOMENT_UNKNOWN;
-            if (!moment_known(own))
-                continue;
-            struct clock *clock = set->clocks.items[clock_of(set, write)->index];
+    for (size_t i = 0; i < set->clocks.count; i++)
+        set->clocks.items[i]->delay = set->clocks.items[i]->rough_delay = NO_BOUND;
+    for (size_t i = 0; i < observations->count; i++) {
+        const struct observation *write = observations->items[i];
+        moment own = observation_is_logged(write) ? client_time(write) : MOMENT_UNKNOWN;
+        if (!moment_known(own))
+            continue;
+        struct clock *clock = set->clocks.items[clock_of(set, write)->index];
+        clock->rough_delay = LESSER(clock->rough_delay, write->received - own);
+        if (own != moment_whole_second(own))
             clock->delay = LESSER(clock->delay, write->received - own);
-            if (!pass || write->received - own >= clock->delay + SECOND)
-                continue;
-            widen(&clock->steady, own);
-            clock->is_delay_fine |= write->received - own <= clock->delay + SAME_CLOCK &&
-                                    own != moment_whole_second(own);
-        }
     }
 }
 
-/* A kubelet that was cut off also writes late, but all at once, and not by just what its causes
- * allow. */
+/* A kubelet that was cut off also writes late, but not by just what its causes allow. */
 void read_by_clients(struct clock_set *set)
 {
     for (size_t i = 0; i < set->clocks.count; i++) {
         struct clock_reading *reading = &set->readings[i];
         const struct clock *clock = set->clocks.items[i];
         const struct lead *lead = &reading->lead;
-        int64_t ahead = LESSER(clock->delay, lead->most - LEAST_SKEW / 2);
-        bool is_steady = moment_known(clock->steady.from) &&
-                         clock->steady.until - clock->steady.from >= CLOCK_SLACK;
-        bool do_agree = is_steady ? lead->most < clock->delay + CLOCK_SLACK
-                                  : clock->is_delay_fine && lead->most < clock->delay + SECOND;
-        bool is_later = ahead > (reading->ahead > 0 ? reading->ahead + SAME_CLOCK : CLOCK_SLACK);
-        bool is_finer = reading->ahead && clock->is_delay_fine && lead->least <= ahead &&
-                        clock->delay <= lead->most + SAME_CLOCK;
-        if (reading->is_narrow || !((do_agree && is_later) || is_finer))
+        if (reading->is_narrow || clock->delay > clock->rough_delay + SAME_CLOCK || clock->delay == NO_BOUND)
             continue;
-        reading->ahead = ahead;
-        reading->is_narrow = clock->is_delay_fine;
+        int64_t ahead = LESSER(clock->delay, lead->most - LEAST_SKEW / 2);
+        bool is_late = lead->most < clock->delay + SECOND &&
+                       ahead > (reading->ahead > 0 ? reading->ahead + SAME_CLOCK : CLOCK_SLACK);
+        bool is_finer = reading->ahead && lead->least <= ahead && clock->delay <= lead->most + SAME_CLOCK;
+        if (is_late || is_finer) {
+            reading->ahead = ahead;
+            reading->is_narrow = true;
+        }
     }
 }

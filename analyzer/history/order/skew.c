@@ -7,6 +7,9 @@
  * fewer leave, and those are at least as many. */
 enum { FINER_MUST_EXPLAIN = 4 };
 
+/* One lost record can feign two contradictions of causes. */
+enum { LEAST_BY_CAUSE = 3 };
+
 /* An answer that one clock's correction explains no longer misleads about the next clock. */
 enum { MOST_ECHO_ROUNDS = 4 };
 
@@ -74,20 +77,22 @@ static void apply(struct arena *arena, const observation_list *observations,
     }
 }
 
-static bool has_correction(const struct clock_set *set)
+/* Whether some clock is off by its clients' own times, and with `is_corrected`, by about so much. */
+static bool has_odd_delay(const struct clock_set *set, bool is_corrected)
 {
     for (size_t i = 0; i < set->clocks.count; i++) {
-        if (set->readings[i].ahead)
+        int64_t delay = set->clocks.items[i]->rough_delay;
+        if (delay != NO_BOUND && llabs(delay) > CLOCK_SLACK &&
+            (!is_corrected || llabs(delay - set->readings[i].ahead) < CLOCK_SLACK))
             return true;
     }
     return false;
 }
 
-static bool has_odd_delay(const struct clock_set *set)
+static bool has_correction(const struct clock_set *set)
 {
     for (size_t i = 0; i < set->clocks.count; i++) {
-        int64_t delay = set->clocks.items[i]->delay;
-        if (delay != NO_BOUND && llabs(delay) > CLOCK_SLACK)
+        if (set->readings[i].ahead)
             return true;
     }
     return false;
@@ -127,6 +132,28 @@ static void try_finer(struct inquiry *inquiry, struct clock_set finer)
     }
 }
 
+/* A file may mix servers. Where versions do not show that, causes or the clients' times must. */
+static void try_clients(struct inquiry *inquiry)
+{
+    struct clock_set clients = clocks_find(&inquiry->scratch, inquiry->observations, true);
+    find_delays(inquiry->observations, &clients);
+    if (inquiry->left >= FINER_MUST_EXPLAIN) {
+        try_finer(inquiry, clients);
+        return;
+    }
+    add_causes(inquiry);
+    size_t before = count_contradictions(&inquiry->pairs, inquiry->pairs.count, NULL);
+    if (before < LEAST_BY_CAUSE && !has_odd_delay(&clients, false))
+        return;
+    size_t left = try_clocks(inquiry, &clients);
+    bool is_mended = before >= LEAST_BY_CAUSE &&
+                     !count_contradictions(&inquiry->pairs, inquiry->pairs.count, &clients);
+    if (left <= inquiry->left && (is_mended || has_odd_delay(&clients, true))) {
+        inquiry->best = clients;
+        inquiry->left = left;
+    }
+}
+
 void correct_skew(struct arena *arena, const observation_list *observations,
                   struct cluster_coverage *coverage)
 {
@@ -148,16 +175,8 @@ void correct_skew(struct arena *arena, const observation_list *observations,
         find_delays(observations, &files);
         try_finer(&inquiry, files);
     }
-    /* A file may mix servers. */
-    bool is_misordered = inquiry.left >= FINER_MUST_EXPLAIN;
-    if (is_misordered || (files.lacks_versions && !has_correction(&inquiry.best))) {
-        struct clock_set clients = clocks_find(scratch, observations, true);
-        find_delays(observations, &clients);
-        add_causes(&inquiry);
-        if (count_contradictions(&inquiry.pairs, inquiry.pairs.count, NULL) ||
-            has_odd_delay(&clients))
-            try_finer(&inquiry, clients);
-    }
+    if (inquiry.left >= FINER_MUST_EXPLAIN || (files.lacks_versions && !has_correction(&inquiry.best)))
+        try_clients(&inquiry);
     apply(arena, observations, &inquiry.best, coverage);
     coverage->misordered_writes = inquiry.left;
     free(inquiry.pairs.items);
