@@ -94,13 +94,20 @@ bool coverage_is_logged(const struct cluster_coverage *coverage, moment from, mo
     return moment_known(run.from) && until <= run.until;
 }
 
+bool hides_its_losses(const struct cluster_coverage *coverage, enum kind kind)
+{
+    enum audit_level level;
+    return coverage->loses_records && kind_is_counted(kind) &&
+           coverage_level(coverage, channel_of_kind(kind), &level) && level == LEVEL_METADATA;
+}
+
 /* A log may have been cut down to other namespaces, or its policy may leave a resource out. */
 static bool logs_kind(const struct builder *builder, enum kind kind)
 {
     enum channel channel = channel_of(kind, SUBRESOURCE_NONE);
     enum audit_level level;
     const struct cluster_coverage *coverage = builder->history->coverage;
-    return builder->is_logged &&
+    return builder->is_logged && !hides_its_losses(coverage, kind) &&
            (channel == CHANNEL_COUNT || coverage_level(coverage, channel, &level) ||
             (kind == KIND_POD && coverage_level(coverage, CHANNEL_POD_STATUS, &level)));
 }

@@ -24,4 +24,7 @@ enum counted counted_by(const struct life *owner);
 /* The counters, if they hold for as long as the state does: a policy may leave out /status. */
 const struct workload_status *lasting_status(const struct life *life, const struct state *state);
 
+/* Whether the log loses records, and has no bodies of the kind to show where. */
+bool hides_its_losses(const struct cluster_coverage *coverage, enum kind kind);
+
 #endif

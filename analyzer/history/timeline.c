@@ -138,6 +138,7 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
     struct builder *builder = ((builder_list *)context)->items[index];
     struct history *history = builder->history;
     builder->arena = arena;
+    drop_patchy_writes(builder);
     find_teardowns(builder);
     find_evented(builder);
     presume_owners(builder);

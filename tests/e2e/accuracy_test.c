@@ -106,6 +106,24 @@ Test(accuracy, no_bodies)
             (struct mishap){.cut = CUT_BODIES, .with_dump = true});
 }
 
+Test(accuracy, no_bodies_and_lost_records)
+{
+    measure((struct bar){"no bodies, and one record in twenty lost", false, 313, 1},
+            (struct mishap){.cut = CUT_BODIES, .lost_percent = 5, .with_dump = true});
+}
+
+Test(accuracy, no_bodies_and_skewed_clocks)
+{
+    measure((struct bar){"no bodies, and one of three API servers 4 s fast", false, 209, 0},
+            (struct mishap){CUT_BODIES, .servers = 3, .ahead_seconds = {0, 4}, .with_dump = true});
+}
+
+Test(accuracy, requests_and_skewed_clocks)
+{
+    measure((struct bar){"requests only, and one of three API servers 4 s fast", false, 0, 0},
+            (struct mishap){CUT_ANSWERS, .servers = 3, .ahead_seconds = {0, 4}, .with_dump = true});
+}
+
 Test(accuracy, no_log)
 {
     measure((struct bar){"no log", false, 334, 3},

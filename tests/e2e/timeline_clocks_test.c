@@ -133,6 +133,18 @@ Test(timeline_clocks, a_skew_can_be_longer_than_a_rotated_file)
     }
 }
 
+Test(timeline_clocks, what_a_correction_leaves_of_a_skew_breaks_no_bound)
+{
+    for (unsigned i = 0; i < 12; i++) {
+        struct mishap mishap = {CUT_KUBELETS_ANSWERS, .servers = 3, .ahead_seconds = {4},
+                                .seed = i / 4, .is_one_file = i % 4 < 2};
+        const char *folder = i % 2 ? "fixtures/workloads/sts-clean" : "fixtures/workloads/ds-surge";
+        json_t *report =
+            shell_json("rollaudit check -o json %s", recording_evidence(folder, mishap));
+        cr_expect_null(finding_of(report, "unavailable-exceeded"), "case %u", i);
+    }
+}
+
 Test(timeline_clocks, a_kubelet_that_comes_back_is_no_fast_server)
 {
     for (size_t count = 2; count <= MOST_SERVERS_PLAYED; count++) {

@@ -108,6 +108,15 @@ static bool is_outdated(const struct workload *workload, const struct step *step
                             : rollout_is_under_way(rollout, step->at);
 }
 
+/* A corrected clock is not exact, so a pod that is ready just after the step may have been before.
+ */
+static bool may_be_misordered(const struct workload *workload, const struct step *step,
+                              amount floor)
+{
+    const struct sample *soon = workload_sample_at(workload, step->at + VERSION_TOLERANCE);
+    return workload->history->coverage->skews.count && soon && soon->counts.ready >= floor;
+}
+
 /* For an update that took a pod while others were missing. `mishaps` may be why they were. */
 static enum loss_ruling judge_update(const struct workload *workload, const struct step *step,
                                      enum removal removal, explanation_list mishaps,
@@ -121,7 +130,8 @@ static enum loss_ruling judge_update(const struct workload *workload, const stru
         return RULING_EXCUSED;
     shortfall->floor = LESSER(shortfall->floor, leeway.floor);
     amount lacking = shortfall->floor - step->counts->ready;
-    if (lacking <= 0 || (removal == REMOVAL_HANDOVER && !is_down))
+    if (lacking <= 0 || (removal == REMOVAL_HANDOVER && !is_down) ||
+        may_be_misordered(workload, step, shortfall->floor))
         return RULING_EXCUSED;
     bool has_promised = removal == REMOVAL_UPDATE;
     if (has_promised ? are_surprises(mishaps, (size_t)lacking, step->at)

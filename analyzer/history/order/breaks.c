@@ -1,5 +1,7 @@
 /* Finds where the log must lack a write: an update replaces a version that no write stored, a
- * generation or a status goes by unseen, or a ReplicaSet never gets a status. */
+ * generation or a status goes by unseen, a ReplicaSet never gets a status, or a dump has an
+ * Event that the log does not. */
+#include "history/logged.h"
 #include "history/order/order.h"
 
 static int64_t generation_of(const struct observation *observation)
@@ -60,8 +62,38 @@ static bool lacks_first_status(const struct builder *builder, const struct track
     return builder->history->end > due;
 }
 
+/* A log without bodies has no other sign. A policy may leave out those of some writers, so an Event
+ * is missed only where others with its reason are there. */
+static void find_unlogged_events(struct builder *builder)
+{
+    if (!builder->writes[CHANNEL_EVENTS][LEVEL_METADATA] || !builder->events.count)
+        return;
+    struct table names = {0}, reasons = {0};
+    for (size_t i = 0; i < builder->observations.count; i++) {
+        const struct observation *write = builder->observations.items[i];
+        if (write->kind == KIND_EVENT && observation_is_logged(write) && is_creation(write))
+            *table_slot(&builder->scratch, &names, TABLE_KEY(write->name)) = builder;
+    }
+    for (int is_missing = 0; is_missing <= 1; is_missing++) {
+        for (size_t i = 0; i < builder->events.count; i++) {
+            const struct observation *record = builder->events.items[i];
+            symbol reason = record->event->reason;
+            moment created = record->facts->created;
+            if (!moment_known(created) ||
+                is_missing == !!table_get(&names, TABLE_KEY(record->name)))
+                continue;
+            if (!is_missing)
+                *table_slot(&builder->scratch, &reasons, TABLE_KEY(reason)) = builder;
+            else if (table_get(&reasons, TABLE_KEY(reason)))
+                LIST_PUSH(&builder->scratch, builder->breaks,
+                          (struct interval){created - CLOCK_SLACK, created + CLOCK_SLACK});
+        }
+    }
+}
+
 void find_breaks(struct builder *builder)
 {
+    find_unlogged_events(builder);
     for (size_t i = 0; i < builder->objects.count; i++) {
         const struct tracked_object *tracked = builder->objects.items[i];
         const life_entry_list *entries = &tracked->working->entries;
@@ -77,5 +109,24 @@ void find_breaks(struct builder *builder)
                 tracked->working->skips_writes = true;
             }
         }
+    }
+}
+
+/* Bare writes tell what an object did only if they are all there. So that is left to
+ * Events and dumps, but for what people asked. */
+void drop_patchy_writes(struct builder *builder)
+{
+    for (size_t i = 0; builder->loses_records && i < builder->objects.count; i++) {
+        enum kind kind = builder->objects.items[i]->life.kind;
+        life_entry_list *entries = &builder->objects.items[i]->working->entries;
+        if (!hides_its_losses(builder->history->coverage, kind))
+            continue;
+        size_t kept = 0;
+        for (size_t j = 0; j < entries->count; j++) {
+            const struct observation *record = entries->items[j].observation;
+            if (record->body != BODY_NONE || actor_role(record->actor) == ROLE_CLIENT)
+                entries->items[kept++] = entries->items[j];
+        }
+        entries->count = kept;
     }
 }

@@ -179,7 +179,8 @@ static void guess_causes(struct guessing *guessing, const struct family_write *f
 static struct guessing guess_all(const struct clock_set *set, const family_write_list *writes)
 {
     struct arena scratch = {0};
-    struct guessing guessing = {set, ARENA_ARRAY(&scratch, size_t, set->clocks.count), .guesses = {0}};
+    struct guessing guessing = {set, ARENA_ARRAY(&scratch, size_t, set->clocks.count),
+                                .guesses = {0}};
     for (size_t first = 0, end = 0; first < writes->count; first = end) {
         while (end < writes->count && writes->items[end].family == writes->items[first].family)
             end++;
@@ -285,8 +286,8 @@ static bool add_bounds(bound_list *bounds, const struct clock_set *set, const st
     const struct family_write *cause = guess->cause, *answer = guess->answer;
     bool are_corrected = is_corrected(cause) || is_corrected(answer);
     int64_t most = llabs(shift_by_clients(set, guess)) <= LEAST_SKEW ? SAME_CLOCK : 0;
-    bool is_right =
-        are_corrected ? -SAME_CLOCK <= guess->shift && guess->shift <= most : is_prompt(cause, answer);
+    bool is_right = are_corrected ? -SAME_CLOCK <= guess->shift && guess->shift <= most
+                                  : is_prompt(cause, answer);
     int64_t lead = cause->write->at - answer->write->received - (is_right ? guess->shift : 0);
     int64_t room = !is_right ? 0 : are_corrected ? LEAST_SKEW : SAME_CLOCK;
     bounds_add(bounds, answer->clock, cause->clock, lead + (is_right ? room : SAME_CLOCK));
@@ -313,7 +314,8 @@ bool bounds_by_echo(const observation_list *observations, const struct clock_set
             end++;
         struct peak peak =
             find_peak(run, end - first, shift_by_clients(set, run), writes.items, uses);
-        if (is_convincing(&peak) && (are_prompt || peak.weight >= STRONG || is_corrected(peak.middle->cause)))
+        if (is_convincing(&peak) &&
+            (are_prompt || peak.weight >= STRONG || is_corrected(peak.middle->cause)))
             LIST_PUSH(&scratch, peaks, peak);
         else if (are_prompt && peak.has_early_answer && !peak.as_it_is)
             set->readings[run->cause->clock].is_doubted = true;

@@ -15,6 +15,7 @@ void find_hidden_deletions(struct builder *builder);
 void find_outdated_sightings(struct builder *builder);
 void find_absences(struct builder *builder);
 void find_breaks(struct builder *builder);
+void drop_patchy_writes(struct builder *builder);
 
 /* The resourceVersion that a write stored or a dump shows, or 0. */
 uint64_t stored_version(const struct observation *observation);

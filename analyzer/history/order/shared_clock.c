@@ -127,12 +127,14 @@ void read_by_clients(struct clock_set *set)
         struct clock_reading *reading = &set->readings[i];
         const struct clock *clock = set->clocks.items[i];
         const struct lead *lead = &reading->lead;
-        if (reading->is_narrow || clock->delay > clock->rough_delay + SAME_CLOCK || clock->delay == NO_BOUND)
+        if (reading->is_narrow || clock->delay > clock->rough_delay + SAME_CLOCK ||
+            clock->delay == NO_BOUND)
             continue;
         int64_t ahead = LESSER(clock->delay, lead->most - LEAST_SKEW / 2);
         bool is_late = lead->most < clock->delay + SECOND &&
                        ahead > (reading->ahead > 0 ? reading->ahead + SAME_CLOCK : CLOCK_SLACK);
-        bool is_finer = reading->ahead && lead->least <= ahead && clock->delay <= lead->most + SAME_CLOCK;
+        bool is_finer =
+            reading->ahead && lead->least <= ahead && clock->delay <= lead->most + SAME_CLOCK;
         if (is_late || is_finer) {
             reading->ahead = ahead;
             reading->is_narrow = true;

@@ -77,7 +77,8 @@ static void apply(struct arena *arena, const observation_list *observations,
     }
 }
 
-/* Whether some clock is off by its clients' own times, and with `is_corrected`, by about so much. */
+/* Whether some clock is off by its clients' own times, and with `is_corrected`, by about so much.
+ */
 static bool has_odd_delay(const struct clock_set *set, bool is_corrected)
 {
     for (size_t i = 0; i < set->clocks.count; i++) {
@@ -175,7 +176,8 @@ void correct_skew(struct arena *arena, const observation_list *observations,
         find_delays(observations, &files);
         try_finer(&inquiry, files);
     }
-    if (inquiry.left >= FINER_MUST_EXPLAIN || (files.lacks_versions && !has_correction(&inquiry.best)))
+    if (inquiry.left >= FINER_MUST_EXPLAIN ||
+        (files.lacks_versions && !has_correction(&inquiry.best)))
         try_clients(&inquiry);
     apply(arena, observations, &inquiry.best, coverage);
     coverage->misordered_writes = inquiry.left;

@@ -167,6 +167,8 @@ static void find_channels(struct arena *arena, const struct timeline *timeline,
         statement->lacks_writes |=
             coverage_has_log(statement->coverage) && workload->has_lost_records;
     }
+    statement->lacks_writes |=
+        statement->coverage->loses_records && !statement->coverage->cuts.count;
     statement->kinds = statement->kinds ? statement->kinds : KIND_BIT(KIND_DEPLOYMENT);
     for (size_t i = 0; i < workload_kind_count(); i++) {
         enum kind kind = workload_kind_at(i)->kind;
