@@ -75,6 +75,11 @@ void rules_judge_history(struct run *run, const struct timeline *timeline,
                       (struct task){.history = history, .workload = history->workloads.items[d]});
         LIST_PUSH(&arena, work.tasks, (struct task){.history = history});
     }
+    /* A dump leaves most rules undecided, and a list that grows stays in the run's arena. */
+    struct unknown *room = ARENA_ARRAY(&arena, struct unknown, work.tasks.count * work.rules.count);
+    for (size_t i = 0; i < work.tasks.count; i++)
+        work.tasks.items[i].verdicts.unknowns =
+            (unknown_list){room + i * work.rules.count, 0, work.rules.count};
     run_parallel(run, work.tasks.count, measure, &work);
     run_parallel(run, work.tasks.count, run_task, &work);
     run_parallel(run, work.tasks.count, add_preventions, &work);

@@ -13,7 +13,6 @@ static void share_texts(struct symbols *symbols, struct node *node)
 /* The children are interned with a digest of their path after them. */
 static void share(struct symbols *symbols, struct arena *scratch, struct node *node, uint64_t path)
 {
-    share_texts(symbols, node);
     if (!node_count(node))
         return;
     size_t size = node->length * sizeof *node;
@@ -21,7 +20,8 @@ static void share(struct symbols *symbols, struct arena *scratch, struct node *n
     memcpy(children, node->children, size);
     memcpy((char *)children + size, &path, sizeof path);
     for (size_t i = 0; i < node->length; i++) {
-        const uint64_t step[] = {path, i};
+        share_texts(symbols, &children[i]);
+        const uint64_t step[] = {path, children[i].key ? (uintptr_t)children[i].key : i};
         share(symbols, scratch, &children[i], hash_bytes(step, sizeof step));
     }
     node->children = (const void *)intern_bytes(symbols, children, size + sizeof path);
@@ -33,6 +33,7 @@ const struct node *node_shared_from_json(struct symbols *symbols, struct span te
     const struct node *parsed = node_from_json(&scratch, text, NULL), *shared = NULL;
     if (parsed) {
         struct node root = *parsed;
+        share_texts(symbols, &root);
         share(symbols, &scratch, &root, 0);
         shared = (const void *)intern_bytes(symbols, &root, sizeof root);
     }

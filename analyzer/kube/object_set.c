@@ -2,13 +2,10 @@
 #include "kube/object_set.h"
 
 #include "base/bisect.h"
-#include "base/memory.h"
 #include "base/pool.h"
 #include "kube/argo_sync.h"
 #include "kube/placeholder.h"
 #include "relations.h"
-
-#include <stdlib.h>
 
 /* In one part of a set: enough to pay for starting the thread. */
 enum { MEMBERS_PER_THREAD = 4096 };
@@ -141,11 +138,31 @@ static void build_space(void *context, size_t index, struct arena *arena)
     arena_free(&scratch);
 }
 
-static const struct cluster_view *view_cluster(struct arena *arena, struct member_range members)
+/* The objects that have not been made members yet, in a set's order. */
+struct queue {
+    struct arena *arena; /* for the views of clusters */
+    const struct object **next, **end;
+    const struct cluster_view *cluster; /* of the last that was taken */
+};
+
+static struct queue queue_of(struct arena *arena, const object_list *objects)
 {
+    const struct object **sorted = ARENA_ARRAY(arena, const struct object *, objects->count);
+    for (size_t i = 0; i < objects->count; i++)
+        sorted[i] = &objects->items[i];
+    list_sort(sorted, objects->count, sizeof *sorted, compare_objects);
+    return (struct queue){arena, sorted, sorted + objects->count, NULL};
+}
+
+/* Of the cluster that the queue begins with. */
+static const struct cluster_view *view_cluster(const struct queue *queue)
+{
+    struct arena *arena = queue->arena;
     struct cluster_view *cluster = ARENA_NEW(arena, struct cluster_view);
-    for (size_t i = 0; i < members.count; i++) {
-        const struct object *object = members.items[i].object;
+    for (const struct object **at = queue->next; at < queue->end; at++) {
+        const struct object *object = *at;
+        if (by_cluster(object, *queue->next) != 0)
+            break;
         cluster->kinds |= KIND_BIT(object->kind);
         if (object->origin != ORIGIN_LOG)
             cluster->listed_kinds |= KIND_BIT(object->kind);
@@ -155,51 +172,40 @@ static const struct cluster_view *view_cluster(struct arena *arena, struct membe
             *table_slot(arena, &cluster->overheads, object->name, strlen(object->name)) =
                 (void *)node_at(object->root, "overhead.podFixed");
         else if (object->kind == KIND_NODE)
-            LIST_PUSH(arena, cluster->nodes, &members.items[i]);
+            LIST_PUSH(arena, cluster->nodes, object);
         else if (object->kind == KIND_ARGO_APPLICATION)
             argo_sync_add(arena, &cluster->argo_exemptions, object);
     }
     return cluster;
 }
 
-static struct member_range sorted_members(struct arena *arena, const object_list *objects)
+/* Builds whole namespaces, with at least `enough` members if there are as many. */
+static struct object_set take_part(struct arena *arena, struct queue *queue, size_t enough,
+                                   unsigned jobs)
 {
-    const struct object **sorted = memory_alloc(objects->count, sizeof(const struct object *));
-    for (size_t i = 0; i < objects->count; i++)
-        sorted[i] = &objects->items[i];
-    list_sort(sorted, objects->count, sizeof *sorted, compare_objects);
+    size_t left = (size_t)(queue->end - queue->next), count = LESSER(enough, left);
+    while (count < left && by_space(queue->next[count - 1], queue->next[count]) == 0)
+        count++;
+    struct object_set set = {.members = {ARENA_ARRAY(arena, struct member, count), count}};
+    for (size_t i = 0; i < count; i++)
+        set.members.items[i].object = queue->next[i];
 
-    struct member *members = ARENA_ARRAY(arena, struct member, objects->count);
-    for (size_t i = 0; i < objects->count; i++)
-        members[i].object = sorted[i];
-    free(sorted);
-    return (struct member_range){members, objects->count};
-}
-
-typedef LIST(struct space *) space_list;
-
-/* They have their members and their cluster, but are not built yet. */
-static space_list find_spaces(struct arena *arena, struct member_range rest)
-{
-    space_list spaces = {0};
-    while (rest.count) {
-        struct member_range in_cluster = take_group(&rest, by_cluster);
-        const struct cluster_view *cluster = view_cluster(arena, in_cluster);
-        while (in_cluster.count) {
-            struct space space = {.cluster = cluster, .members = take_group(&in_cluster, by_space)};
-            LIST_PUSH(arena, spaces, arena_copy(arena, &space, sizeof space));
-        }
+    LIST(struct space *) spaces = {0};
+    for (struct member_range rest = set.members; rest.count;) {
+        if (!queue->cluster || by_cluster(queue->next[-1], *queue->next) != 0)
+            queue->cluster = view_cluster(queue);
+        struct space space = {.cluster = queue->cluster, .members = take_group(&rest, by_space)};
+        LIST_PUSH(arena, spaces, arena_copy(arena, &space, sizeof space));
+        queue->next += space.members.count;
     }
-    return spaces;
+    pool_fill_arena(arena, jobs, spaces.count, build_space, spaces.items);
+    return set;
 }
 
 struct object_set object_set_build(struct arena *arena, const object_list *objects)
 {
-    struct object_set set = {.members = sorted_members(arena, objects)};
-    space_list spaces = find_spaces(arena, set.members);
-    for (size_t i = 0; i < spaces.count; i++)
-        build_space(spaces.items, i, arena);
-    return set;
+    struct queue queue = queue_of(arena, objects);
+    return take_part(arena, &queue, objects->count, 1);
 }
 
 static bool has_scopes(const object_list *objects)
@@ -213,16 +219,12 @@ static bool has_scopes(const object_list *objects)
 void object_set_visit(const object_list *objects, unsigned jobs, set_visitor *visit, void *context)
 {
     struct arena arena = {0};
-    space_list spaces = find_spaces(&arena, sorted_members(&arena, objects));
     size_t enough = has_scopes(objects) ? objects->count : (size_t)jobs * MEMBERS_PER_THREAD;
-    for (size_t first = 0, end = 0; first < spaces.count; first = end) {
-        struct object_set part = {.members.items = spaces.items[first]->members.items};
-        while (end < spaces.count && part.members.count < enough)
-            part.members.count += spaces.items[end++]->members.count;
-        struct arena relations = {0};
-        pool_fill_arena(&relations, jobs, end - first, build_space, spaces.items + first);
+    for (struct queue queue = queue_of(&arena, objects); queue.next < queue.end;) {
+        struct arena of_part = {0};
+        struct object_set part = take_part(&of_part, &queue, enough, jobs);
         visit(context, &part);
-        arena_free(&relations);
+        arena_free(&of_part);
     }
     arena_free(&arena);
 }

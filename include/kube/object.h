@@ -30,8 +30,6 @@ enum placing {
 };
 
 struct object {
-    enum kind kind;
-    enum object_origin origin;
     symbol kind_name, api_version;
     symbol cluster; /* NULL where the evidence names none */
     symbol scope;   /* objects of different scopes are judged apart; NULL for the main one */
@@ -44,7 +42,9 @@ struct object {
     struct source source;
     symbol template_file; /* the file that Helm or kustomize made it from, where they say */
 
-    enum placing placing;
+    enum kind kind : 8;
+    enum object_origin origin : 4;
+    enum placing placing : 4;
     bool is_rendered;   /* of a release: its objects are in the input too */
     bool is_context;    /* a copy from another scope, which is judged there and only related here */
     bool lacks_context; /* its scope may lack such copies, since there were too many to make */

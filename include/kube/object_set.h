@@ -143,7 +143,7 @@ struct space {
 /* One cluster, within one scope. */
 struct cluster_view {
     kind_set kinds, listed_kinds;
-    member_list nodes;
+    LIST(const struct object *) nodes;
     struct table releases;  /* one that is unrendered, by its namespace; "" for any */
     struct table overheads; /* by the name of a RuntimeClass */
     struct table injected_namespaces;
@@ -171,7 +171,7 @@ struct object_set object_set_build(struct arena *arena, const object_list *objec
 typedef void set_visitor(void *context, struct object_set *part);
 
 /* Builds the set a few namespaces at a time, on up to `jobs` threads, and frees each part once it
- * is visited. Of other parts only the nodes' objects may be read. Objects of several
+ * is visited. Objects of several
  * scopes make one part. */
 void object_set_visit(const object_list *objects, unsigned jobs, set_visitor *visit, void *context);
 

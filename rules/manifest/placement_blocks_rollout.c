@@ -10,12 +10,12 @@ struct exclusion {
 /* The domains that admit the pod, counted no further than one beyond its replicas. */
 static amount count_domains(const struct member *member, const char *topology_key)
 {
-    const member_list *nodes = &member->space->cluster->nodes;
+    const struct cluster_view *cluster = member->space->cluster;
     amount enough = member->maker->least + 1, count = 0;
     struct arena scratch = {0};
     struct table seen = {0};
-    for (size_t i = 0; i < nodes->count && count < enough; i++) {
-        const struct object *node = nodes->items[i]->object;
+    for (size_t i = 0; i < cluster->nodes.count && count < enough; i++) {
+        const struct object *node = cluster->nodes.items[i];
         if (!node_admits_pod(node, &member->maker->pod))
             continue;
         const char *domain = node->name;
