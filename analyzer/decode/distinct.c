@@ -9,6 +9,8 @@
 
 enum { LEAST_BATCH = 4096, MOST_BATCH = 128 * 1024, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
+enum { SAMPLE_SHARE = 4 };
+
 uint64_t distinct_digest(struct span text)
 {
     return hash_unkeyed(text.data, text.length);
@@ -84,6 +86,24 @@ static void drop_beyond_sample(struct distinct *distinct)
     distinct->settled = distinct->digests.count;
 }
 
+/* A sample need not be as large as what is counted exactly, and every extract holds one. */
+static size_t most_held(const struct distinct *distinct)
+{
+    if (!distinct->limit)
+        return SIZE_MAX;
+    return distinct->sample_bits ? distinct->limit / SAMPLE_SHARE : distinct->limit;
+}
+
+static void thin_out(struct distinct *distinct)
+{
+    drop_beyond_sample(distinct);
+    while (distinct->settled > most_held(distinct) &&
+           distinct->sample_bits < DISTINCT_MOST_SAMPLE_BITS) {
+        distinct->sample_bits++;
+        drop_beyond_sample(distinct);
+    }
+}
+
 void distinct_settle(struct distinct *distinct)
 {
     uint64_t *digests = distinct->digests.items;
@@ -99,11 +119,7 @@ void distinct_settle(struct distinct *distinct)
         digests[kept] = digests[i];
     }
     distinct->settled = distinct->digests.count = kept + 1;
-    while (distinct->limit && distinct->settled > distinct->limit &&
-           distinct->sample_bits < DISTINCT_MOST_SAMPLE_BITS) {
-        distinct->sample_bits++;
-        drop_beyond_sample(distinct);
-    }
+    thin_out(distinct);
 }
 
 void distinct_add(struct distinct *distinct, uint64_t digest)
@@ -121,7 +137,7 @@ void distinct_add_all(struct distinct *distinct, const uint64_t *digests, size_t
     size_t held = distinct->digests.count, place;
     BISECT(place, distinct->settled, distinct->digests.items[place] < digests[0]);
     bool fits = held == distinct->settled && held - place <= MOST_BATCH &&
-                (!distinct->limit || held + count <= distinct->limit) &&
+                held + count <= most_held(distinct) &&
                 is_in_sample(digests[count - 1], distinct->sample_bits) &&
                 (place == held || digests[count - 1] < distinct->digests.items[place]);
     for (size_t i = 1; fits && i < count; i++)
@@ -146,7 +162,7 @@ void distinct_narrow(struct distinct *distinct, unsigned sample_bits)
         return;
     distinct_settle(distinct);
     distinct->sample_bits = GREATER(distinct->sample_bits, sample_bits);
-    drop_beyond_sample(distinct);
+    thin_out(distinct);
 }
 
 uint64_t distinct_count(const struct distinct *distinct)

@@ -8,7 +8,7 @@
 
 void job_pods_begin(struct job_pods *pods)
 {
-    pods->known = (struct key_set){0};
+    pods->known = pods->namespaces = (struct key_set){0};
     if (pthread_mutex_init(&pods->lock, NULL))
         memory_exhausted();
 }
@@ -16,6 +16,7 @@ void job_pods_begin(struct job_pods *pods)
 void job_pods_end(struct job_pods *pods)
 {
     key_set_free(&pods->known);
+    key_set_free(&pods->namespaces);
     pthread_mutex_destroy(&pods->lock);
 }
 
@@ -33,11 +34,17 @@ uint64_t pod_key_of_event(struct span namespace, struct span event_name)
     return pod_key(namespace, event_name);
 }
 
-void job_pods_add(struct job_pods *pods, uint64_t key)
+static void job_pods_add(struct job_pods *pods, symbol namespace, uint64_t key)
 {
     pthread_mutex_lock(&pods->lock);
-    key_set_add(&pods->known, key);
+    if (key_set_add(&pods->known, key))
+        key_set_add(&pods->namespaces, key_of_bytes(&namespace, sizeof namespace));
     pthread_mutex_unlock(&pods->lock);
+}
+
+bool job_pods_are_in(const struct job_pods *pods, symbol namespace)
+{
+    return key_set_has(&pods->namespaces, key_of_bytes(&namespace, sizeof namespace));
 }
 
 bool job_pods_have(struct job_pods *pods, uint64_t key)
@@ -126,7 +133,7 @@ static void set_aside(struct decoder *decoder, const struct pod_write *write, st
         .job_pod = pod_key(write->namespace, name),
         .shows_labels = write->verb != VERB_DELETE && !is_status_patch(write),
     };
-    job_pods_add(decoder->job_pods, head.job_pod);
+    job_pods_add(decoder->job_pods, head.subject.namespace, head.job_pod);
     record_store_add(&decoder->set_aside, &decoder->stored, decoder->record,
                      (struct stored_record){.head = head, .text = text});
 }

@@ -19,6 +19,7 @@
 struct job_pods {
     pthread_mutex_t lock;
     struct key_set known;
+    struct key_set namespaces; /* in which there are any */
 };
 
 void job_pods_begin(struct job_pods *pods);
@@ -28,8 +29,10 @@ void job_pods_end(struct job_pods *pods);
 uint64_t pod_key(struct span namespace, struct span name);
 uint64_t pod_key_of_event(struct span namespace, struct span event_name);
 
-void job_pods_add(struct job_pods *pods, uint64_t key);
 bool job_pods_have(struct job_pods *pods, uint64_t key);
+
+/* Only once all threads are done. */
+bool job_pods_are_in(const struct job_pods *pods, symbol namespace);
 
 /* The key of the pod that a logged write is about; else 0. */
 uint64_t observation_pod_key(const struct observation *observation);

@@ -57,7 +57,8 @@ static void ask_for(struct asking *asking, uint64_t key)
 
 static void note_observation(struct asking *asking, const struct observation *observation)
 {
-    if (observation->kind == KIND_SERVICE && observation->facts && observation->facts->spec)
+    if (observation->kind == KIND_SERVICE && observation->facts && observation->facts->spec &&
+        job_pods_are_in(asking->decoder->job_pods, observation->namespace))
         add_service(asking, observation);
     else if (observation->kind == KIND_POD && !observation_is_logged(observation))
         ask_for(asking,
@@ -107,6 +108,8 @@ static void drop_unasked(const struct asking *asking, struct decoder *decoder)
 {
     for (size_t i = 0; i < decoder->observations.count; i++) {
         struct observation **observation = &decoder->observations.items[i];
+        if (!job_pods_are_in(decoder->job_pods, (*observation)->namespace))
+            continue;
         uint64_t key = observation_pod_key(*observation);
         if (key && key_set_has(&decoder->job_pods->known, key) &&
             (observation_is_incidental(*observation) || !table_get(&asking->asked, TABLE_KEY(key))))
