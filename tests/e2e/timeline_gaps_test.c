@@ -287,3 +287,27 @@ Test(timeline_gaps, pods_that_a_dying_namespace_cannot_replace_do_not_tell_the_s
     cr_assert_eq(count_at(timeline, healthy, "requested"), 3);
     cr_assert_eq(count_at(timeline, healthy, "desired"), 3);
 }
+
+Test(timeline_gaps, a_later_bare_status_may_be_the_one_that_made_the_pod_ready)
+{
+    struct scene *scene = scene_new();
+    scene_declare(scene, "{'replicas': 1}");
+    json_t *pod = scene_add_pod(scene, scene->current_set);
+    scene_wait(scene, 5);
+    scene_event(scene, pod, "app", "Started", "Started container app");
+    scene_wait(scene, 1);
+    scene_pod_runs(scene, pod, false);
+    const char *waiting = after(scene, 20);
+    scene_wait(scene, 4);
+    scene_pod_runs(scene, pod, true);
+    const char *serving = after(scene, 10);
+    scene_wait(scene, 30);
+    scene_stop_pod(scene, ADMIN, pod);
+    scene_finish_pod(scene, pod, 0);
+
+    json_t *timeline = shell_json(
+        "jq -c 'del(.requestObject, .responseObject)' %s | rollaudit timeline -o json - %s",
+        scene_log_file(scene), scene_dump_file(scene));
+    cr_assert_eq(count_at(timeline, waiting, "ready"), UNKNOWN);
+    cr_assert_eq(count_at(timeline, serving, "ready"), 1);
+}

@@ -140,9 +140,10 @@ static bool is_status_write(const struct state *state)
     return state->write && state->write->subresource == SUBRESOURCE_STATUS;
 }
 
-/* Where the log shows the status writes, readiness changed at one of them. */
+/* Where the log shows the status writes, readiness changed at one of them. A kubelet writes no
+ * more once a pod is ready, so one that follows before `quiet_until` may be the late word of it. */
 static struct interval snap_to_writes(const struct builder *builder, const struct life *pod,
-                                      struct interval window)
+                                      struct interval window, moment quiet_until)
 {
     moment logged = logged_around(builder, KIND_POD, window.from).until;
     if (logged < window.from || !(builder->history->coverage->status_logged & KIND_BIT(KIND_POD)))
@@ -154,7 +155,8 @@ static struct interval snap_to_writes(const struct builder *builder, const struc
         const struct state *state = &pod->states.items[i];
         if (!is_status_write(state))
             continue;
-        if (!is_first && state->at > window.until)
+        if (!is_first && state->at > window.until &&
+            (state->at >= quiet_until || state->at - window.until > THROTTLING_WINDOW))
             break;
         writes = (struct interval){is_first ? state->at : writes.from, state->at};
         is_first = false;
@@ -193,10 +195,10 @@ static void infer_from_events(struct builder *builder, struct life *pod, const s
         track_fill(builder, pod, (struct interval){born, start->started.at}, FIELD_READY, 0, NULL);
         return;
     }
-    struct interval window = snap_to_writes(builder, pod, first_ready(start, pace));
+    until = LESSER(until, start->upset);
+    struct interval window = snap_to_writes(builder, pod, first_ready(start, pace), until);
     const struct observation *proof =
         start->last_failure.proof ? start->last_failure.proof : start->started.proof;
-    until = LESSER(until, start->upset);
     track_fill(builder, pod, (struct interval){born, LESSER(window.from, until)}, FIELD_READY, 0,
                NULL);
     evented = evented_until(builder, start->started.at);

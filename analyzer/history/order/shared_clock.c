@@ -69,9 +69,10 @@ uint32_t shared_clock(struct arena *scratch, const observation_list *observation
     for (size_t i = 0; i < observations->count; i++) {
         const struct observation *write = observations->items[i];
         moment own = observation_is_logged(write) ? client_time(write) : MOMENT_UNKNOWN;
-        const struct clock_reading *reading =
-            moment_known(own) ? &set->readings[clock_of(set, write)->index] : NULL;
-        if (reading && reading->is_measured)
+        if (!moment_known(own))
+            continue;
+        const struct clock_reading *reading = &set->readings[clock_of(set, write)->index];
+        if (reading->is_measured)
             LIST_PUSH(scratch, clients, own - write->received + reading->ahead);
     }
     LIST_SORT(clients, by_moment);
