@@ -180,7 +180,6 @@ static void take_final_write(struct decoder *decoder, const struct audit_parts *
     if (wanted.want == WANT_OTHER)
         name_other_resource(decoder, target->group, target->resource, &write);
     write.details.grace_seconds = AMOUNT_UNKNOWN;
-    write.details.newest = MOMENT_UNKNOWN;
     write.request = parts->request;
     write.uri = decode_string(decoder, parts->uri);
     observation->verb = verb;

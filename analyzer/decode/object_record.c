@@ -54,12 +54,12 @@ static void take_manifest(struct decoder *decoder, const struct body_parts *body
 }
 
 static void add_event(struct decoder *decoder, const struct body_parts *body,
-                      struct observation *observation, struct details *details)
+                      struct observation *observation)
 {
     struct event_parts event;
     event_split(decoder, body->whole, &event);
     add_event_facts(decoder, body, &event, observation);
-    details->newest = GREATER(details->newest, observation->event->last);
+    observation->newest = GREATER(observation->newest, observation->event->last);
 }
 
 /* A manifest that was saved from a cluster and then edited may have "3" or ${COUNT} for its
@@ -87,15 +87,13 @@ static void take_stored(struct decoder *decoder, const struct body_parts *body,
                         const struct object_type *type)
 {
     const struct record *record = decoder->record;
-    struct details *details = ARENA_NEW(&decoder->arena, struct details);
-    *details = (struct details){
-        .grace_seconds = AMOUNT_UNKNOWN,
-        .capture = record->capture,
-        .newest = newest_moment(decoder, body),
-        .kind_name = type->name,
-        .api_version = type->api_version,
-        .watch = record->watch,
-    };
+    struct details details;
+    memset(&details, 0, sizeof details); /* they are shared by value */
+    details.grace_seconds = AMOUNT_UNKNOWN;
+    details.capture = record->capture;
+    details.kind_name = type->name;
+    details.api_version = type->api_version;
+    details.watch = record->watch;
     struct observation observation = {
         .source = record->source,
         .at = MOMENT_UNKNOWN,
@@ -105,20 +103,21 @@ static void take_stored(struct decoder *decoder, const struct body_parts *body,
         .name = decode_name(decoder, body->name),
         .uid = type->kind == KIND_EVENT ? NULL : decode_symbol(decoder, body->uid),
         .version = decode_version(decoder, body->version),
-        .details = details,
+        .newest = newest_moment(decoder, body),
         .kind = type->kind,
         .verb = record->watch == WATCH_DELETED ? VERB_DELETE : VERB_SEEN,
         .body = BODY_STORED,
         .code = HTTP_OK,
     };
     if (type->kind == KIND_EVENT)
-        add_event(decoder, body, &observation, details);
+        add_event(decoder, body, &observation);
     else
         observation.facts = stored_facts(decoder, type->kind, body);
     if (decoder->has_text_for_number)
         return;
     if (needs_tree(&observation))
-        details->tree = object_tree(decoder, type->kind, true);
+        details.tree = object_tree(decoder, type->kind, true);
+    observation.details = KEEP(decoder, details);
     decoder_observe(decoder, &observation);
     census_count_named(
         &decoder->census, type->name,

@@ -47,7 +47,7 @@ enum propagation {
     PROPAGATION_ORPHAN,
 };
 
-/* What only some observations have. */
+/* What only some observations have. Most share theirs. */
 struct details {
     /* The request's body as JSON: of any patch with no stored answer but a pod's status patch, and
      * of every patch to an object itself, but for pods and Events. Of one to a ConfigMap or a
@@ -67,7 +67,6 @@ struct details {
 
     /* Of an object in a dump. */
     const struct capture *capture;
-    moment newest; /* the latest time inside that has passed, managedFields included */
     symbol kind_name, api_version;
     const struct node *tree; /* with positions; not for Events, or owned pods and ReplicaSets */
     enum watch_change watch;
@@ -84,8 +83,11 @@ struct observation {
      * by its name alone. */
     symbol uid;
 
-    uint64_t version;      /* the stored resourceVersion; 0 if unknown or not a number */
-    uint64_t base_version; /* the one that an update replaced; likewise */
+    uint64_t version; /* the stored resourceVersion; 0 if unknown or not a number */
+    union {           /* see replaced_version() and observation_newest() */
+        uint64_t base_version;
+        moment newest;
+    };
     const struct actor *actor;
     const struct facts *facts;
     const struct event_facts *event; /* of an Event that has `facts`; those hold only `created` */
@@ -121,6 +123,18 @@ static inline bool observation_is_removal(const struct observation *observation)
 static inline bool observation_is_logged(const struct observation *observation)
 {
     return observation->actor != NULL;
+}
+
+/* The resourceVersion that an update replaced; else 0. */
+static inline uint64_t replaced_version(const struct observation *observation)
+{
+    return observation_is_logged(observation) ? observation->base_version : 0;
+}
+
+/* Of an object in a dump, the latest time inside that has passed, managedFields included. */
+static inline moment observation_newest(const struct observation *observation)
+{
+    return observation_is_logged(observation) ? MOMENT_UNKNOWN : observation->newest;
 }
 
 /* An other write is one to a kind that the timeline does not follow: a ConfigMap, a webhook, a

@@ -236,10 +236,10 @@ Test(decode_object, a_deadline_does_not_date_a_dump)
         stored("{'kind':'Pod','metadata':{'name':'a','creationTimestamp':'2024-05-01T10:00:00Z',"
                "'deletionTimestamp':'2024-05-01T10:05:30Z','deletionGracePeriodSeconds':30},"
                "'status':{'notAfter':'2030-01-01T00:00:00Z'}}");
-    cr_assert_str_eq(moment_format(seen->details->newest).text, "2024-05-01T10:05:00Z");
+    cr_assert_str_eq(moment_format(observation_newest(seen)).text, "2024-05-01T10:05:00Z");
     seen = stored("{'kind':'Pod'," STORED ",'status':{'containerStatuses':[{'lastState':{"
                   "'terminated':{'finishedAt':'2024-05-01T11:00:00Z'}}}]}}");
-    cr_assert_str_eq(moment_format(seen->details->newest).text, "2024-05-01T11:00:00Z");
+    cr_assert_str_eq(moment_format(observation_newest(seen)).text, "2024-05-01T11:00:00Z");
 }
 
 Test(decode_object, an_object_counts_by_uid_or_else_by_name)

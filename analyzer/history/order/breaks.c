@@ -36,7 +36,7 @@ bool skips_a_write(const struct builder *builder, const struct observation *earl
     if (!observation_is_logged(later) || later->kind == KIND_POD || later->is_from_collection)
         return false;
     uint64_t version = stored_version(earlier);
-    if (((version && later->base_version > version) || recounts_unseen(earlier, later)) &&
+    if (((version && replaced_version(later) > version) || recounts_unseen(earlier, later)) &&
         (builder->status_logged & KIND_BIT(later->kind)))
         return true;
     int64_t before = generation_of(earlier), after = generation_of(later);

@@ -99,7 +99,7 @@ static int by_version(const void *left, const void *right)
     const struct observation *b = *(const struct observation *const *)right;
     int order = COMPARE(a->version, b->version);
     if (!order)
-        order = COMPARE(a->details->newest, b->details->newest);
+        order = COMPARE(observation_newest(a), observation_newest(b));
     if (!order)
         order = text_compare(a->name, b->name);
     if (!order)
@@ -133,7 +133,7 @@ static void file_sighting(struct builder *builder, struct table *snapshots, stru
         identify(builder, observation, GREATER(snapshot->newest, seen));
     const struct observation *other = last_sighting_in(builder, earlier, tracked, snapshot);
     if (other && other->version == observation->version && other->verb == observation->verb &&
-        other->details->newest == observation->details->newest)
+        observation_newest(other) == observation_newest(observation))
         return;
     snapshot->has_repeats |= other != NULL;
     LIST_PUSH(&builder->scratch, tracked->working->sightings,
@@ -169,7 +169,7 @@ static void order_by_version(life_entry_list *entries)
 static int64_t generation_in(const struct observation *write)
 {
     const struct facts *facts = write->facts;
-    bool is_told = facts && write->subresource == SUBRESOURCE_STATUS && write->base_version &&
+    bool is_told = facts && write->subresource == SUBRESOURCE_STATUS && replaced_version(write) &&
                    (facts->known & FACT_GENERATION);
     return is_told ? facts->generation : 0;
 }

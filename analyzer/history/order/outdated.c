@@ -19,7 +19,7 @@ static bool outdates(const struct observation *record, const struct observation 
 {
     const struct event_facts *event = record->event;
     const struct pod_status *status = pod->facts->pod;
-    if (!status || event->first <= pod->details->newest + CLOCK_SLACK)
+    if (!status || event->first <= observation_newest(pod) + CLOCK_SLACK)
         return false;
     if (event->sign == SIGN_STOPPING)
         return !moment_known(pod->facts->deleting) && !pod_is_finished(status) && pod->version &&
@@ -35,7 +35,7 @@ static struct life_entry *last_sighting(const struct tracked_object *tracked)
     life_entry_list *entries = &tracked->working->entries;
     struct life_entry *last = entries->count ? &LIST_LAST(*entries) : NULL;
     return last && last->snapshot && last->observation->facts &&
-                   moment_known(last->observation->details->newest)
+                   moment_known(observation_newest(last->observation))
                ? last
                : NULL;
 }
@@ -44,12 +44,12 @@ static void outdate(struct tracked_object *tracked, const struct observation *ev
 {
     struct life_entry *last = last_sighting(tracked);
     moment at = event->event->first;
-    if (!last || last->observation->details->newest >= at ||
+    if (!last || observation_newest(last->observation) >= at ||
         last->observation->version > event->version ||
         (tracked->life.kind != KIND_POD && last->at < moment_whole_second(at)))
         return;
     moment earliest = tracked->working->entries.count > 1 ? last[-1].at : MOMENT_UNKNOWN;
-    last->at = LESSER(last->at, GREATER(earliest, last->observation->details->newest));
+    last->at = LESSER(last->at, GREATER(earliest, observation_newest(last->observation)));
     tracked->working->is_outdated = true;
 }
 

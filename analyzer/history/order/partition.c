@@ -15,23 +15,23 @@ static symbol namespace_of(const struct observation *observation)
 }
 
 static void note_capture_time(struct shared_tables *shared, struct arena *scratch,
-                              const struct details *details)
+                              const struct observation *dumped)
 {
-    void **slot = table_slot(scratch, &shared->newest_by_capture, TABLE_KEY(details->capture));
-    if (!*slot || details->newest > *(const moment *)*slot)
-        *slot = (void *)&details->newest;
+    void **slot =
+        table_slot(scratch, &shared->newest_by_capture, TABLE_KEY(dumped->details->capture));
+    if (!*slot || dumped->newest > *(const moment *)*slot)
+        *slot = (void *)&dumped->newest;
 }
 
 /* An object in a dump goes with the whole dump; an Event speaks of its own time. */
 static size_t epoch_of(const struct shared_tables *shared, const struct cluster_coverage *coverage,
                        const struct observation *observation)
 {
-    const struct details *details = observation->details;
     if (!coverage->restores.count || observation_is_logged(observation))
         return coverage_epoch_at(coverage, observation->at);
     if (observation->kind == KIND_EVENT)
-        return coverage_epoch_at(coverage, details->newest);
-    return coverage_epoch_at(coverage, capture_time(shared, details->capture));
+        return coverage_epoch_at(coverage, observation_newest(observation));
+    return coverage_epoch_at(coverage, capture_time(shared, observation->details->capture));
 }
 
 static struct builder *new_builder(struct shared_tables *shared, struct arena *scratch,
@@ -207,7 +207,7 @@ struct partition partition_evidence(struct shared_tables *shared, struct arena *
     const observation_list *all = &evidence->observations;
     for (size_t i = 0; i < all->count; i++) {
         if (!observation_is_logged(all->items[i]))
-            note_capture_time(shared, scratch, all->items[i]->details);
+            note_capture_time(shared, scratch, all->items[i]);
     }
     place_files(shared, &partition.placement, all);
 

@@ -29,7 +29,8 @@ uint64_t stored_version(const struct observation *observation)
 
 bool surely_stores(const struct observation *write)
 {
-    return is_creation(write) || (write->base_version && write->base_version < write->version);
+    return is_creation(write) ||
+           (replaced_version(write) && replaced_version(write) < write->version);
 }
 
 int compare_names(const struct observation *a, const struct observation *b)

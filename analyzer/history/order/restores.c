@@ -81,7 +81,7 @@ static void search_namespace(void *context, size_t index, struct arena *arena)
     for (size_t i = 0; i < builder->observations.count; i++) {
         const struct observation *write = builder->observations.items[i];
         if (observation_is_logged(write) && write->kind != KIND_EVENT && write->name &&
-            observation_took_effect(write) && (stored_version(write) || write->base_version) &&
+            observation_took_effect(write) && (stored_version(write) || replaced_version(write)) &&
             actor_role(write->actor) != ROLE_CLIENT)
             LIST_PUSH(NULL, writes, write);
     }
@@ -90,7 +90,7 @@ static void search_namespace(void *context, size_t index, struct arena *arena)
     struct mark top = {0};
     for (size_t i = 0; i < writes.count; i++) {
         const struct observation *write = writes.items[i];
-        uint64_t stored = stored_version(write), base = write->base_version;
+        uint64_t stored = stored_version(write), base = replaced_version(write);
         compare_with_mark(&search, write, write->name, base ? base : stored, GREATER(base, stored));
         if (stored && surely_stores(write))
             compare_with_mark(&search, write, NULL, stored, stored);

@@ -34,7 +34,7 @@ static void note_dumped(struct arena *arena, struct holding *holding,
 {
     const struct facts *facts = record->facts;
     LIST_PUSH(arena, holding->stamps, facts->created);
-    LIST_PUSH(arena, holding->stamps, record->details->newest);
+    LIST_PUSH(arena, holding->stamps, observation_newest(record));
     if (!facts->owner)
         return;
     const uintptr_t key[] = {(uintptr_t)facts->owner->uid, record->kind};

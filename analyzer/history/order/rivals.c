@@ -40,7 +40,7 @@ static void note_presence(struct presence *presence, const struct observation *r
         widen(&presence->during,
               *(const moment *)table_get(dump_times, TABLE_KEY(record->details->capture)));
     else
-        widen(&presence->during, record->details->newest);
+        widen(&presence->during, observation_newest(record));
     if (facts && record->body == BODY_STORED && (facts->known & FACT_CREATED))
         widen(&presence->during, facts->created);
 }

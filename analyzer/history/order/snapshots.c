@@ -32,7 +32,7 @@ static version_clock read_clock(struct builder *builder)
         const struct observation *observation = builder->observations.items[i];
         if (observation->version && !observation_is_logged(observation))
             LIST_PUSH(&builder->scratch, clock,
-                      (struct tick){observation->version, observation->details->newest});
+                      (struct tick){observation->version, observation_newest(observation)});
     }
     LIST_SORT(clock, by_version);
     for (size_t i = 1; i < clock.count; i++)
@@ -49,7 +49,7 @@ static moment clock_at(const version_clock *clock, uint64_t version)
 
 static uint64_t logged_version(const struct observation *write)
 {
-    return GREATER(stored_version(write), write->base_version);
+    return GREATER(stored_version(write), replaced_version(write));
 }
 
 static uint64_t top_logged_version(const struct working_state *working)
@@ -65,7 +65,7 @@ static bool supersedes(const struct observation *write, const struct observation
                        uint64_t top)
 {
     return dumped->version && top > dumped->version &&
-           (stored_version(write) > dumped->version || write->base_version >= dumped->version);
+           (stored_version(write) > dumped->version || replaced_version(write) >= dumped->version);
 }
 
 static void note_superseding_writes(const struct working_state *working)
@@ -180,7 +180,7 @@ static moment sighting_time(const version_clock *clock, const struct life_entry 
     if (!snapshot->is_stream && !snapshot->has_repeats)
         return snapshot->at;
     moment ticked = clock_at(clock, sighting->observation->version);
-    moment at = GREATER(ticked, sighting->observation->details->newest);
+    moment at = GREATER(ticked, observation_newest(sighting->observation));
     return moment_known(at) ? at : snapshot->at;
 }
 

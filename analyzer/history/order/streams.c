@@ -14,7 +14,7 @@ static bool is_alike(const struct observation *a, const struct observation *b)
     return one->labels == other->labels && one->annotations == other->annotations &&
            one->spec == other->spec && one->replicas == other->replicas &&
            one->owner == other->owner && one->deleting == other->deleting &&
-           one->workload == other->workload && a->details->newest == b->details->newest &&
+           one->workload == other->workload && observation_newest(a) == observation_newest(b) &&
            node_equal(node_get(a->details->tree, "status"), node_get(b->details->tree, "status"));
 }
 

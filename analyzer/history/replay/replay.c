@@ -88,7 +88,7 @@ static void bridge(struct replay *replay, const struct life_entry *next)
     const struct life_entry *previous = replay->previous;
     enum kind kind = replay->tracked->life.kind;
     if (!previous || !kind_is_counted(kind) || follows_in_stream(previous, next) ||
-        (replay->version && replay->version == next->observation->base_version))
+        (replay->version && replay->version == replaced_version(next->observation)))
         return;
     moment until = vouched_until(replay, previous);
     if (until < next->at) {
