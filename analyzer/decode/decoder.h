@@ -68,11 +68,12 @@ struct decoder {
     struct job_pods *job_pods;
     struct record_store set_aside, for_extract;
     struct arena stored;
-    bool will_extract;
+    bool will_extract, has_met_job_pod;
     bool is_settling; /* it reads what was set aside */
 
     /* Lives until the next record. */
     bool has_text_for_number; /* so its facts cannot be trusted */
+    bool is_of_known_job_pod; /* so its answer was left out */
     struct arena scratch;
     struct buffer yaml_as_json;
     struct buffer text;

@@ -133,6 +133,7 @@ static void set_aside(struct decoder *decoder, const struct pod_write *write, st
         .job_pod = pod_key(write->namespace, name),
         .shows_labels = write->verb != VERB_DELETE && !is_status_patch(write),
     };
+    decoder->has_met_job_pod = true;
     job_pods_add(decoder->job_pods, head.subject.namespace, head.job_pod);
     record_store_add(&decoder->set_aside, &decoder->stored, decoder->record,
                      (struct stored_record){.head = head, .text = text});
@@ -174,6 +175,10 @@ bool take_if_job_pod(struct decoder *decoder, const struct pod_write *write)
     struct span name = decode_string(decoder, pod->name);
     if (decoder->record->is_job_pod) {
         set_aside(decoder, write, name.length ? name : write->name, scanner->root);
+        return true;
+    }
+    if (decoder->is_of_known_job_pod) {
+        take_shown(decoder, write, write->name);
         return true;
     }
     if (!name.length || !pod->spec.data || !has_job_owner(scanner, pod->owners) ||

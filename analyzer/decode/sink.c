@@ -68,7 +68,7 @@ enum uptake decoder_take(struct decoder *decoder, const struct record *record, s
 {
     struct scan_fault fault;
     decoder->record = record;
-    decoder->has_text_for_number = false;
+    decoder->has_text_for_number = decoder->is_of_known_job_pod = false;
     arena_reset(&decoder->scratch);
     struct span json = json_of(decoder, record);
     if (skim_audit_record(decoder, &json))

@@ -128,22 +128,28 @@ static bool count_record(struct decoder *decoder, const struct head *head, struc
     return moment_known(at);
 }
 
-/* The answer lists every Event that went, which can be megabytes. */
-static void drop_answer(struct decoder *decoder, const struct head *head, struct span *text)
+/* From its key to the record's end; absent if there is none. */
+static struct span answer_of(const struct head *head)
 {
-    struct span answer = span_from(head->rest, ",\"responseObject\":{");
+    return span_from(head->rest, ",\"responseObject\":{");
+}
+
+/* Makes `text` a copy without the answer, unless the record is not whole. */
+static bool drop_answer(struct decoder *decoder, struct span answer, struct span *text)
+{
     struct span time = answer.data ? whole_record_time(decoder, *text) : answer;
     if (!time.data || time.data - answer.data < (ptrdiff_t)LENGTH(TIME_SHAPE ANSWERED_KEY))
-        return;
+        return false;
     struct span before = {text->data,
                           (size_t)(time.data - text->data) - LENGTH(TIME_SHAPE ANSWERED_KEY)};
     if (!pass_back(&before, RECEIVED_KEY))
-        return;
+        return false;
     size_t kept = (size_t)(answer.data - text->data), tail = text->length - before.length;
     char *copy = arena_alloc(&decoder->scratch, kept + tail, 1);
     memcpy(copy, text->data, kept);
     memcpy(copy + kept, span_end(before), tail);
     *text = (struct span){copy, kept + tail};
+    return true;
 }
 
 static bool has_plainly_succeeded(const struct head *head)
@@ -167,8 +173,9 @@ static bool skim_event(struct decoder *decoder, const struct head *head, enum ve
 {
     if (!has_plainly_succeeded(head))
         return false;
+    /* The answer lists every Event that went, which can be megabytes. */
     if (verb == VERB_DELETE_COLLECTION)
-        drop_answer(decoder, head, text);
+        drop_answer(decoder, answer_of(head), text);
     if (!head->name.length || verb >= VERB_DELETE ||
         !(job_pods_have(decoder->job_pods, pod_key_of_event(head->namespace, head->name)) ||
           is_routine_event(head)) ||
@@ -181,8 +188,22 @@ static bool skim_event(struct decoder *decoder, const struct head *head, enum ve
     return true;
 }
 
+/* Once a pod is known to be a Job's, the answers to these writes would only say so again. */
+static void skim_pod(struct decoder *decoder, const struct head *head, enum verb verb,
+                     struct span *text)
+{
+    bool needs_no_answer = verb == VERB_PATCH ? span_is(head->subresource, "status")
+                                              : verb == VERB_DELETE && !head->subresource.length;
+    if (!needs_no_answer || !has_plainly_succeeded(head) ||
+        !job_pods_have(decoder->job_pods, pod_key(head->namespace, head->name)))
+        return;
+    struct span answer = answer_of(head);
+    decoder->is_of_known_job_pod =
+        span_contains(answer, "\"controller\":true") && drop_answer(decoder, answer, text);
+}
+
 /* Spares most writes that are decoded a second reading of their start. */
-static bool is_sure_to_matter(const struct head *head)
+static bool is_sure_to_matter(const struct decoder *decoder, const struct head *head)
 {
     struct span path = head->uri;
     if (!span_is(head->stage, "ResponseComplete"))
@@ -190,7 +211,7 @@ static bool is_sure_to_matter(const struct head *head)
     if (!pass(&path, "/api/v1/namespaces/"))
         return span_starts_with(path, "/apis/apps/v1/");
     take_until(&path, '/');
-    return span_starts_with(path, "pods/");
+    return span_starts_with(path, "pods/") && !decoder->has_met_job_pod;
 }
 
 bool skim_audit_record(struct decoder *decoder, struct span *text)
@@ -201,13 +222,16 @@ bool skim_audit_record(struct decoder *decoder, struct span *text)
     enum verb verb = verb_named(head.verb);
     if (verb == VERB_SEEN)
         return count_record(decoder, &head, *text);
-    if (is_sure_to_matter(&head) || !read_target(&head))
+    if (is_sure_to_matter(decoder, &head) || !read_target(&head))
         return false;
 
     struct wanted_write wanted = wanted_write_to(head.group, head.resource, head.subresource);
     if (!wanted.want || span_is(head.stage, "RequestReceived") ||
         (wanted.want == WANT_OTHER && is_control_plane(head.user, head.agent)))
         return count_record(decoder, &head, *text);
-    return wanted.kind == KIND_EVENT && span_is(head.stage, "ResponseComplete") &&
-           skim_event(decoder, &head, verb, text);
+    if (!span_is(head.stage, "ResponseComplete"))
+        return false;
+    if (wanted.kind == KIND_POD)
+        skim_pod(decoder, &head, verb, text);
+    return wanted.kind == KIND_EVENT && skim_event(decoder, &head, verb, text);
 }

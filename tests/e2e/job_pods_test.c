@@ -66,6 +66,19 @@ Test(job_pods, a_service_still_counts_them)
     cr_assert_str_eq(asked("timeline -o json bare service", SAMPLES), samples);
 }
 
+Test(job_pods, of_an_answer_that_adds_nothing_only_the_framing_is_checked)
+{
+    const char *problems = "[.inputs.problems[].line]";
+    shell("cd \"$T\" && grep '\"subresource\":\"status\"' jobs | tail -n 1 >last && "
+          "sed 's/\"qosClass\":/\"qosClass\" /' last | cat service jobs - >inside && "
+          "sed 's/\"qosClass\":/{/' last | cat service jobs - >unbalanced && "
+          "sed 's/\"requestObject\":{/&,/' last | cat service jobs - >request");
+    const char *line = shell("cd \"$T\" && wc -l <inside | jq -c '[.]'").out;
+    cr_assert_str_eq(asked("check -o json -j 1 inside", problems), "[]\n");
+    cr_assert_str_eq(asked("check -o json -j 1 unbalanced", problems), line);
+    cr_assert_str_eq(asked("check -o json -j 1 request", problems), line);
+}
+
 Test(job_pods, one_that_may_preempt_is_kept_whole)
 {
     shell(
