@@ -15,12 +15,25 @@ struct head {
     struct span rest;
 };
 
-static inline bool pass(struct span *text, const char *literal)
+__attribute__((always_inline)) static inline bool pass(struct span *text, const char *literal)
 {
     bool is_there = span_starts_with(*text, literal);
     if (is_there)
         *text = span_after(*text, strlen(literal));
     return is_there;
+}
+
+/* The offset of the first quote or backslash among eight bytes, or 8. */
+static inline size_t first_stop(const char *text)
+{
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t bytes = 0;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes |= (uint64_t)(unsigned char)text[i] << 8 * i;
+    uint64_t quotes = bytes ^ '"' * ones, slashes = bytes ^ '\\' * ones;
+    uint64_t stops = (((quotes - ones) & ~quotes) | ((slashes - ones) & ~slashes)) & 0x80 * ones;
+    return stops ? (size_t)__builtin_ctzll(stops) / 8 : sizeof bytes;
 }
 
 /* Takes a string's text, and the closing quote. False if that may be an escaped one. */
@@ -30,10 +43,19 @@ static inline bool take_text(struct span *text, struct span *value)
     return text->length && !span_ends_in(*value, '\\');
 }
 
-/* For a string that is compared, and so must be spelt plainly. */
+/* For a string that is compared, and so must be spelt plainly. It is too short to pay for a call.
+ */
 static inline bool take_word(struct span *text, struct span *value)
 {
-    return take_text(text, value) && !memchr(value->data, '\\', value->length);
+    for (size_t length = 0; length + sizeof(uint64_t) < text->length; length += sizeof(uint64_t)) {
+        size_t stop = first_stop(text->data + length);
+        if (stop < sizeof(uint64_t)) {
+            *value = (struct span){text->data, length + stop};
+            *text = span_after(*text, value->length + 1);
+            return value->data[value->length] == '"';
+        }
+    }
+    return false;
 }
 
 static bool read_request_line(struct span text, struct head *head)
@@ -42,8 +64,8 @@ static bool read_request_line(struct span text, struct head *head)
     head->rest = text;
     struct span *rest = &head->rest;
     return pass(rest, "{\"kind\":\"Event\",\"apiVersion\":\"audit.k8s.io/v1\",\"level\":\"") &&
-           take_text(rest, &level) && pass(rest, ",\"auditID\":\"") && take_word(rest, &head->id) &&
-           head->id.length && pass(rest, ",\"stage\":\"") && take_text(rest, &head->stage) &&
+           take_word(rest, &level) && pass(rest, ",\"auditID\":\"") && take_word(rest, &head->id) &&
+           head->id.length && pass(rest, ",\"stage\":\"") && take_word(rest, &head->stage) &&
            pass(rest, ",\"requestURI\":\"") && take_text(rest, &head->uri) &&
            pass(rest, ",\"verb\":\"") && take_word(rest, &head->verb) && head->verb.length;
 }

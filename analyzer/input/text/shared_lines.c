@@ -3,6 +3,9 @@
 #include "../delivery.h"
 #include "log_line.h"
 
+/* Threads take turns once for each, which costs more than a larger one does in the cache. */
+#define BLOCK_SIZE (2 * CHUNK_SIZE)
+
 /* The last line of a block ends beyond it, most often within this. */
 enum { OVERHANG = 4096 };
 
@@ -71,16 +74,16 @@ static bool stands_for_itself(struct span line)
 static struct block read_block(struct worker *worker, const struct shared_lines *shared,
                                uint64_t number)
 {
-    struct block block = {.offset = shared->start + number * CHUNK_SIZE - 1};
+    struct block block = {.offset = shared->start + number * BLOCK_SIZE - 1};
     worker->block.length = worker->lines.count = 0;
-    size_t count = read_on(worker, shared, &block, CHUNK_SIZE + OVERHANG);
-    const char *newline = memchr(worker->block.data, '\n', LESSER(count, CHUNK_SIZE));
-    block.is_last = !newline && count < CHUNK_SIZE;
+    size_t count = read_on(worker, shared, &block, BLOCK_SIZE + OVERHANG);
+    const char *newline = memchr(worker->block.data, '\n', LESSER(count, BLOCK_SIZE));
+    block.is_last = !newline && count < BLOCK_SIZE;
     if (!newline)
         return block;
 
     block.first = block.end = (size_t)(newline - worker->block.data) + 1;
-    while (block.end <= CHUNK_SIZE) {
+    while (block.end <= BLOCK_SIZE) {
         size_t length = line_length(worker, shared, &block, block.end);
         struct span line = trim_end((struct span){worker->block.data + block.end, length});
         block.is_last = !stands_for_itself(line);
