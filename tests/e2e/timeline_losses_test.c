@@ -70,6 +70,15 @@ Test(timeline_losses, it_also_shows_a_failure_whose_record_is_lost)
     cr_assert_eq(count_at(timeline_of(scene), down, "ready"), 2);
 }
 
+/* db-3 got ready at 13:23:14, unlogged. Ten seconds on the counter agrees with the pods again, since
+ * it takes in one that is leaving. */
+Test(timeline_losses, a_pod_stays_in_doubt_though_the_counter_agrees_again_by_chance)
+{
+    json_t *timeline = shell_json("rollaudit timeline -o json fixtures/losses/sts-partition");
+    json_t *sample = sample_at(at(timeline, "statefulSets.0"), "2026-12-31T13:23:26.470000Z");
+    cr_assert_eq(json_integer_value(at(sample, "ready")), 3);
+}
+
 Test(timeline_losses, a_controller_that_counts_late_has_lost_nothing)
 {
     struct scene *scene = scene_start(NULL);

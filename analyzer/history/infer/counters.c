@@ -172,8 +172,14 @@ static void doubt_pod(struct builder *builder, struct life *pod, const dispute_l
     BISECT(i, disputes->count, disputes->items[i].during.until <= pod->states.items[0].at);
     for (; i < disputes->count && disputes->items[i].during.from < life_gone_at(pod); i++) {
         const struct dispute *dispute = &disputes->items[i];
+        struct interval during = dispute->during;
+        /* The two may agree again by chance, and only the pod's next record shows its readiness. */
+        if (field == FIELD_READY && dispute->counts_more) {
+            size_t next = life_states_until(pod, during.until - 1);
+            during.until = next < pod->states.count ? pod->states.items[next].at : MOMENT_NEVER;
+        }
         if (field == FIELD_READY || !dispute->counts_more)
-            track_forget(builder, pod, dispute->during, field, !dispute->counts_more);
+            track_forget(builder, pod, during, field, !dispute->counts_more);
     }
 }
 
