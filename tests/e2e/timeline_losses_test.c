@@ -70,8 +70,8 @@ Test(timeline_losses, it_also_shows_a_failure_whose_record_is_lost)
     cr_assert_eq(count_at(timeline_of(scene), down, "ready"), 2);
 }
 
-/* db-3 got ready at 13:23:14, unlogged. Ten seconds on the counter agrees with the pods again, since
- * it takes in one that is leaving. */
+/* db-3 got ready at 13:23:14, unlogged. Ten seconds on the counter agrees with the pods again,
+ * since it takes in one that is leaving. */
 Test(timeline_losses, a_pod_stays_in_doubt_though_the_counter_agrees_again_by_chance)
 {
     json_t *timeline = shell_json("rollaudit timeline -o json fixtures/losses/sts-partition");
