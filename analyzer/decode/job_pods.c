@@ -120,6 +120,14 @@ static bool is_status_patch(const struct pod_write *write)
            scan_is_object(write->request);
 }
 
+static void store(struct decoder *decoder, struct stored_head head, struct span text)
+{
+    decoder->has_met_job_pod = true;
+    job_pods_add(decoder->job_pods, head.subject.namespace, head.job_pod);
+    record_store_add(&decoder->set_aside, &decoder->stored, decoder->record,
+                     (struct stored_record){.head = head, .text = text});
+}
+
 static void set_aside(struct decoder *decoder, const struct pod_write *write, struct span name,
                       struct span text)
 {
@@ -131,12 +139,23 @@ static void set_aside(struct decoder *decoder, const struct pod_write *write, st
                     .is_logged = true,
                     .is_job_pod = true},
         .job_pod = pod_key(write->namespace, name),
-        .shows_labels = write->verb != VERB_DELETE && !is_status_patch(write),
+        .may_show_labels = write->verb != VERB_DELETE && !is_status_patch(write),
     };
-    decoder->has_met_job_pod = true;
-    job_pods_add(decoder->job_pods, head.subject.namespace, head.job_pod);
-    record_store_add(&decoder->set_aside, &decoder->stored, decoder->record,
-                     (struct stored_record){.head = head, .text = text});
+    store(decoder, head, text);
+}
+
+bool take_if_named_job_pod(struct decoder *decoder)
+{
+    struct span name = decoder->record->job_pod, text = decoder->scanner.root;
+    if (!name.length || decoder->will_extract)
+        return false;
+    struct span namespace = take_until(&name, '/');
+    store(decoder,
+          (struct stored_head){.subject.namespace = decoder_intern(decoder, namespace),
+                               .job_pod = pod_key(namespace, name),
+                               .may_show_labels = true},
+          text);
+    return true;
 }
 
 static void take_shown(struct decoder *decoder, const struct pod_write *write, struct span name)
@@ -173,7 +192,7 @@ bool take_if_job_pod(struct decoder *decoder, const struct pod_write *write)
     struct scanner *scanner = &decoder->scanner;
     const struct body_parts *pod = write->answer;
     struct span name = decode_string(decoder, pod->name);
-    if (decoder->record->is_job_pod) {
+    if (decoder->record->job_pod.data) {
         set_aside(decoder, write, name.length ? name : write->name, scanner->root);
         return true;
     }

@@ -56,6 +56,9 @@ struct pod_write {
 /* True if the pod is a Job's, and the write was set aside or dropped. */
 bool take_if_job_pod(struct decoder *decoder, const struct pod_write *write);
 
+/* The same for the loaded record of an extract, which needs no decoding where it names the pod. */
+bool take_if_named_job_pod(struct decoder *decoder);
+
 /* At the end: drops the observations that were made of such pods, and has `decoder` make those that
  * are asked for from `blocks`. The decoders are all those of the reading. */
 void job_pods_settle(struct decoder *const *decoders, size_t count, const record_blocks *blocks);

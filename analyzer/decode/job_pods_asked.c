@@ -99,7 +99,7 @@ static void ask_for_endpoints(struct asking *asking, const struct record_block *
     for (struct block_reader reader = block_open(block); block_next(&reader);) {
         const struct stored_head *head = &reader.record.head;
         if (table_get(&asking->namespaces, TABLE_KEY(head->subject.namespace)) &&
-            head->shows_labels && is_selected(asking, &reader.record))
+            head->may_show_labels && is_selected(asking, &reader.record))
             ask_for(asking, head->job_pod);
     }
 }

@@ -12,7 +12,7 @@ struct stored_head {
     struct record_subject subject;
     uint64_t incidental_to; /* the pod's key, if nothing needs it should that be a Job's; else 0 */
     uint64_t job_pod;       /* the key of the Job's pod that it is about; else 0 */
-    bool shows_labels;      /* of that pod */
+    bool may_show_labels;   /* of that pod */
     size_t members_length, text_length;
 };
 

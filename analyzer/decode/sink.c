@@ -79,6 +79,8 @@ enum uptake decoder_take(struct decoder *decoder, const struct record *record, s
     }
     if (record->is_summary)
         return extract_take_summary(decoder, error);
+    if (take_if_named_job_pod(decoder))
+        return UPTAKE_TAKEN;
 
     size_t observations = decoder->observations.count, manifests = decoder->manifests.count;
     enum uptake uptake = take_loaded(decoder, error);

@@ -11,6 +11,7 @@
 #define EXTRACT_START "{\"rollauditExtract\":"
 
 /* The last member of a record's line. */
+#define EXTRACT_JOB_POD_KEY ",\"jobPod\":\""
 #define EXTRACT_RECORD_KEY ",\"record\":"
 
 #define EXTRACT_DAMAGED "a line of the extract is damaged; make the extract again"

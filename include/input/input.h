@@ -40,8 +40,10 @@ struct record {
     enum watch_change watch;
 
     bool is_extracted; /* an extract holds it, and has counted it already */
-    bool is_job_pod;   /* it was cut down as one of a Job's pod */
     bool is_summary;   /* it is a line about the records that were left out */
+
+    /* It was cut down as one of a Job's pod: "NAMESPACE/NAME", or empty if those are not plain. */
+    struct span job_pod;
 };
 
 enum uptake {

@@ -77,6 +77,12 @@ static struct part *part_of(struct writer *writer, symbol file, const struct cap
     return *slot = *slot ? *slot : ARENA_NEW(&writer->arena, struct part);
 }
 
+static bool is_plain(symbol name)
+{
+    return name &&
+           strspn(name, "abcdefghijklmnopqrstuvwxyz-." DECIMAL_DIGITS) == symbol_span(name).length;
+}
+
 /* The line of a record, but for its end; NULL if it is left out. */
 static const char *line_of(struct writer *writer, struct arena *arena,
                            const struct stored_record *record)
@@ -87,12 +93,15 @@ static const char *line_of(struct writer *writer, struct arena *arena,
         return NULL;
     struct buffer line = {0};
     buffer_format(&line, "{\"line\":%" PRIu32 ",\"column\":%" PRIu32, head->line, head->column);
+    if (head->job_pod && is_plain(head->subject.namespace) && is_plain(head->subject.name))
+        buffer_format(&line, EXTRACT_JOB_POD_KEY "%s/%s\"", head->subject.namespace,
+                      head->subject.name);
+    else if (head->job_pod)
+        buffer_add_text(&line, EXTRACT_JOB_POD_KEY "\"");
     if (head->cluster) {
         buffer_add_text(&line, ",\"cluster\":");
         json_text_quote(&line, symbol_span(head->cluster));
     }
-    if (head->job_pod)
-        buffer_add_text(&line, ",\"isJobPod\":true");
     buffer_add(&line, record->members.data, record->members.length);
     buffer_add_text(&line, EXTRACT_RECORD_KEY);
     buffer_add(&line, record->text.data, record->text.length);

@@ -61,15 +61,14 @@ static bool read_hints(struct worker *worker, struct span members, struct record
     if (*members.data != ',' || !scan_load(scanner, buffer_span(head), &fault))
         return false;
 
-    struct span cluster, job_pod, kind, version, template, watch, positions;
-    SCAN_FIELDS(scanner, scanner->root, {"cluster", &cluster}, {"isJobPod", &job_pod},
-                {"kind", &kind}, {"apiVersion", &version}, {"template", &template},
-                {"watch", &watch}, {"positions", &positions});
+    struct span cluster, kind, version, template, watch, positions;
+    SCAN_FIELDS(scanner, scanner->root, {"cluster", &cluster}, {"kind", &kind},
+                {"apiVersion", &version}, {"template", &template}, {"watch", &watch},
+                {"positions", &positions});
     record->cluster = symbol_in(worker, cluster);
     record->kind_hint = symbol_in(worker, kind);
     record->api_version_hint = symbol_in(worker, version);
     record->template_file = symbol_in(worker, template);
-    record->is_job_pod = scan_is_true(job_pod);
     if (watch.data)
         record->watch = span_is(watch, "\"DELETED\"") ? WATCH_DELETED : WATCH_STORED;
     return !positions.data || build_tree(worker, positions, record);
@@ -80,6 +79,10 @@ static bool read_record_line(struct worker *worker, struct span text, struct rec
 {
     record->source.line = take_place(&text, "{\"line\":");
     record->source.column = take_place(&text, ",\"column\":");
+    if (span_starts_with(text, EXTRACT_JOB_POD_KEY)) {
+        text = span_after(text, strlen(EXTRACT_JOB_POD_KEY));
+        record->job_pod = take_until(&text, '"');
+    }
     struct span last =
         span_starts_with(text, EXTRACT_RECORD_KEY) ? text : span_from(text, EXTRACT_RECORD_KEY);
     if (!last.data || !span_ends_in(last, '}'))
