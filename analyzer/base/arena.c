@@ -93,6 +93,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
 
 void arena_give_back(struct arena *arena, const void *array, size_t size)
 {
+    ASAN_POISON_MEMORY_REGION(array, size);
     if (size < LARGEST_BLOCK || !arena->blocks)
         return;
     for (struct arena_block **link = &arena->blocks->next; *link; link = &(*link)->next) {

@@ -1,5 +1,5 @@
 /* Evidence arrives nearly in order, and qsort() takes no notice of that. This merge sort moves only
- * the items in which two halves overlap, which takes a third of the time on a busy log. */
+ * the items in which two halves overlap, which orders a busy log's writes in half the time. */
 #include "base/bisect.h"
 #include "base/list.h"
 #include "base/memory.h"
