@@ -178,7 +178,7 @@ static void add_objects(struct study *study, const object_list *objects)
 static void add_analysis(struct study *study, const struct analysis *analysis)
 {
     for (size_t i = 0; i < analysis->evidence.observations.count; i++)
-        add_observation(study, analysis->evidence.observations.items[i]);
+        add_observation(study, observation_in_turn(&analysis->evidence.observations, i));
     add_objects(study, analysis->rendering ? &analysis->objects : &analysis->evidence.manifests);
     add_objects(study, &analysis->running);
     const unexamined_list *unexamined = &analysis->evidence.inputs.unexamined;

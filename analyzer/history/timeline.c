@@ -166,20 +166,39 @@ static void build_namespace(void *context, size_t index, struct arena *arena)
     arena_free(&builder->scratch);
 }
 
+struct groundwork {
+    struct shared_tables *shared;
+    const struct evidence *evidence;
+    struct partition partition;
+    struct arena scratch;
+    struct arena specs, spec_scratch;
+};
+
+/* Most of the partition is made on one thread, so the others parse specs meanwhile. */
+static void lay_groundwork(void *context, size_t index, unsigned worker)
+{
+    (void)worker;
+    struct groundwork *work = context;
+    if (index == 0)
+        work->partition = partition_evidence(work->shared, &work->scratch, work->evidence);
+    else
+        parse_specs(work->shared, &work->specs, &work->spec_scratch, work->evidence);
+}
+
 const struct timeline *timeline_build(struct run *run, const struct evidence *evidence,
                                       model_finder *find_model)
 {
     struct timeline *timeline = ARENA_NEW(&run->arena, struct timeline);
-    struct arena scratch = {0};
     struct shared_tables shared = {
         .run = run, .find_model = find_model, .resize_message = resize_message_pattern()};
-    struct partition partition = partition_evidence(&shared, &scratch, evidence);
-    builder_list builders = partition.builders;
-    parse_specs(&shared, &scratch, evidence);
+    struct groundwork work = {.shared = &shared, .evidence = evidence};
+    pool_for_each(run->jobs, 2, lay_groundwork, &work);
+    arena_adopt(&run->arena, &work.specs);
+    builder_list builders = work.partition.builders;
 
     /* A gap in the log concerns every namespace, and any of them may be the one to reveal it. */
     run_parallel(run, builders.count, arrange_namespace, &builders);
-    measure_coverage(run, evidence, &partition, &timeline->coverage);
+    measure_coverage(run, evidence, &work.partition, &timeline->coverage);
     run_parallel(run, builders.count, build_namespace, &builders);
 
     for (size_t i = 0; i < builders.count; i++) {
@@ -189,6 +208,7 @@ const struct timeline *timeline_build(struct run *run, const struct evidence *ev
             LIST_PUSH(&run->arena, timeline->workloads, history->workloads.items[j]);
     }
     pattern_free(shared.resize_message);
-    arena_free(&scratch);
+    arena_free(&work.scratch);
+    arena_free(&work.spec_scratch);
     return timeline;
 }

@@ -103,6 +103,22 @@ struct observation {
 
 typedef LIST(const struct observation *) observation_list;
 
+/* The item at `index`, for a pass over the whole list. Those of a large log are far out of the
+ * cache, so this asks for the ones that come soon, and for what they point to. */
+static inline const struct observation *observation_in_turn(const observation_list *list,
+                                                            size_t index)
+{
+    enum { NEAR = 8, FAR = 24 };
+    if (index + FAR < list->count) {
+        const struct observation *near = list->items[index + NEAR], *far = list->items[index + FAR];
+        __builtin_prefetch(far);
+        __builtin_prefetch(&far->uid);
+        __builtin_prefetch(&far->code);
+        __builtin_prefetch(near->event ? (const void *)near->event : near->facts);
+    }
+    return list->items[index];
+}
+
 static inline bool observation_succeeded(const struct observation *observation)
 {
     return observation->code < HTTP_MULTIPLE_CHOICES;

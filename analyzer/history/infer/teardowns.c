@@ -37,7 +37,7 @@ static omen_list gather_omens(struct builder *builder)
             add_omen(builder, &omens, record);
     }
     for (size_t i = 0; builder->history->namespace && i < builder->observations.count; i++) {
-        const struct observation *record = builder->observations.items[i];
+        const struct observation *record = observation_in_turn(&builder->observations, i);
         if (record->verb == VERB_DELETE_COLLECTION &&
             actor_role(record->actor) == ROLE_NAMESPACE_CONTROLLER)
             add_omen(builder, &omens, record);

@@ -47,7 +47,7 @@ struct clock_set clocks_find(struct arena *arena, const observation_list *observ
     struct clock_set set = {.is_by_client = is_by_client};
     struct clock *clock = NULL;
     for (size_t i = 0; i < observations->count; i++) {
-        const struct observation *write = observations->items[i];
+        const struct observation *write = observation_in_turn(observations, i);
         if (!observation_is_logged(write))
             continue;
         struct clock_key key = key_of(&set, write);

@@ -29,7 +29,7 @@ static inline bool is_timed_write(const struct observation *write)
 }
 
 /* Each appends to a list on the heap. */
-void precedences_by_version(struct arena *scratch, const observation_list *observations,
+void precedences_by_version(const observation_list *observations,
                             const struct cluster_coverage *coverage, precedence_list *precedences);
 void precedences_by_cause(struct arena *scratch, const observation_list *observations,
                           precedence_list *precedences);

@@ -98,7 +98,7 @@ void place_files(const struct shared_tables *shared, struct file_placement *plac
     size_t named = 0, placed = 0;
     bool is_one_file = true;
     for (size_t i = 0; i < all->count; i++) {
-        named += named_cluster(all->items[i]) != NULL;
+        named += named_cluster(observation_in_turn(all, i)) != NULL;
         placed += all->items[i]->cluster != NULL;
         is_one_file &= file_of(all->items[i]) == file_of(all->items[0]);
     }

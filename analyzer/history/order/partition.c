@@ -73,7 +73,7 @@ static void distribute(struct shared_tables *shared, struct arena *scratch,
     struct arena growth = {0};
     observation_list namespaces = {0};
     for (size_t i = 0; i < cluster->observations.count; i++) {
-        const struct observation *observation = cluster->observations.items[i];
+        const struct observation *observation = observation_in_turn(&cluster->observations, i);
         symbol namespace = namespace_of(observation);
         const uintptr_t place[] = {(uintptr_t) namespace, epoch_of(shared, coverage, observation)};
         void **slot = table_slot(scratch, &places, place, sizeof place);
@@ -206,7 +206,7 @@ struct partition partition_evidence(struct shared_tables *shared, struct arena *
     struct partition partition = {.placement = {.scratch = scratch}};
     const observation_list *all = &evidence->observations;
     for (size_t i = 0; i < all->count; i++) {
-        if (!observation_is_logged(all->items[i]))
+        if (!observation_is_logged(observation_in_turn(all, i)))
             note_capture_time(shared, scratch, all->items[i]);
     }
     place_files(shared, &partition.placement, all);
@@ -214,7 +214,7 @@ struct partition partition_evidence(struct shared_tables *shared, struct arena *
     struct table clusters = {0};
     struct cluster_evidence *cluster = NULL;
     for (size_t i = 0; i < all->count; i++) {
-        symbol name = placement_cluster(&partition.placement, all->items[i]);
+        symbol name = placement_cluster(&partition.placement, observation_in_turn(all, i));
         if (!cluster || cluster->coverage->cluster != name)
             cluster = cluster_named(run, scratch, &clusters, name);
         LIST_PUSH(NULL, cluster->observations, all->items[i]);

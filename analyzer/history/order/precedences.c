@@ -1,15 +1,19 @@
 /* Pairs of writes whose order is known without any clock: from their resourceVersions, or because
  * one is the cause of the other. */
+#include "base/key_set.h"
 #include "history/order/clocks.h"
 #include "history/order/order.h"
 #include "kube/workload_kind.h"
 
 #include <stdlib.h>
 
+/* It repeats what the passes need, since the write itself is out of the cache by then. */
 struct versioned_write {
     const struct observation *write;
+    symbol uid;
     uint64_t version;
-    size_t sequence; /* versions are comparable only within one */
+    uint32_t epoch; /* versions are comparable only within one */
+    bool is_sure;   /* to have made its version */
 };
 
 typedef LIST(struct versioned_write) versioned_write_list;
@@ -23,60 +27,69 @@ static int compare_sources(const struct observation *a, const struct observation
 static int by_version(const void *left, const void *right)
 {
     const struct versioned_write *a = left, *b = right;
-    if (a->sequence != b->sequence)
-        return COMPARE(a->sequence, b->sequence);
+    if (a->epoch != b->epoch)
+        return COMPARE(a->epoch, b->epoch);
     return a->version != b->version ? COMPARE(a->version, b->version)
                                     : compare_sources(a->write, b->write);
 }
 
 /* A write that changes nothing is answered with an old version. A patch is known to have made its
  * version only if no other request shows that, and the object had a lower one on record. */
-static void keep_sure_writes(struct arena *scratch, versioned_write_list *writes)
+static void keep_sure_writes(versioned_write_list *writes)
 {
-    struct table seen = {0};
+    struct key_set seen = {0};
     size_t kept = 0;
     for (size_t first = 0, end = 0; first < writes->count; first = end) {
         const struct versioned_write *run = &writes->items[first], *sure = NULL;
         bool is_alone = true;
         for (; end < writes->count && writes->items[end].version == run->version &&
-               writes->items[end].sequence == run->sequence;
+               writes->items[end].epoch == run->epoch;
              end++) {
-            const struct observation *write = writes->items[end].write;
-            is_alone &= text_equal(write->source.audit_id, run->write->source.audit_id);
-            if (!sure && surely_stores(write))
-                sure = &writes->items[end];
+            const struct versioned_write *next = &writes->items[end];
+            is_alone &= next == run ||
+                        text_equal(next->write->source.audit_id, run->write->source.audit_id);
+            if (!sure && next->is_sure)
+                sure = next;
         }
-        void **earlier = table_slot(scratch, &seen, TABLE_KEY(run->write->uid));
-        if (!sure && is_alone && *earlier && run->write->uid && run->write->verb != VERB_UPDATE)
+        bool has_earlier = run->uid && !key_set_add(&seen, key_of_bytes(TABLE_KEY(run->uid)));
+        if (!sure && is_alone && has_earlier && run->write->verb != VERB_UPDATE)
             sure = run;
-        *earlier = scratch;
         if (sure)
             writes->items[kept++] = *sure;
     }
     writes->count = kept;
+    key_set_free(&seen);
 }
 
-/* Large clusters keep Events in an etcd of their own. */
-void precedences_by_version(struct arena *scratch, const observation_list *observations,
-                            const struct cluster_coverage *coverage, precedence_list *precedences)
+/* Frees the writes, which are those of one etcd. */
+static void add_sequence(precedence_list *precedences, versioned_write_list writes)
 {
-    versioned_write_list writes = {0};
-    for (size_t i = 0; i < observations->count; i++) {
-        const struct observation *write = observations->items[i];
-        if (is_timed_write(write) && stored_version(write))
-            LIST_PUSH(NULL, writes,
-                      (struct versioned_write){write, write->version,
-                                               2 * coverage_epoch_at(coverage, write->at) +
-                                                   (write->kind == KIND_EVENT)});
-    }
     LIST_SORT(writes, by_version);
-    keep_sure_writes(scratch, &writes);
+    keep_sure_writes(&writes);
     for (size_t i = 1; i < writes.count; i++) {
-        if (writes.items[i - 1].sequence == writes.items[i].sequence)
+        if (writes.items[i - 1].epoch == writes.items[i].epoch)
             LIST_PUSH(NULL, *precedences,
                       (struct precedence){writes.items[i - 1].write, writes.items[i].write});
     }
     free(writes.items);
+}
+
+/* Large clusters keep Events in an etcd of their own. */
+void precedences_by_version(const observation_list *observations,
+                            const struct cluster_coverage *coverage, precedence_list *precedences)
+{
+    versioned_write_list events = {0}, others = {0};
+    for (size_t i = 0; i < observations->count; i++) {
+        const struct observation *write = observation_in_turn(observations, i);
+        versioned_write_list *writes = write->kind == KIND_EVENT ? &events : &others;
+        if (is_timed_write(write) && stored_version(write))
+            LIST_PUSH(NULL, *writes,
+                      (struct versioned_write){write, write->uid, write->version,
+                                               (uint32_t)coverage_epoch_at(coverage, write->at),
+                                               surely_stores(write)});
+    }
+    add_sequence(precedences, others);
+    add_sequence(precedences, events);
 }
 
 /* The first record of each turn in a pod's life. */

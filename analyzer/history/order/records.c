@@ -156,7 +156,7 @@ void order_records(struct builder *builder)
     entries->capacity = builder->observations.count;
     entries->items = memory_alloc(entries->capacity, sizeof *entries->items);
     for (size_t i = 0; i < builder->observations.count; i++) {
-        const struct observation *observation = builder->observations.items[i];
+        const struct observation *observation = observation_in_turn(&builder->observations, i);
         if (observation_is_logged(observation) && observation->kind != KIND_EVENT &&
             moment_known(arrival(observation)))
             LIST_PUSH(NULL, *entries,

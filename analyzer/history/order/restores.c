@@ -79,7 +79,7 @@ static void search_namespace(void *context, size_t index, struct arena *arena)
     struct builder *builder = ((struct builder *const *)context)[index];
     observation_list writes = {0};
     for (size_t i = 0; i < builder->observations.count; i++) {
-        const struct observation *write = builder->observations.items[i];
+        const struct observation *write = observation_in_turn(&builder->observations, i);
         if (observation_is_logged(write) && write->kind != KIND_EVENT && write->name &&
             observation_took_effect(write) && (stored_version(write) || replaced_version(write)) &&
             actor_role(write->actor) != ROLE_CLIENT)

@@ -62,7 +62,7 @@ rivalry_list find_rivals(struct arena *arena, const observation_list *observatio
     struct table by_uid = {0};
     LIST(struct presence *) all = {0};
     for (size_t i = 0; i < observations->count; i++) {
-        const struct observation *record = observations->items[i];
+        const struct observation *record = observation_in_turn(observations, i);
         /* A pod's name can pass to the next within less than clocks differ. */
         if (record->kind <= KIND_CUSTOM || record->kind == KIND_POD || record->kind == KIND_EVENT ||
             !record->name || !telling_uid(record) || observation_is_other_write(record))

@@ -160,7 +160,7 @@ void correct_skew(struct arena *arena, const observation_list *observations,
 {
     struct inquiry inquiry = {.observations = observations};
     struct arena *scratch = &inquiry.scratch;
-    precedences_by_version(scratch, observations, coverage, &inquiry.pairs);
+    precedences_by_version(observations, coverage, &inquiry.pairs);
     inquiry.versioned = inquiry.pairs.count;
     struct clock_set files = clocks_find(scratch, observations, false);
     inquiry.best =

@@ -47,17 +47,18 @@ static void parse_shared_spec(void *context, size_t index, struct arena *arena)
 }
 
 /* Workloads' specs are the costly ones, and namespaces often share them. */
-void parse_specs(struct shared_tables *shared, struct arena *scratch,
+void parse_specs(struct shared_tables *shared, struct arena *arena, struct arena *scratch,
                  const struct evidence *evidence)
 {
     for (size_t i = 0; i < evidence->observations.count; i++) {
-        const struct observation *observation = evidence->observations.items[i];
+        const struct observation *observation = observation_in_turn(&evidence->observations, i);
         if (!has_template(observation->kind) || !observation->facts || !observation->facts->spec)
             continue;
         struct spec_key key = {observation->facts->spec, observation->kind};
         table_slot(scratch, &shared->specs, TABLE_KEY(key));
     }
-    run_parallel(shared->run, shared->specs.entries.count, parse_shared_spec, shared);
+    pool_fill_arena(arena, shared->run->jobs, shared->specs.entries.count, parse_shared_spec,
+                    shared);
 }
 
 const struct spec *spec_of(struct builder *builder, enum kind kind, symbol text)

@@ -4,7 +4,8 @@
 
 #include "history/builder.h"
 
-void parse_specs(struct shared_tables *shared, struct arena *scratch,
+/* Fills `shared->specs`: the table from `scratch`, and the specs from `arena`. */
+void parse_specs(struct shared_tables *shared, struct arena *arena, struct arena *scratch,
                  const struct evidence *evidence);
 void presume_owners(struct builder *builder);
 void replay_life(struct builder *builder, struct tracked_object *tracked);
