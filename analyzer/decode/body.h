@@ -53,6 +53,9 @@ const struct workload_status *workload_status(struct decoder *decoder, enum kind
 void add_revision_facts(struct decoder *decoder, const struct body_parts *body,
                         struct facts *facts);
 
+/* Whether `facts.spec` has this field of a container, where the pod has a controller. */
+bool container_field_is_kept(struct span key);
+
 /* Sets `spec` and `pod`. The owner must be set already. */
 void add_pod_facts(struct decoder *decoder, const struct body_parts *body, struct facts *facts);
 

@@ -120,7 +120,7 @@ static void add_grace(struct decoder *decoder, const struct scan_walk *member)
     buffer_format(&decoder->text, "%d", seconds);
 }
 
-static bool shapes_a_rollout(struct span key)
+bool container_field_is_kept(struct span key)
 {
     return span_is(key, "name") || span_is(key, "image") || span_is(key, "ports") ||
            span_is(key, "restartPolicy") || span_is(key, "readinessProbe") ||
@@ -136,7 +136,7 @@ static void add_cut_containers(struct decoder *decoder, const struct scan_walk *
         add_comma(&decoder->text);
         buffer_add_char(&decoder->text, '{');
         SCAN_MEMBERS (member, &decoder->scanner, container.value)
-            if (shapes_a_rollout(member.key))
+            if (container_field_is_kept(member.key))
                 add_member(decoder, &member);
         buffer_add_char(&decoder->text, '}');
     }

@@ -90,14 +90,53 @@ __attribute__((always_inline)) static inline bool is_any(struct span key, const 
     is_any((key), (const char *const[]){__VA_ARGS__},                                              \
            COUNT_OF(((const char *const[]){__VA_ARGS__})))
 
-/* Of a pod's status and of its containers, at any depth. */
+static void in_condition(struct trimmer *trimmer, const struct scan_walk *member)
+{
+    if (!IS_ANY(member->key, "lastProbeTime", "observedGeneration"))
+        keep(trimmer, member);
+}
+
+static bool is_condition_kept(struct trimmer *trimmer, struct span condition)
+{
+    struct scanner *scanner = trimmer->scanner;
+    struct span type = scan_string(scanner, scan_member(scanner, condition, "type"));
+    return trimmer->kept == KEEP_READINESS
+               ? span_is(type, "Ready")
+               : !IS_ANY(type, "Initialized", "PodReadyToStartContainers");
+}
+
+static void keep_conditions(struct trimmer *trimmer, const struct scan_walk *member)
+{
+    add_key(trimmer, member);
+    buffer_add_char(trimmer->out, '[');
+    SCAN_ITEMS (condition, trimmer->scanner, member->value) {
+        if (is_condition_kept(trimmer, condition.value)) {
+            add_comma(trimmer->out);
+            add_by_rule(trimmer, condition.value, in_condition);
+        }
+    }
+    buffer_add_char(trimmer->out, ']');
+}
+
+static void in_container_status(struct trimmer *trimmer, const struct scan_walk *member)
+{
+    if (IS_ANY(member->key, "name", "state", "lastState", "restartCount"))
+        keep(trimmer, member);
+}
+
 static void in_pod_status(struct trimmer *trimmer, const struct scan_walk *member)
 {
-    if (IS_ANY(member->key, "conditions", "containerStatuses", "initContainerStatuses"))
-        keep_by_rule(trimmer, member, in_pod_status);
-    else if (!IS_ANY(member->key, "hostIP", "hostIPs", "podIP", "podIPs", "qosClass", "containerID",
-                     "image", "imageID", "allocatedResources", "resources", "volumeMounts", "user",
-                     "lastProbeTime", "observedGeneration", "$setElementOrder/conditions"))
+    if (span_is(member->key, "conditions"))
+        keep_conditions(trimmer, member);
+    else if (IS_ANY(member->key, "containerStatuses", "initContainerStatuses"))
+        keep_by_rule(trimmer, member, in_container_status);
+    else if (IS_ANY(member->key, "phase", "reason", "message", "startTime"))
+        keep(trimmer, member);
+}
+
+static void in_container(struct trimmer *trimmer, const struct scan_walk *member)
+{
+    if (container_field_is_kept(member->key))
         keep(trimmer, member);
 }
 
@@ -105,11 +144,9 @@ static void in_pod_status(struct trimmer *trimmer, const struct scan_walk *membe
 static void in_pod_spec(struct trimmer *trimmer, const struct scan_walk *member)
 {
     if (IS_ANY(member->key, "containers", "initContainers"))
-        keep_by_rule(trimmer, member, in_pod_spec);
-    else if (!IS_ANY(member->key, "volumes", "volumeMounts", "tolerations", "env", "envFrom",
-                     "args", "command", "securityContext", "terminationMessagePath",
-                     "terminationMessagePolicy", "imagePullPolicy", "dnsPolicy", "serviceAccount",
-                     "schedulerName", "enableServiceLinks"))
+        keep_by_rule(trimmer, member, in_container);
+    else if (IS_ANY(member->key, "terminationGracePeriodSeconds", "readinessGates", "nodeName",
+                    "affinity", "priority"))
         keep(trimmer, member);
 }
 
@@ -125,8 +162,17 @@ static void in_logged_metadata(struct trimmer *trimmer, const struct scan_walk *
         keep(trimmer, member);
 }
 
+/* The record's user says as much. */
+static bool names_reporter(struct span key)
+{
+    return IS_ANY(key, "source", "deprecatedSource", "reportingComponent", "reportingController",
+                  "reportingInstance");
+}
+
 static void in_body(struct trimmer *trimmer, const struct scan_walk *member)
 {
+    if (trimmer->kind == KIND_EVENT && names_reporter(member->key))
+        return;
     if (span_is(member->key, "metadata")) {
         keep_by_rule(trimmer, member, in_logged_metadata);
     } else if (trimmer->kind == KIND_POD && span_is(member->key, "status")) {
@@ -151,17 +197,8 @@ static void in_readiness_status(struct trimmer *trimmer, const struct scan_walk 
 {
     if (span_is(member->key, "phase"))
         keep(trimmer, member);
-    if (!span_is(member->key, "conditions"))
-        return;
-    add_key(trimmer, member);
-    buffer_add_char(trimmer->out, '[');
-    SCAN_ITEMS (condition, trimmer->scanner, member->value) {
-        if (span_is(scan_member(trimmer->scanner, condition.value, "type"), "\"Ready\"")) {
-            add_comma(trimmer->out);
-            add_by_rule(trimmer, condition.value, in_pod_status);
-        }
-    }
-    buffer_add_char(trimmer->out, ']');
+    else if (span_is(member->key, "conditions"))
+        keep_conditions(trimmer, member);
 }
 
 static void in_readiness_patch(struct trimmer *trimmer, const struct scan_walk *member)
