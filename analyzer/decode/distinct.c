@@ -16,11 +16,6 @@ uint64_t distinct_digest(struct span text)
     return hash_unkeyed(text.data, text.length);
 }
 
-static bool is_in_sample(uint64_t digest, unsigned sample_bits)
-{
-    return digest <= UINT64_MAX >> sample_bits;
-}
-
 static bool is_sorted(const uint64_t *digests, size_t count)
 {
     for (size_t i = 1; i < count; i++)

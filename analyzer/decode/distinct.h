@@ -21,6 +21,11 @@ struct distinct {
 /* The same in every run and release, unlike hash_bytes(): extracts store them. */
 uint64_t distinct_digest(struct span text);
 
+static inline bool is_in_sample(uint64_t digest, unsigned sample_bits)
+{
+    return digest <= UINT64_MAX >> sample_bits;
+}
+
 void distinct_add(struct distinct *distinct, uint64_t digest);
 
 /* Quick for a rising run that falls between two of those held, as the lines of one extract do in

@@ -141,6 +141,8 @@ Test(extract, a_damaged_one_is_a_problem_that_names_it)
         {"zstd -dc x | sed '50s/:/;/3'", "bad:50: a line of the extract is damaged"},
         {"zstd -dc x | sed '/digests/s/hex\":\"./hex\":\"g/'", "a line of the extract is damaged"},
         {"zstd -dc x | sed '/digests/s/hex\":\"/&x/'", "a line of the extract is damaged"},
+        {"zstd -dc x | sed 's/sampleBits\":0/sampleBits\":7/'", "a line of the extract is damaged"},
+        {"zstd -dc x | sed 's/hex\":\"[^\"]*/hex\":\"/'", "a line of the extract is damaged"},
     };
     succeed("rollaudit extract --output-file x log");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -60,12 +60,16 @@ static bool take_digests(struct decoder *decoder, struct span value)
                 {"sampleBits", &sample_bits}, {"hex", &hex});
     hex = decode_string(decoder, hex);
     int64_t bits = scan_integer(sample_bits, -1);
-    bool is_sound = hex.length % HEX_DIGITS == 0 && bits >= 0 && bits <= DISTINCT_MOST_SAMPLE_BITS;
+    if (!hex.length || hex.length % HEX_DIGITS || bits < 0 || bits > DISTINCT_MOST_SAMPLE_BITS)
+        return false;
 
+    bool is_sound = true;
     size_t count = hex.length / HEX_DIGITS;
     uint64_t *digests = ARENA_ARRAY(&decoder->scratch, uint64_t, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         digests[i] = read_digest(hex.data + i * HEX_DIGITS, &is_sound);
+        is_sound &= is_in_sample(digests[i], (unsigned)bits);
+    }
     struct digest_set set = {decode_symbol(decoder, of), decode_symbol(decoder, kind),
                              (unsigned)bits, digests, count};
     return is_sound && census_add_set(decoder->census.census, &set);
